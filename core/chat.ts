@@ -1,0 +1,78 @@
+import type { JsonObject } from "./json.js";
+import type { Place } from "./place.js";
+
+export interface ChatMessage {
+  readonly role: "system" | "user" | "assistant";
+  readonly content: string;
+}
+
+export interface ChatRequest {
+  readonly messages: readonly ChatMessage[];
+  /** The JSON Schema of the wanted answer, in the strict subset. A model that can't enforce it answers in text. */
+  readonly format?: { readonly name: string; readonly schema: JsonObject };
+}
+
+export interface Usage {
+  /** Includes `cachedInput`. */
+  readonly input: number;
+  readonly cachedInput: number;
+  readonly output: number;
+}
+
+export interface ChatReply {
+  readonly text: string;
+  /** Reasoning that the service returned apart from the answer. */
+  readonly reasoning?: string;
+  /** The output cap ended the reply. */
+  readonly cutOff?: boolean;
+  /** Absent when the service reported none. */
+  readonly usage?: Usage;
+  /** How the call departed from the config, such as a parameter that the model rejected. */
+  readonly notes?: readonly string[];
+}
+
+export interface CallContext {
+  readonly place: Place;
+  readonly signal?: AbortSignal;
+  /** Called before every request that is sent, retries included. It throws to forbid the request. */
+  readonly beforeSend?: () => void;
+}
+
+/** US dollars for a million tokens. */
+export interface Price {
+  readonly input: number;
+  readonly cachedInput?: number;
+  readonly output: number;
+}
+
+/** The narrow interface that live, embedded, scripted and LangChain models all fit. */
+export interface ChatModel {
+  /** `provider:name`, for people. */
+  readonly label: string;
+  /** All but the request that shapes a reply: name, temperature, seed. No address, key, limit or price. */
+  readonly identity: JsonObject;
+  /** The address, without secrets. Part of the cache key. */
+  readonly endpoint?: string;
+  /** The window that prompt and reply share, where it is known. */
+  readonly contextTokens?: number;
+  readonly maxTokens?: number;
+  /** Most calls in flight to this model. */
+  readonly concurrency?: number;
+  readonly price?: Price;
+  /** Checks what can be checked without a completion (a key is set, weights are here), or throws `InputError`. */
+  prepare?(): Promise<void>;
+  /** Answers, or throws `CallError`. */
+  complete(request: ChatRequest, call: CallContext): Promise<ChatReply>;
+}
+
+/** Characters to a token, on the safe side for C code under common tokenizers. */
+const CHARACTERS_PER_TOKEN = 3;
+const TOKENS_PER_MESSAGE = 8;
+
+/** An estimate of a prompt's size that needs no tokenizer. */
+export function estimateTokens(messages: readonly ChatMessage[]): number {
+  return messages.reduce(
+    (sum, { content }) => sum + TOKENS_PER_MESSAGE + Math.ceil(Buffer.byteLength(content) / CHARACTERS_PER_TOKEN),
+    0,
+  );
+}

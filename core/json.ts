@@ -1,0 +1,22 @@
+import { createHash } from "node:crypto";
+
+/** A value that survives `JSON.stringify`. */
+export type Json = string | number | boolean | null | readonly Json[] | JsonObject;
+
+/** A JSON object. An `undefined` member counts as absent. */
+export interface JsonObject {
+  readonly [key: string]: Json | undefined;
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+function sortKeys(_key: string, value: unknown): unknown {
+  return isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+}
+
+/** 128 bits of the SHA-256 of a value's JSON, whatever the order of its keys. Stored runs and caches depend on it. */
+export function digest(value: unknown): string {
+  return createHash("sha256").update(JSON.stringify(value, sortKeys)).digest("hex").slice(0, 32);
+}

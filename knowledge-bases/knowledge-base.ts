@@ -1,0 +1,28 @@
+import type { JsonObject } from "../core/json.js";
+
+export interface SearchOptions {
+  readonly top: number;
+  /** Ids that are left out before the top entries are taken. */
+  readonly exclude?: ReadonlySet<string>;
+}
+
+/** What an agent looks things up in. Making one is free: nothing is read or embedded until a method is called. */
+export interface KnowledgeBase<Entry extends { readonly id: string }> {
+  readonly name: string;
+  /** All but the query that shapes a result: a digest of the entries, and the settings. Small, with no secret. */
+  identity(): Promise<JsonObject>;
+  /** Every entry. A store that can't list its entries has no such method. */
+  entries?(): Promise<readonly Entry[]>;
+  /** The entries nearest to `query`, best first. */
+  search(query: string, options: SearchOptions): Promise<Entry[]>;
+}
+
+/** Turns text into vectors. Making one is free: nothing is loaded or called until a method is. */
+export interface Embedder {
+  /** Names the model and every setting that changes a vector. A stored index is rebuilt when it changes. */
+  identity(): Promise<JsonObject>;
+  /** The most characters of code that the model takes in at once. Longer text is embedded in pieces. */
+  readonly maxCharacters: number;
+  /** One vector for each text, all of one length. Throws `CallError` or `InputError`. */
+  embed(texts: readonly string[], purpose: "query" | "document"): Promise<Float32Array[]>;
+}
