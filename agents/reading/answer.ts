@@ -1,0 +1,89 @@
+import { normalizeCwe } from "../../core/cwe.js";
+import { isRecord } from "../../core/json.js";
+import { type Reply, readReply } from "./reply.js";
+
+/** What a model says of a function. Its citations are as the model gave them, not yet checked. */
+export interface Answer {
+  verdict: "vulnerable" | "benign";
+  explanation: string;
+  cwe: string[];
+  lines: number[];
+  /** Ids of rules or precedents. */
+  cites: string[];
+}
+
+/** A longer range is read as its two ends. */
+const LONGEST_RANGE = 200;
+const MOST_ITEMS = 1000;
+const LONGEST_ITEM = 2000;
+const LONGEST_ID = 200;
+
+const RANGE =
+  /^(?:(?:lines?|l)[ .:#]{0,2})?(\d{1,9})(?: ?(?:[-–—]|\.{2,3}|to|through) ?(?:line |l)?(\d{1,9}))?(?:$|[:|]| [(-])/i;
+
+/** The strings and numbers of a field, be it one value, a list, or a list of objects that hold them under `keys`. */
+function itemsOf(values: unknown[], keys: readonly string[]): string[] {
+  return values
+    .flat(2)
+    .slice(0, MOST_ITEMS)
+    .map((item) => (isRecord(item) ? unwrap(item, keys) : item))
+    .filter((item) => typeof item === "string" || typeof item === "number")
+    .map((item) => String(item).slice(0, LONGEST_ITEM).trim());
+}
+
+function unwrap(item: Record<string, unknown>, keys: readonly string[]): unknown {
+  if (typeof item.start === "number" && typeof item.end === "number") return `${item.start}-${item.end}`;
+  return keys.map((key) => item[key]).find((value) => value !== undefined);
+}
+
+function cwesIn(item: string): string[] {
+  const parts = /^[\d,; ]+$/.test(item) ? item.split(/[,; ]/) : item.split(/(?=\bCWE)/i);
+  return parts.flatMap((part) => normalizeCwe(part) ?? []);
+}
+
+function linesIn(item: string): number[] {
+  // What follows "12:" or "12|" is code, whose numbers are not lines.
+  const list = item.replace(/(?<=\d)(?:[:|]| \().*/s, "").replace(/[[\]]/g, "");
+  return list.split(/[,;&]|\band\b/).flatMap((part) => {
+    const match = RANGE.exec(part.trim());
+    if (!match) return [];
+    const ends = [Number(match[1]), Number(match[2] ?? match[1])];
+    const first = Math.min(...ends);
+    const length = Math.max(...ends) - first + 1;
+    return length > LONGEST_RANGE ? ends : Array.from({ length }, (_, index) => first + index);
+  });
+}
+
+function idsIn(item: string): string[] {
+  return item
+    .split(/[,;\n]/)
+    .map((part) => part.trim().replace(/^[[`"']|[\]`"']$/g, ""))
+    .filter((id) => id.length <= LONGEST_ID && !/^(?:|none|n\/a|null|\.\.\.)$/i.test(id));
+}
+
+function distinct<T>(items: readonly string[], read: (item: string) => T[]): T[] {
+  const found = new Set<T>();
+  for (const item of items) {
+    if (found.size >= MOST_ITEMS) break;
+    for (const value of read(item)) found.add(value);
+  }
+  return [...found].slice(0, MOST_ITEMS);
+}
+
+/**
+ * Reads a model's verdict on a function, or gives `undefined` if the reply has no clear one of its own.
+ * An odd `cwe`, `lines` or `cites` is read as far as it can be, and never costs the verdict.
+ */
+export function readAnswer(reply: Reply): Answer | undefined {
+  const reading = readReply(reply, "verdict");
+  if (!reading) return undefined;
+  const field = (...names: string[]): unknown[] => names.map((name) => reading.fields.get(name));
+  const lines = itemsOf(field("lines", "line", "linenumbers"), ["line", "number"]);
+  return {
+    verdict: reading.yes ? "vulnerable" : "benign",
+    explanation: reading.explanation,
+    cwe: distinct(itemsOf(field("cwe", "cwes", "cweid", "cweids"), ["id", "cwe"]), cwesIn),
+    lines: distinct(lines, linesIn).filter((line) => line > 0),
+    cites: distinct(itemsOf(field("cites", "cite", "citations"), ["id"]), idsIn),
+  };
+}
