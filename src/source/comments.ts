@@ -1,0 +1,13 @@
+import { lex } from "./lexer.js";
+
+/** C or C++ code with spaces in place of its comments. Everything else keeps its line and column. */
+export function blankComments(code: string): string {
+  let blanked = "";
+  lex(code, (kind, start, end) => {
+    if (kind !== "comment") return;
+    // A splice stays, so that a macro whose comment spans lines still goes on after it.
+    const spaces = code.slice(start, end).replace(/[^\r\n\\]|\\(?!\r?\n)/g, " ");
+    blanked += code.slice(blanked.length, start) + spaces;
+  });
+  return blanked + code.slice(blanked.length);
+}
