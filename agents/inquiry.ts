@@ -1,0 +1,105 @@
+import { type ChatMessage, type ChatModel, type ChatReply, type ChatRequest, estimateTokens } from "../core/chat.js";
+import { CallError } from "../core/errors.js";
+import type { LookupStep, Scope, Step } from "../core/seam.js";
+import type { Subject } from "../core/subject.js";
+import type { KnowledgeBase } from "../knowledge-bases/knowledge-base.js";
+import { withoutThinking } from "./reading/thinking.js";
+
+/** Room kept for the reply of a model that has no `maxTokens`. */
+const REPLY_TOKENS = 1024;
+/** An unreadable reply is shown back to its model up to this length, since a runaway one could fill the context. */
+const ECHO_CHARACTERS = 6000;
+
+/** The inquiry of one agent into one function in one round. Every step that it takes goes through the seam. */
+export class Inquiry {
+  /** The function under review. */
+  readonly subject: Subject;
+  readonly #scope: Scope;
+  readonly #voice: Voice;
+  readonly #round: number;
+
+  constructor(scope: Scope, voice: Voice, round: number) {
+    this.subject = scope.subject;
+    this.#scope = scope;
+    this.#voice = voice;
+    this.#round = round;
+  }
+
+  /** The `top` entries of a knowledge base that are nearest to `query`. */
+  search<Entry extends { readonly id: string }>(
+    base: KnowledgeBase<Entry>,
+    query: string,
+    top: number,
+  ): Promise<Entry[]> {
+    const step: LookupStep<Entry[]> = {
+      kind: "retrieval",
+      request: { base: base.name, query, top },
+      source: async () => ({ ...(await base.identity()), excluded: await this.#scope.excluded(base) }),
+      perform: async () => base.search(query, { top, exclude: new Set(await this.#scope.excluded(base)) }),
+    };
+    return this.#take(step);
+  }
+
+  /**
+   * Asks the agent's model, and gives what `read` makes of the reply. When that is `undefined`, the model is asked
+   * once to restate. A failure is thrown, and ends the agent's turn.
+   */
+  async ask<Value>(request: ChatRequest, read: (reply: ChatReply) => Value | undefined): Promise<Value> {
+    const first = await this.#call(request, read);
+    if (first.value !== undefined) return first.value;
+    const shown = (withoutThinking(first.reply.text) ?? "").trim().slice(0, ECHO_CHARACTERS);
+    const restating = (content: string): ChatMessage[] => [
+      ...request.messages,
+      { role: "assistant", content },
+      { role: "user", content: this.#voice.persona.restate.trim() },
+    ];
+    const messages = shown && fits(this.#voice.model, restating(shown)) ? restating(shown) : restating("(no answer)");
+    const second = await this.#call({ ...request, messages }, read);
+    if (second.value !== undefined) return second.value;
+    const { text, cutOff } = second.reply;
+    const cause = cutOff
+      ? "the output cap cut it off; raise the model's maxTokens"
+      : JSON.stringify(text.length > 120 ? `${text.slice(0, 120)}...` : text);
+    throw new CallError("unreadable", `no answer could be read from ${this.#voice.model.label}, asked twice: ${cause}`);
+  }
+
+  /** Like `ask`, for an answer that is not worth a second call: an unreadable reply gives `undefined`. */
+  async askOnce<Value>(
+    request: ChatRequest,
+    read: (reply: ChatReply) => Value | undefined,
+  ): Promise<Value | undefined> {
+    return (await this.#call(request, read)).value;
+  }
+
+  async #call<Value>(
+    request: ChatRequest,
+    read: (reply: ChatReply) => Value | undefined,
+  ): Promise<{ reply: ChatReply; value: Value | undefined }> {
+    const values = new Map<ChatReply, Value | undefined>();
+    const readOnce = (reply: ChatReply): Value | undefined => {
+      if (!values.has(reply)) values.set(reply, reply.cutOff ? undefined : read(reply));
+      return values.get(reply);
+    };
+    const readable = (reply: ChatReply): boolean => readOnce(reply) !== undefined;
+    const reply = await this.#take<ChatReply>({ kind: "model", request, model: this.#voice.model, readable });
+    return { reply, value: readOnce(reply) };
+  }
+
+  async #take<Value>(step: Step): Promise<Value> {
+    const { value, failure } = await this.#scope.seam(this.#scope.nextPlace(this.#voice.name, this.#round), step);
+    if (failure) throw new CallError(failure.reason, failure.message);
+    return value as Value;
+  }
+}
+
+export interface Voice {
+  readonly name: string;
+  readonly model: ChatModel;
+  readonly persona: { readonly restate: string };
+}
+
+/** Whether the model's context, where it is known, has room for these messages and a reply. */
+export function fits({ contextTokens, maxTokens }: ChatModel, messages: readonly ChatMessage[]): boolean {
+  if (contextTokens === undefined) return true;
+  return estimateTokens(messages) + (maxTokens ?? Math.min(REPLY_TOKENS, contextTokens / 4)) <= contextTokens;
+}

@@ -1,0 +1,49 @@
+import type { ChatRequest } from "../core/chat.js";
+import type { Opinion } from "../core/decision.js";
+import type { JsonObject } from "../core/json.js";
+import { endLineOf, type Subject } from "../core/subject.js";
+import type { Briefing } from "./strategies.js";
+
+/** A JSON Schema in the strict subset that model services accept: every key is required, and no other allowed. */
+export function strictObject(properties: Readonly<Record<string, JsonObject>>): JsonObject {
+  return { type: "object", properties, required: Object.keys(properties), additionalProperties: false };
+}
+
+/** The explanation comes first, so that a model reasons before it commits itself. */
+export const opinionFormat: NonNullable<ChatRequest["format"]> = {
+  name: "opinion",
+  schema: strictObject({
+    explanation: { type: "string" },
+    verdict: { type: "string", enum: ["vulnerable", "benign"] },
+    cwe: { type: "array", items: { type: "string" } },
+    lines: { type: "array", items: { type: "integer" } },
+    cites: { type: "array", items: { type: "string" } },
+  }),
+};
+
+/** Sets apart each cited line that is outside the function, and each cited id that is not among the `known`. */
+export function checkCitations(
+  { explanation, verdict, cwe = [], lines = [], cites = [] }: NonNullable<Briefing["answer"]>,
+  subject: Subject,
+  known: readonly string[],
+): Opinion {
+  const endLine = endLineOf(subject);
+  const inside = (line: number): boolean => line >= subject.startLine && line <= endLine;
+  const knownAs = (cited: string): string | undefined => known.find((id) => id.toLowerCase() === cited.toLowerCase());
+  return {
+    explanation,
+    verdict,
+    cwe: [...cwe],
+    lines: lines.filter(inside),
+    cites: [...new Set(cites.flatMap((cited) => knownAs(cited) ?? []))],
+    unsupported: {
+      lines: lines.filter((line) => !inside(line)),
+      cites: cites.filter((cited) => knownAs(cited) === undefined),
+    },
+  };
+}
+
+/** An opinion as it is shown back to a model: in the form that was asked for, less unsupported citations. */
+export function opinionText({ explanation, verdict, cwe, lines, cites }: Opinion): string {
+  return JSON.stringify({ explanation, verdict, cwe, lines, cites });
+}

@@ -1,0 +1,31 @@
+import { z } from "zod";
+import { placeholdersIn } from "./prompt-text.js";
+
+/** A prompt that may hold the `optional` placeholders, must hold the `required` ones, and holds no other. */
+export function template(required: readonly string[] = [], optional: readonly string[] = []): z.ZodString {
+  const known = [...required, ...optional];
+  const list = known.map((name) => `{{${name}}}`).join(", ");
+  return z.string().superRefine((text, context) => {
+    const found = placeholdersIn(text);
+    for (const name of found.filter((name) => !known.includes(name))) {
+      context.addIssue(`unknown placeholder {{${name}}}; this prompt takes ${list || "none"}`);
+    }
+    for (const name of required.filter((name) => !found.includes(name))) context.addIssue(`must hold {{${name}}}`);
+  });
+}
+
+export const personaSchema = z.strictObject({
+  role: template().regex(/\S/, "must not be empty").describe("Who the agent is, and how it reasons."),
+  standards: template().describe("What counts as evidence. Follows the role in the system message."),
+  format: template().describe("How to answer. Ends the system message."),
+  task: template(["code"], ["knowledge", "context"]).describe("The first user message."),
+  debate: template(["peers"], ["round"]).describe("Asks for a new opinion after hearing the peers."),
+  earlierRound: template([], ["round"]).describe("Stands in for the peers' opinions of a round that has passed."),
+  restate: template().describe("Asks once more after an unreadable reply."),
+});
+
+/** All of an agent's prompts. A persona file needs only `role`; the rest have defaults. */
+export type Persona = z.infer<typeof personaSchema>;
+
+/** The folder of the built-in personas. `defaults.yaml` holds what a persona leaves out. */
+export const personaFolder = new URL("./personas/", import.meta.url);

@@ -1,0 +1,53 @@
+import type { Reference } from "../core/decision.js";
+import type { Pair, Rule } from "../knowledge-bases/entries.js";
+import type { KnowledgeBase } from "../knowledge-bases/knowledge-base.js";
+import type { Inquiry } from "./inquiry.js";
+import { quote } from "./prompt-text.js";
+import type { Answer } from "./reading/answer.js";
+
+/** What a strategy found out before its agent speaks. */
+export interface Briefing {
+  /** Shown to the agent in every round, the most useful first: the last are shed when the context is short. */
+  readonly references: readonly Reference[];
+  /** The opening opinion, if the strategy reached one itself. Otherwise the agent's model is asked. */
+  readonly answer?: Pick<Answer, "verdict" | "explanation"> & Partial<Answer>;
+}
+
+/** The knowledge that the config names, and the agent's `top` setting. */
+export interface Resources {
+  readonly rules: KnowledgeBase<Rule>;
+  readonly pairs: KnowledgeBase<Pair>;
+  readonly top?: number | undefined;
+}
+
+/** How an agent prepares. It runs once for each function, and must do all slow work through `inquiry`. */
+export type Strategy = (inquiry: Inquiry, resources: Resources) => Promise<Briefing>;
+
+function heading(kind: string, { id, cwe }: Rule | Pair): string {
+  return `${kind} ${JSON.stringify(id)}${cwe.length > 0 ? ` (${cwe.join(", ")})` : ""}:`;
+}
+
+export function ruleReference(rule: Rule): Reference {
+  const lines = [rule.title, rule.description, rule.looksLike && `In code: ${rule.looksLike}`];
+  return { id: rule.id, text: `${heading("Rule", rule)}\n${quote(lines.filter(Boolean).join("\n"))}` };
+}
+
+export function pairReference(pair: Pair): Reference {
+  const parts = [
+    heading("Precedent", pair),
+    pair.description && quote(pair.description.trim()),
+    `While it was vulnerable:\n${quote(pair.vulnerable.trimEnd(), "c")}`,
+    `After its fix:\n${quote(pair.fixed.trimEnd(), "c")}`,
+  ];
+  return { id: pair.id, text: parts.filter(Boolean).join("\n") };
+}
+
+export const lookUpNothing: Strategy = async () => ({ references: [] });
+
+export const lookUpRules: Strategy = async (inquiry, { rules, top = 5 }) => ({
+  references: (await inquiry.search(rules, inquiry.subject.code, top)).map(ruleReference),
+});
+
+export const lookUpPairs: Strategy = async (inquiry, { pairs, top = 1 }) => ({
+  references: (await inquiry.search(pairs, inquiry.subject.code, top)).map(pairReference),
+});

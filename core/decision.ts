@@ -1,0 +1,118 @@
+import { z } from "zod";
+import { type Failure, failureReasons } from "./errors.js";
+
+const verdictSchema = z.enum(["vulnerable", "benign"]);
+
+/** What an agent can conclude. */
+export type Verdict = z.infer<typeof verdictSchema>;
+
+export const failureSchema = z.object({ reason: z.enum(failureReasons), message: z.string() });
+
+const opinionSchema = z.object({
+  explanation: z.string(),
+  verdict: verdictSchema,
+  cwe: z.array(z.string()),
+  /** Cited lines that lie in the function. */
+  lines: z.array(z.number()),
+  /** Cited ids of rules and precedents that were retrieved. */
+  cites: z.array(z.string()),
+  /** Citations that failed the check. */
+  unsupported: z.object({ lines: z.array(z.number()), cites: z.array(z.string()) }),
+});
+
+/** One agent's view of one function, with its citations checked. */
+export type Opinion = z.infer<typeof opinionSchema>;
+
+const referenceSchema = z.object({ id: z.string(), text: z.string() });
+
+/** A rule, a precedent or other knowledge, as an agent is shown it. The agent cites it by `id`. */
+export type Reference = z.infer<typeof referenceSchema>;
+
+const turnFields = {
+  agent: z.string(),
+  /** 0 for an opening opinion. */
+  round: z.int(),
+  /** What the agent looked up. Only its opening turn has any. */
+  references: z.array(referenceSchema).optional(),
+  /** The ids of what was left out of the prompt to fit the model's context. */
+  shed: z.array(z.string()).optional(),
+};
+
+export const turnSchema = z.union([
+  z.object({ ...turnFields, opinion: opinionSchema, failure: z.undefined().optional() }),
+  z.object({ ...turnFields, failure: failureSchema, opinion: z.undefined().optional() }),
+]);
+
+/** One agent speaking once. It holds an `opinion`, or the `failure` that left it without one. */
+export type Turn = z.infer<typeof turnSchema>;
+
+/** A turn that ended with an opinion. */
+export type SpokenTurn = Extract<Turn, { opinion: Opinion }>;
+
+export const decisionSchema = z.object({
+  /** `unknown` means that no answer could be had. It never stands for `benign`. */
+  verdict: z.enum(["vulnerable", "benign", "unknown"]),
+  /** How the verdict came about, such as `consensus` or `deadlock`, or the reason for `unknown`. */
+  basis: z.string(),
+  /** Debate rounds used: 0 when the opening opinions settled it. */
+  rounds: z.int().default(0),
+  explanation: z.string().default(""),
+  cwe: z.array(z.string()).default([]),
+  lines: z.array(z.number()).default([]),
+  cites: z.array(z.string()).default([]),
+  /** The last opinions that disagree with the verdict. */
+  dissent: z.array(opinionSchema.extend({ agent: z.string() })).default([]),
+});
+
+/** What every protocol returns for a function. */
+export type Decision = z.infer<typeof decisionSchema>;
+
+export function isSpoken(turn: Turn): turn is SpokenTurn {
+  return turn.opinion !== undefined;
+}
+
+export function unknownDecision({ reason, message }: Failure, rounds = 0): Decision {
+  return {
+    verdict: "unknown",
+    basis: reason,
+    rounds,
+    explanation: message,
+    cwe: [],
+    lines: [],
+    cites: [],
+    dissent: [],
+  };
+}
+
+/** A decision whose explanation, CWEs and citations are merged from those of the `turns` that agree with it. */
+export function decisionFrom(
+  outcome: { readonly verdict: Verdict; readonly basis: string; readonly rounds: number },
+  turns: readonly SpokenTurn[],
+): Decision {
+  const agreeing = turns.filter(({ opinion }) => opinion.verdict === outcome.verdict);
+  const findings = outcome.verdict === "vulnerable" ? agreeing.map(({ opinion }) => opinion) : [];
+  const explanations = agreeing.map(({ agent, opinion }) =>
+    turns.length > 1 ? `${agent}: ${opinion.explanation}` : opinion.explanation,
+  );
+  return {
+    ...outcome,
+    explanation: explanations.join("\n\n"),
+    cwe: mostCitedFirst(findings.flatMap(({ cwe }) => cwe)),
+    lines: [...new Set(findings.flatMap(({ lines }) => lines))].sort((a, b) => a - b),
+    cites: mostCitedFirst(findings.flatMap(({ cites }) => cites)),
+    dissent: turns.filter((turn) => !agreeing.includes(turn)).map(({ agent, opinion }) => ({ agent, ...opinion })),
+  };
+}
+
+/** The `unknown` decision that the first failed one of `turns` forces. */
+export function failedDecision(turns: readonly Turn[], rounds: number): Decision {
+  const { agent, failure } = turns.find((turn) => turn.failure) ?? {};
+  if (!failure) throw new Error("None of these turns failed.");
+  return unknownDecision({ reason: failure.reason, message: `${agent}: ${failure.message}` }, rounds);
+}
+
+function mostCitedFirst(values: readonly string[]): string[] {
+  const counts = new Map<string, number>();
+  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1]).map(([value]) => value);
+}

@@ -1,0 +1,57 @@
+import { ReducedValue, StateGraph, StateSchema } from "@langchain/langgraph";
+import { z } from "zod";
+import type { Decision, Turn } from "../core/decision.js";
+import { InputError } from "../core/errors.js";
+
+/** A second opening by the same agent means that a checkpointed thread was reused, so the old review is dropped. */
+function addTurns(turns: Turn[], added: Turn[]): Turn[] {
+  const reopened = added.some(({ agent, round }) => round === 0 && turns.some((turn) => turn.agent === agent));
+  return reopened ? added : [...turns, ...added];
+}
+
+/** The state of every protocol: `{ code }` goes in, `{ decision, turns }` comes out. Use it for a graph of your own. */
+export const ReviewState = new StateSchema({
+  code: z.string(),
+  language: z.enum(["c", "cpp"]).optional(),
+  startLine: z.int().positive().optional(),
+  turns: new ReducedValue(
+    z.custom<Turn[]>().default(() => []),
+    { reducer: addTurns },
+  ),
+  decision: z.custom<Decision>(),
+});
+
+export type Review = typeof ReviewState.State;
+
+/** An uncompiled graph over `ReviewState` with the nodes `Node`. */
+export type ReviewGraph<Node extends string> = StateGraph<
+  typeof ReviewState,
+  Review,
+  typeof ReviewState.Update,
+  Node | "__start__"
+>;
+
+/** LangGraph's own limit, which is left free for the nodes that a user adds. */
+const SPARE_STEPS = 25;
+
+/** A graph whose plain `compile()` allows `steps` more steps than LangGraph would. */
+export function reviewGraph(steps: number): ReviewGraph<never> {
+  const graph = new StateGraph(ReviewState);
+  const compile = graph.compile.bind(graph);
+  graph.compile = ((options) => compile(options).withConfig({ recursionLimit: steps + SPARE_STEPS })) as typeof compile;
+  return graph;
+}
+
+export function checkRounds(maxRounds: number, least: number): void {
+  if (!Number.isSafeInteger(maxRounds) || maxRounds < least) {
+    throw new InputError(`maxRounds must be a whole number from ${least} up, not ${maxRounds}.`);
+  }
+}
+
+export function lastRound(turns: readonly Turn[]): number {
+  return turns.at(-1)?.round ?? 0;
+}
+
+export function turnsOfRound(turns: readonly Turn[], round: number): Turn[] {
+  return turns.filter((turn) => turn.round === round);
+}
