@@ -44,7 +44,7 @@ function cwesIn(item: string): string[] {
 function linesIn(item: string): number[] {
   // What follows "12:" or "12|" is code, whose numbers are not lines.
   const list = item.replace(/(?<=\d)(?:[:|]| \().*/s, "").replace(/[[\]]/g, "");
-  return list.split(/[,;&]|\band\b/).flatMap((part) => {
+  return [...new Set(list.split(/[,;&]|\band\b/))].flatMap((part) => {
     const match = RANGE.exec(part.trim());
     if (!match) return [];
     const ends = [Number(match[1]), Number(match[2] ?? match[1])];
@@ -63,7 +63,7 @@ function idsIn(item: string): string[] {
 
 function distinct<T>(items: readonly string[], read: (item: string) => T[]): T[] {
   const found = new Set<T>();
-  for (const item of items) {
+  for (const item of new Set(items)) {
     if (found.size >= MOST_ITEMS) break;
     for (const value of read(item)) found.add(value);
   }

@@ -5,6 +5,7 @@ import { isRecord } from "../../core/json.js";
 export interface ObjectSpan {
   readonly start: number;
   readonly end: number;
+  readonly closed: boolean;
   /** Absent when the object never closes or is beyond repair. */
   readonly value?: Record<string, unknown>;
   /** Its own members whose values are strings, repeated keys included: parsing keeps only the last of those. */
@@ -17,19 +18,27 @@ const LONGEST_REPAIR = 32_000;
 const RESCANS = 8;
 
 const OPENING =
-  /\{\s{0,200}(?:\/\/[^\n]{0,200}\n\s{0,200})?(?:(["'“])[^"'“”\n]{1,80}["'”]|[a-z_]\w{0,40}) {0,8}:(?!:)/gi;
+  /\{\s{0,200}(?:\/\/[^\n]{0,200}\n\s{0,200})?(?:("(?:[^"\\\n]|\\.){0,200}"|['“][^"'“”\n]{1,80}['”])|[a-z_]\w{0,40}) {0,8}:(?!:)/gi;
 const CLOSING_QUOTE: Readonly<Record<string, string>> = { '"': '"', "'": "'", "“": "”" };
 /** Models leave the quotes of C code unescaped, so a quote ends a string only if JSON goes on after it. */
 const JSON_GOES_ON =
   /\s*(?:$|[:}\]]|\/[/*]|"\w{1,40}"\s*:|,\s*(?:$|["'“{}[\]\d-]|\/[/*]|true\b|false\b|null\b|\.\.\.|\w{1,40} ?:))/y;
+/** After an odd number of such quotes the next most likely closes a quotation, so it takes more to end the string. */
+const MEMBER_ENDS = /\s*(?:,\s*"\w{1,40}"\s*:|\}[ \t\r]*(?:$|\n))/y;
 const COMMENT = /\/\/[^\n]{0,300}(?=\n)|\/\*[^*]{0,300}\*\//y;
 
+function matchesAt(pattern: RegExp, text: string, at: number): boolean {
+  pattern.lastIndex = at;
+  return pattern.test(text);
+}
+
 function endOfString(text: string, start: number, quote: string): number | undefined {
+  let inInnerQuotes = false;
   for (let at = start + 1; at < text.length; at++) {
     if (text[at] === "\\") at++;
     else if (text[at] === quote) {
-      JSON_GOES_ON.lastIndex = at + 1;
-      if (JSON_GOES_ON.test(text)) return at;
+      if (matchesAt(inInnerQuotes ? MEMBER_ENDS : JSON_GOES_ON, text, at + 1)) return at;
+      inInnerQuotes = quote === '"' && !inInnerQuotes;
     }
   }
   return undefined;
@@ -66,8 +75,7 @@ function closedObjectAt(text: string, start: number): ObjectSpan | undefined {
     const character = text.charAt(at);
     if (character <= " ") continue;
     const quote = CLOSING_QUOTE[character];
-    COMMENT.lastIndex = at;
-    if (character === "/" && COMMENT.test(text)) {
+    if (character === "/" && matchesAt(COMMENT, text, at)) {
       at = COMMENT.lastIndex - 1;
       continue;
     }
@@ -83,7 +91,7 @@ function closedObjectAt(text: string, start: number): ObjectSpan | undefined {
     } else if (character === "{") depth++;
     else if (character === "}" && --depth === 0) {
       const value = parsed(parts.join("") + text.slice(copied, at + 1));
-      return { start, end: at + 1, strings, ...(value && { value }) };
+      return { start, end: at + 1, closed: true, strings, ...(value && { value }) };
     }
     previous = character;
   }
@@ -106,7 +114,7 @@ export function objectSpansIn(text: string): ObjectSpan[] {
       if (span.value || surelyJson) spans.push(span);
       opening.lastIndex = span.end;
     } else if (surelyJson || ++rescans > RESCANS) {
-      spans.push({ start: match.index, end: text.length, strings: [] });
+      spans.push({ start: match.index, end: text.length, closed: false, strings: [] });
       break;
     }
   }

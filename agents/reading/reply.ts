@@ -28,7 +28,9 @@ function settle(own: readonly Statement[], prose: string): readonly Statement[] 
   const last = counted.at(-1);
   if (!last || last.stance === "unsure") return [];
   const agreeing = counted.filter(({ stance }) => stance === last.stance);
-  return agreeing.length === counted.length || isCalledFinal(prose, last.start, last.end) ? agreeing : [];
+  if (agreeing.length === counted.length) return agreeing;
+  const proseAgainstJson = !last.fields && counted.some(({ fields, stance }) => fields && stance !== last.stance);
+  return !proseAgainstJson && isCalledFinal(prose, last.start, last.end) ? agreeing : [];
 }
 
 function textWithout(text: string, statements: readonly Statement[]): string {
@@ -69,11 +71,7 @@ export function readReply(reply: Reply, question: Question): Reading | undefined
   const answers = settle(own, prose);
   const last = answers.at(-1);
   if (!last) return undefined;
-  const brokeOff = objects.some(
-    ({ value, start, end }) =>
-      !value && start >= last.end && end === text.length && !text.endsWith("}") && isOwn(start),
-  );
-  if (brokeOff) return undefined;
+  if (objects.some(({ closed, start }) => !closed && isOwn(start))) return undefined;
   const fields = answers.filter((answer) => answer.fields).at(-1)?.fields ?? new Map<string, unknown>();
   return { yes: last.stance === "yes", explanation: explanationIn(fields) ?? textWithout(text, answers), fields };
 }

@@ -25,7 +25,7 @@ const WRAPPERS = ["answer", "result", "response", "output", "opinion", "analysis
 const TAG =
   /(?:<|&lt;|\[) ?(?:res[ult]{2,4}s?|verdict|(?:final[_ ])?answer) ?\\?(?:>|&gt;|\])\s{0,20}((?:<\/?(?:b|strong)>|(?!&lt;|\[\/)[^<\n]){1,200})(\s{0,20}\\?(?:<|&lt;|\[)[\\/ ]{0,3}(?:res[ult]{2,4}s?|verdict|(?:final[_ ])?answer) ?\\?(?:>|&gt;|\])?)?/gi;
 const LABEL =
-  /(?<=^[ \t#*_`>+\d.)-]{0,12}|[.!?:][*_]{0,3} {1,2}[*_]{0,3})(?:(?:my|the) )?((?:final|overall|revised|updated|corrected) )?(verdict|answer|result|conclusion|assessment|decision)(?:[*_`]{0,3} ?(?:[:=：]|[-–—] |is\b:?)|[*_]{0,3} {0,2}(?=\r?\n))(?:<\/?\w{1,6}>?|[*_\s]|-->){0,24}(?=([^\n]{1,400}))/gim;
+  /(?<=^[ \t#*_`>+\d.)-]{0,12}|[.!?:][*_]{0,3} {1,2}[*_]{0,3})(?:<\w{1,6}>)?(?:(?:my|the) )?((?:final|overall|revised|updated|corrected) )?(verdict|answer|result|conclusion|assessment|decision)(?:[*_`]{0,3} ?(?:[:=：]|[-–—] |is\b:?)|[*_]{0,3} {0,2}(?=\r?\n))(?:<\/?\w{1,6}>?|[*_\s]|-->){0,24}(?=([^\n]{1,400}))/gim;
 const ALTERNATIVE = /^[^\n.]{0,50}(?:\bor\b|[|/])[\s`*"'\\]{0,8}$/i;
 
 function fieldName(key: string): string {
@@ -92,7 +92,9 @@ function bareStatements(prose: string, question: Question): Statement[] {
   return ranges.flatMap(({ start, end }): Statement[] => {
     const line = prose.slice(start, end);
     const alone = line.length < 40 && /^[^a-z#]*(?:boxed\{)?(?:no[tn][ _-])?[a-z]+[^a-z:]*$/i.test(line);
-    const stance = alone ? stanceOf(line, question) : undefined;
+    // The next sentence may take a lone word back.
+    const words = `${line.replace(/[.!]/g, "")} — ${prose.slice(end, end + 300)}`;
+    const stance = alone ? stanceOf(words, question) : undefined;
     return stance ? [{ start, end, stance, weak: true }] : [];
   });
 }

@@ -1,7 +1,8 @@
 /** How far back a lead-in is looked for. The bound keeps reading linear. */
 const REACH = 240;
+const QUOTE_REACH = 4000;
 
-const FENCE = /^[ \t]{0,12}(`{3,12}|~{3,12}) ?([\w+#-]{0,20})[ \t]{0,12}\r?$/gm;
+const FENCE = /^[ \t]{0,12}(`{3,12}|~{3,12}) ?([\w+#-]{0,20})(?:[: \t][^\n`]{0,200})?\r?$/gm;
 const CODE_LANGUAGE = /^(?:c|h|cc|cpp|cxx|hpp|c\+\+|diff|patch)$/i;
 const LOOKS_LIKE_CODE = /;[ \t]{0,8}\r?$|^[ \t]{0,12}(?:\/\*|#include|#define)/m;
 const QUOTED_LINE = /^\s*(?:\d+\||>)|(?<!:)\/\/|\/\*(?!.*\*\/)/;
@@ -81,5 +82,8 @@ export function ownVoiceIn(text: string): (start: number) => boolean {
 export function isCalledFinal(text: string, start: number, end: number): boolean {
   const announced = `${leadIn(text, start)} ${text.slice(start, Math.min(end, start + 40))}`;
   const after = text.slice(end, end + REACH).split("\n", 1)[0] ?? "";
+  // A peer's reply, quoted at length, may end in a final verdict too.
+  const above = text.slice(Math.max(0, start - QUOTE_REACH), start).split("\n");
+  if (above.some((line) => /:[*_]{0,3}\r?$/.test(line) && isAttributed(line.slice(-REACH)))) return false;
   return FINAL.test(announced) && !CONDITION.test(`${announced} ${after}`);
 }
