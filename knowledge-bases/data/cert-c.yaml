@@ -162,7 +162,8 @@
 - id: DCL36-C
   title: One name both static and external
   cwe: []
-  description: An identifier has internal and external linkage in the same translation unit. Which object it names is undefined.
+  description: One source file makes the same name both private to itself and visible to the linker. Which object it
+    names is undefined.
   looksLike: int limit and static int limit both at file scope.
 
 - id: DCL37-C
@@ -472,7 +473,7 @@
   title: Loop counted in floating point
   cwe: []
   description: A loop advances a floating value that rounds at each step. It runs the wrong number of times, or forever.
-  looksLike: for (float x = 0.1f; x != 1.0f; x += 0.1f), or a step too small to change a large double.
+  looksLike: A for loop with t += step and t != stop on a float, or a step too small to change a large double.
 
 - id: FLP32-C
   title: Maths call outside its valid inputs
