@@ -18,7 +18,7 @@ interface Branch {
 interface Split {
   readonly from: number;
   readonly to: number;
-  /** Those under `#if 0` are left out. */
+  /** Those that no build takes, as under `#if 0`, are left out. */
   readonly branches: readonly Branch[];
   readonly movesBraces: boolean;
 }
@@ -72,12 +72,13 @@ export class Configurations {
     }
   }
 
-  /** Offsets of the branches with a block in them that no sequence took. */
+  /** Offsets of the branches with a block of statements in them that no sequence took. */
   untaken(branch: Branch = this.root): { start: number; end: number }[] {
     if (branch.isRead || branch === this.root) {
       return branch.splits.flatMap((split) => split.branches.flatMap((inner) => this.untaken(inner)));
     }
-    if (!this.words.slice(branch.from, branch.to).includes("{")) return [];
+    const words = this.words.slice(branch.from, branch.to);
+    if (!words.includes("{") || !words.includes(";")) return [];
     return [{ start: this.offsets[branch.from] ?? 0, end: (this.offsets[branch.to - 1] ?? 0) + 1 }];
   }
 
@@ -85,11 +86,14 @@ export class Configurations {
     const from = all[0]?.from ?? 0;
     const to = this.words.length;
     for (const [index, branch] of all.entries()) branch.to = all[index + 1]?.from ?? to;
-    const branches = all.filter((branch) => branch.condition !== "0" || branch.negated);
+    const always = all.findIndex((branch) => branch.condition === "1" && !branch.negated);
+    const branches = all
+      .slice(0, always < 0 ? undefined : always + 1)
+      .filter((branch) => branch.condition !== "0" || branch.negated);
     const movesBraces = branches.some((branch) => !this.isBalanced(branch));
-    const endsOpen = (branch: Branch): boolean =>
-      branch.to > branch.from && !/^[;}]$/.test(this.words[branch.to - 1] ?? "");
-    if (movesBraces || branches.length < all.length || (branches.length > 1 && branches.some(endsOpen))) {
+    const isPart = ({ from, to }: Branch): boolean =>
+      to > from && (/^[{:]$/.test(this.words[from] ?? "") || !/^[;}]$/.test(this.words[to - 1] ?? ""));
+    if (movesBraces || branches.length < all.length || (branches.length > 1 && branches.some(isPart))) {
       parent.splits.push({ from, to, branches, movesBraces });
     } else for (const split of branches.flatMap((branch) => branch.splits)) parent.splits.push(split);
   }

@@ -40,7 +40,7 @@ interface Span {
   end: number;
 }
 
-type FunctionSpan = Span & Pick<SourceFunction, "name" | "isStatic" | "calls">;
+type FunctionSpan = Span & Pick<SourceFunction, "name" | "isStatic"> & { calls: string[] };
 type UnreadSpan = Span & { readonly reason: string };
 
 /**
@@ -67,7 +67,7 @@ async function read(text: string, path: string, lines: Lines): Promise<FoundFunc
   const grammar = await grammarFor(language);
   const found: FunctionSpan[] = [];
   const gaps: UnreadSpan[] = [];
-  const seen = new Set<string>();
+  const ends = new Map<number, number>();
   for (const tokens of configurations) {
     const outline = new Outline(tokens, grammar, (offset) => lines.lineOf(offset));
     for (const definition of outline.definitions) {
@@ -76,9 +76,10 @@ async function read(text: string, path: string, lines: Lines): Promise<FoundFunc
       if (lines.lineOf(span.end) - lines.lineOf(span.start) >= sourceLimits.functionLines) {
         throw new LimitError(`a function is longer than ${sourceLimits.functionLines} lines`, span.start);
       }
-      const key = `${span.start} ${span.end} ${lines.hasDirective(span.start, span.end) ? found.length : ""}`;
-      if (!seen.has(key)) found.push({ ...span, name, isStatic, calls: callsIn(tokens, definition, grammar) });
-      seen.add(key);
+      // Another configuration can change only a function that has a directive in it.
+      if (ends.get(span.start) === span.end && !text.slice(span.start, span.end).includes("#")) continue;
+      ends.set(span.start, span.end);
+      found.push({ ...span, name, isStatic, calls: callsIn(tokens, definition, grammar) });
     }
     for (const { first, last, reason } of outline.gaps) {
       gaps.push({ start: tokens.start(first), end: tokens.end(last), reason });
@@ -86,7 +87,7 @@ async function read(text: string, path: string, lines: Lines): Promise<FoundFunc
   }
   for (const span of configurations.untaken()) gaps.push({ ...span, reason: "too many alternatives under #if" });
   const spans = merged(found, (kept, other) => {
-    kept.calls.push(...other.calls.filter((call) => !kept.calls.includes(call)));
+    kept.calls = [...new Set([...kept.calls, ...other.calls])];
   });
   const functions = spans.map(({ name, start, end, isStatic, calls }) => ({
     name,

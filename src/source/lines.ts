@@ -34,8 +34,4 @@ export class Lines {
     while (this.text[at - 1] === " " || this.text[at - 1] === "\t") at--;
     return at === 0 || this.text[at - 1] === "\n" ? at : offset;
   }
-
-  hasDirective(start: number, end: number): boolean {
-    return this.text.slice(start, end).includes("#");
-  }
 }

@@ -1,5 +1,14 @@
 import type { Grammar } from "./grammar.js";
-import { isIdentifier, isMacroCase, operatorWords, statementWords, type Tokens, typeWords, wordSet } from "./tokens.js";
+import {
+  isIdentifier,
+  isMacroCase,
+  longestTemplateArguments,
+  operatorWords,
+  statementWords,
+  type Tokens,
+  typeWords,
+  wordSet,
+} from "./tokens.js";
 
 const specifiers = wordSet("static inline extern virtual explicit friend constexpr template struct");
 
@@ -8,14 +17,36 @@ export function outerTokens(tokens: Tokens, from: number, to: number): number[] 
   const outer: number[] = [];
   for (let at = from; at < to; at = tokens.next(at)) {
     outer.push(at);
-    if (tokens.word(at) === "operator" && /^[^\w(;,)]/.test(tokens.word(at + 1))) {
+    if (isOperator(tokens, at) && /^[^\w(;,)]/.test(tokens.word(at + 1))) {
       while (at + 1 < to && /^[^\w(;]/.test(tokens.word(at + 1))) at++;
     } else if (tokens.word(at) === "<") {
       const close = tokens.anglePartner(at);
       if (close > at && close < to) at = close;
+      else if (tokens.word(at - 1) === "template") at = templateEnd(tokens, at, to);
     }
   }
   return outer;
+}
+
+/** A comparison among template parameters unbalances their brackets, so the declaration's first word ends them. */
+function templateEnd(tokens: Tokens, open: number, to: number): number {
+  for (let at = open; at < Math.min(to, open + longestTemplateArguments); at = tokens.next(at)) {
+    const next = tokens.word(at + 1);
+    if (tokens.word(at) === ">" && (specifiers.has(next) || typeWords.has(next) || next === "class")) return at;
+  }
+  return open;
+}
+
+/** Where an attribute in double square brackets starts if one ends just before `index`, or else `index`. */
+function beforeAttribute(tokens: Tokens, index: number): number {
+  const open = tokens.word(index - 1) === "]" ? tokens.partner(index - 1) : -1;
+  return open >= 0 && tokens.word(open + 1) === "[" ? open : index;
+}
+
+/** In C, `operator` is a name like any other. */
+function isOperator(tokens: Tokens, at: number): boolean {
+  if (tokens.word(at) !== "operator" || tokens.word(at - 1) === "struct") return false;
+  return tokens.word(at + 1) !== "(" || (tokens.word(at + 2) === ")" && tokens.word(at + 3) !== "{");
 }
 
 /** Whether the word can name a function. */
@@ -32,10 +63,12 @@ export function functionName(
   className: string | undefined,
 ): string | undefined {
   const lists = parameterLists(tokens, from, to);
-  // The grammar reads a macro beside the name as the name, so it is asked only about nested declarators.
+  // Nested declarators need the grammar; it gives no answer where macros stand, and then shape decides.
   const nested = lists.some((open) => tokens.word(open - 1) === ")" && tokens.word(open - 3) !== "operator");
   const parsed = nested || lists.length === 0 ? grammar.parametersIn(tokens.slice(from, to)) : undefined;
-  const open = parsed === undefined ? likeliest(tokens, lists, from) : from + parsed;
+  // The grammar takes `PREFIX(open)(int a)` for a function that returns a function.
+  const isSound = parsed !== undefined && tokens.word(tokens.next(from + parsed)) !== "(";
+  const open = isSound ? from + parsed : likeliest(tokens, lists, from);
   return open === undefined ? undefined : nameBefore(tokens, from, open, className);
 }
 
@@ -45,16 +78,16 @@ function parameterLists(tokens: Tokens, from: number, to: number): number[] {
   let inOperator = false;
   for (const at of outerTokens(tokens, from, to)) {
     const word = tokens.word(at);
-    const previous = tokens.word(at - 1);
+    const previous = tokens.word(beforeAttribute(tokens, at) - 1);
     if (lists.length > 0 && (word === "->" || word === ":" || word === "requires")) {
       if (word !== "requires" || !isMacroCase(tokens.word((lists.at(-1) ?? 0) - 1))) break;
     }
     if (specifiers.has(word) || typeWords.has(word)) lists = [];
-    if (word === "operator") inOperator = true;
+    if (isOperator(tokens, at)) inOperator = true;
     if (word !== "(" || tokens.partner(at) < 0 || at === from) continue;
     if (inOperator) {
-      const isCallOperator = previous === "operator" && tokens.word(at + 2) === "(";
-      return [isCallOperator ? at + 2 : at];
+      if (tokens.word(at - 1) === "operator") continue;
+      return [at];
     }
     const returned = tokens.word(at + 1) === "*" ? parameterLists(tokens, at + 1, tokens.partner(at)) : [];
     if (returned.length > 0) return returned;
@@ -92,12 +125,12 @@ function parameterScore(tokens: Tokens, open: number): number {
 }
 
 function nameBefore(tokens: Tokens, from: number, open: number, className: string | undefined): string | undefined {
-  const operator = outerTokens(tokens, from, open).findLast((at) => tokens.word(at) === "operator");
-  if (operator !== undefined) return qualified(tokens, from, operator, spell(tokens.slice(operator, open)));
-  let last = open - 1;
+  const operator = outerTokens(tokens, from, open).findLast((at) => isOperator(tokens, at));
+  let last = beforeAttribute(tokens, open) - 1;
+  if (operator !== undefined) return qualified(tokens, from, operator, spell(tokens.slice(operator, last + 1)));
   if (tokens.word(last) === ")") {
     const inner = tokens.partner(last);
-    // `int f OF((int a))` aside, this is `int (max)(int a)` or `int PREFIX(open)(int a)`.
+    // This is `int (max)(int a)` or `int PREFIX(open)(int a)`.
     const start = inner > from && isMacroCase(tokens.word(inner - 1)) ? inner - 1 : inner + 1;
     return spell(tokens.slice(start, start < inner ? open : last)) || undefined;
   }

@@ -1,7 +1,7 @@
 import { LimitError, sourceLimits } from "./limits.js";
 
 const identifier = /^[A-Za-z_$\u00a1-\uffff][^"]*$/;
-const longestTemplateArguments = 600;
+export const longestTemplateArguments = 600;
 
 /** A set of the words in a string. */
 export function wordSet(words: string): ReadonlySet<string> {
