@@ -50,7 +50,7 @@ export function chatBody(settings: ModelSettings, request: ChatRequest): JsonObj
   ) as JsonObject;
 }
 
-function tokens(value: unknown): number | undefined {
+export function tokens(value: unknown): number | undefined {
   return typeof value === "number" && Number.isFinite(value) && value >= 0 ? value : undefined;
 }
 

@@ -42,7 +42,7 @@ export function createClient(settings: ServiceSettings, label: string, notify: N
   const keyAdvice = variable
     ? `Check the key in ${variable}.`
     : "Name the variable that holds this service's key in apiKeyEnv.";
-  const policy = createRetryPolicy({ ...settings, title, endpoint, notify, keyAdvice });
+  const policy = createRetryPolicy({ ...settings, title, endpoint, notify, advice: { key: keyAdvice } });
   let credentials: { headers: Record<string, string>; secrets: string[] } | undefined;
 
   function authorization(): Record<string, string> {

@@ -35,6 +35,11 @@ export interface Complaint {
   readonly parameter?: string;
 }
 
+/** A sentence of a service's, without its full stop, so that more can follow. */
+export function unstopped(text: string): string {
+  return text.replace(/\.$/, "");
+}
+
 /** One request's failure. The retry policy decides what becomes of it. */
 export class Fault extends CallError {
   constructor(
@@ -44,7 +49,7 @@ export class Fault extends CallError {
     readonly complaint?: Complaint,
   ) {
     const { reason, advice, ...options }: Meaning = FAULTS[kind];
-    super(reason, [detail.replace(/[.\s]*$/, "."), advice].filter(Boolean).join(" "), options);
+    super(reason, `${unstopped(detail)}.${advice ? ` ${advice}` : ""}`, options);
   }
 }
 
@@ -89,12 +94,12 @@ const SPENT =
 const FILTERED =
   /content_filter|content_policy|cyber_policy|invalid_prompt|ResponsibleAI|PROHIBITED_CONTENT|content (management|filtering) policy|content exists risk|(was|been) flagged|usage polic/i;
 const TOO_LONG =
-  /context_length_exceeded|exceed_context_size|maximum context length|(exceed|overflow|greater|larger|longer).{0,60}context[ _](length|size|window|limit)|context[ _](length|size|window).{0,40}(exceed|overflow)|context overflow|(prompt|input|request).{0,30}too (long|large)|input token count.{0,40}exceeds|max_tokens_per_request|string_above_max_length|cannot exceed \d+ tokens/i;
+  /context_length_exceeded|exceed_context_size|maximum context length|(exceed|overflow|greater|larger|longer).{0,60}context[ _](length|size|window|limit)|context[ _](length|size|window).{0,40}(exceed|overflow)|context overflow|(prompt|input|request)( \(.{0,20}\))?( is| was)? too (long|large)|max_tokens must be at least 1, got -|input token count.{0,40}exceeds|max_tokens_per_request|string_above_max_length|cannot exceed \d+ tokens/i;
 const BAD_KEY =
   /invalid_api_key|authentication_error|API_KEY_INVALID|(invalid|incorrect|valid) (x-)?api.key|api key (not valid|expired)/i;
 const NO_MODEL =
   /model_not_found|DeploymentNotFound|model\b.{0,100}\b(not found|(does )?not exist)|(unknown|invalid|not a valid|no such) model|no models loaded|unexpected endpoint/i;
-const CAP_TOO_HIGH = /max_(completion_)?tokens.{0,60}(too large|valid range|at most|less than|maximum allowed)/i;
+const CAP_TOO_HIGH = /max_?(completion_|output_?)?tokens.{0,80}(too large|range|at most|less than|maximum|exceed)/i;
 
 function kindOf({ status, message, codes }: Complaint): FaultKind {
   const words = `${codes} ${message}`;

@@ -3,7 +3,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import type { CallContext } from "../../core/chat.js";
 import { CallError } from "../../core/errors.js";
 import type { Notify } from "../../core/notices.js";
-import { Fault, type FaultKind } from "./faults.js";
+import { Fault, type FaultKind, unstopped } from "./faults.js";
 import type { ServiceSettings } from "./settings.js";
 import { interruption } from "./transport.js";
 
@@ -26,7 +26,14 @@ interface EndpointState {
 
 const endpoints = new Map<string, EndpointState>();
 
-export type Call = Pick<CallContext, "signal" | "beforeSend">;
+function stateOf(endpoint: string | undefined): EndpointState {
+  const fresh = { answered: false, pausedUntil: 0 };
+  if (endpoint === undefined) return fresh;
+  if (!endpoints.has(endpoint)) endpoints.set(endpoint, fresh);
+  return endpoints.get(endpoint) ?? fresh;
+}
+
+type Call = Pick<CallContext, "signal" | "beforeSend">;
 
 /** One model's way of pacing and retrying requests. */
 export interface RetryPolicy {
@@ -42,10 +49,11 @@ export interface RetryPolicy {
 interface PolicyOptions extends Pick<ServiceSettings, "retries" | "retryDelayMs" | "requestsPerMinute"> {
   /** Opens every message: the model and its address. */
   readonly title: string;
-  readonly endpoint: string;
+  /** Policies with the same endpoint pause together. */
+  readonly endpoint?: string;
   readonly notify: Notify;
-  /** Replaces the general advice about a rejected key. */
-  readonly keyAdvice?: string;
+  /** Replaces the general advice about some kinds of fault. */
+  readonly advice?: Partial<Record<FaultKind, string>>;
 }
 
 async function sleep(milliseconds: number, signal: AbortSignal | undefined): Promise<void> {
@@ -55,8 +63,7 @@ async function sleep(milliseconds: number, signal: AbortSignal | undefined): Pro
 
 export function createRetryPolicy(options: PolicyOptions): RetryPolicy {
   const { title, notify, retries = RETRIES, retryDelayMs = FIRST_DELAY_MS, requestsPerMinute } = options;
-  const endpoint = endpoints.get(options.endpoint) ?? { answered: false, pausedUntil: 0 };
-  endpoints.set(options.endpoint, endpoint);
+  const endpoint = stateOf(options.endpoint);
   const spacing = requestsPerMinute ? 60_000 / requestsPerMinute : 0;
   const announced = new Set<FaultKind>();
   let nextTurn = 0;
@@ -74,8 +81,8 @@ export function createRetryPolicy(options: PolicyOptions): RetryPolicy {
   }
 
   function giveUp(fault: Fault, tries: number): CallError {
-    const words = fault.kind === "key" && options.keyAdvice ? undefined : fault.message;
-    const message = words ?? `${fault.detail.replace(/\.$/, "")}. ${options.keyAdvice}`;
+    const advice = options.advice?.[fault.kind];
+    const message = advice ? `${unstopped(fault.detail)}. ${advice}` : fault.message;
     return new CallError(fault.reason, `${title}${tries > 1 ? `, after ${tries} tries` : ""}: ${message}`, {
       transient: fault.transient,
       fatal: fault.fatal || fault.kind === "unreachable",
@@ -87,7 +94,7 @@ export function createRetryPolicy(options: PolicyOptions): RetryPolicy {
     if (announced.has(kind)) return;
     announced.add(kind);
     const wait = pause() >= 1000 ? ` in ${Math.round(pause() / 1000)} s` : "";
-    notify({ kind: "warning", message: `${title}: ${detail.replace(/\.$/, "")}. Trying again${wait}.` });
+    notify({ kind: "warning", message: `${title}: ${unstopped(detail)}. Trying again${wait}.` });
   }
 
   return {

@@ -96,7 +96,7 @@ export function secretsOf(settings: ServiceSettings): string[] {
   return worthScrubbing([(variable && process.env[variable]?.trim()) ?? "", ...writtenSecretsOf(settings)]);
 }
 
-/** Every credential in an object that isn't ours, such as a LangChain model's fields. */
+/** Every credential in JSON that isn't ours, such as a LangChain model's fields. */
 export function secretsIn(fields: unknown): string[] {
   return worthScrubbing(secretsInBody(fields));
 }
