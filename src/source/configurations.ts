@@ -48,8 +48,8 @@ export class Configurations {
       const [, name, condition = ""] = /^#\s*(if\w*|el\w+|endif)\b(.*)/.exec(text.slice(start, end)) ?? [];
       if (name === "endif") close();
       else if (name?.startsWith("el")) open.at(-1)?.push(newBranch(this.words.length, name, condition));
-      else if (name && open.push([newBranch(this.words.length, name, condition)]) > sourceLimits.nesting) {
-        throw new LimitError(`conditionals nest more than ${sourceLimits.nesting} deep`, start);
+      else if (name && open.push([newBranch(this.words.length, name, condition)]) > sourceLimits.conditionalNesting) {
+        throw new LimitError(`conditionals nest more than ${sourceLimits.conditionalNesting} deep`, start);
       }
     });
     while (open.length > 0) close();

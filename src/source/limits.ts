@@ -4,6 +4,7 @@ import { InputError } from "../../core/errors.js";
 export const sourceLimits = {
   fileCharacters: 32 * 1024 * 1024,
   nesting: 500,
+  conditionalNesting: 100,
   functionLines: 50_000,
 } as const;
 

@@ -59,7 +59,7 @@ export class Outline {
         head = next;
         afterFunction = next;
       } else if (word === ":" && accessWords.has(tokens.word(at - 1))) head = next;
-      else if (word === "(") this.readArguments(head, at, scope);
+      else if (word === "(" && this.readArguments(head, at, scope)) head = next;
       at = next;
     }
   }
@@ -114,15 +114,17 @@ export class Outline {
     this.definitions.push({ name, isStatic, first, body: open, last });
   }
 
-  /** Statements among the arguments of a macro or constructor, as in `REGISTER(name, [] { ... })`. */
-  private readArguments(head: number, open: number, scope: Scope): void {
+  /** Takes statements among arguments, as in `REGISTER(name, [] { ... })`, for a function. Says if there were any. */
+  private readArguments(head: number, open: number, scope: Scope): boolean {
     const { tokens } = this;
     const last = tokens.partner(open);
-    if (!isName(tokens.word(open - 1)) || !holdsStatements(tokens, this.grammar.language, open, last)) return;
-    if (/^[{,:]$/.test(tokens.word(last + 1))) return;
+    const goesOn = /^(?:[{,:]|->|const|noexcept|override)$/.test(tokens.word(last + 1));
+    if (goesOn || !isName(tokens.word(open - 1))) return false;
+    if (!holdsStatements(tokens, this.grammar.language, open, last)) return false;
     const argument = tokens.word(open + 2) === "," ? `(${tokens.word(open + 1)})` : "";
     const name = scope.prefix + tokens.word(open - 1) + argument;
     this.definitions.push({ name, isStatic: false, first: this.skipLooseMacros(head, open), body: open, last });
+    return true;
   }
 
   /** Statements before a brace that closes nothing: the function above was ended too early, or began in a macro. */
@@ -133,10 +135,11 @@ export class Outline {
     if (words.some(isStatement)) this.gaps.push({ first, last, reason: "a brace closes nothing" });
   }
 
-  /** Skips macros without a semicolon that stand apart from the declaration after them. */
+  /** Skips macros without a semicolon that stand apart from the declaration after them, or form a list. */
   private skipLooseMacros(head: number, open: number): number {
     const { tokens } = this;
     let first = head;
+    let previous = "";
     for (let at = head; isName(tokens.word(at)); ) {
       const hasArguments = tokens.word(at + 1) === "(";
       const next = hasArguments ? tokens.next(at + 1) : at + 1;
@@ -144,7 +147,9 @@ export class Outline {
       const isMacro = isMacroCase(tokens.word(at));
       if (next >= open || lines === 0 || !isIdentifier(tokens.word(next)) || tokens.word(next) === "try") break;
       if (!isMacro && hasArguments && tokens.word(next).startsWith("__")) break;
-      if (lines > 1 && (isMacro || hasArguments)) first = next;
+      const isRepeated = tokens.word(next) === tokens.word(at) || tokens.word(at) === previous;
+      if ((lines > 1 || isRepeated) && (isMacro || hasArguments)) first = next;
+      previous = tokens.word(at);
       at = next;
     }
     return first;

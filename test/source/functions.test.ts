@@ -103,6 +103,8 @@ void second(char *b) { gets(b); }`;
     ['#ifdef __cplusplus\nextern "C" {\n#endif\nvoid f() {}\n#ifdef __cplusplus\n}\n#endif', ["f 4-4"]],
     ["int n;\nint\nadd(a, b)\n  int a;\n  char *b;\n{\n}", ["add 2-7"]],
     ["EXPORT(a)\n\nstatic int\nf(void)\n{\n}", ["f 3-6"]],
+    ["ITEM(a)\nITEM(b)\nCOLD(1)\nint f() {}", ["f 3-4"]],
+    ["ON(a, { x(); })\nON(b, { y(); })\nint f() {}", ["ON(a) 1-1", "ON(b) 2-2", "f 3-3"]],
   ])("%j", async (text, expected) => {
     expect(await places(text)).toEqual(expected);
   });
@@ -157,7 +159,7 @@ test("alternatives beyond those tried are reported as unread", async () => {
 test.each([
   ["size", () => " ".repeat(sourceLimits.fileCharacters + 1), /^a\.c: the file is longer/],
   ["brackets", () => `\nint f() ${"{".repeat(sourceLimits.nesting + 1)}`, /^a\.c:2: brackets nest/],
-  ["conditionals", () => "#if A\n".repeat(sourceLimits.nesting + 1), /^a\.c:501: conditionals nest/],
+  ["conditionals", () => "#if A\n".repeat(sourceLimits.conditionalNesting + 1), /^a\.c:101: conditionals nest/],
   ["length", () => `int f() {${"\n".repeat(sourceLimits.functionLines)}}`, /^a\.c:1: a function is longer/],
 ])("refuses a file past the limit on %s", async (_, text, message) => {
   const finding = findFunctions(text(), "a.c");
