@@ -36,10 +36,12 @@ function warnIfSmall(loaded: LoadedModel, name: string, notify: Notify): void {
 
 /** Applies the model's chat template. Text that spells a control token stays text. */
 function promptWriter({ library, model }: LoadedModel): (messages: readonly ChatMessage[]) => Token[] {
+  // Thinking is turned off with an empty thought, which a Qwen that was not trained to think must not be given.
+  const thinks = model.fileInfo.metadata.tokenizer.chat_template?.includes("<think>");
   const wrapper = library.resolveChatWrapper(model, {
     warningLogs: false,
     customWrapperSettings: {
-      qwen: { thoughts: "discourage" },
+      qwen: thinks ? { thoughts: "discourage" } : {},
       jinjaTemplate: { additionalRenderParameters: { enable_thinking: false } },
     },
   });

@@ -2,6 +2,7 @@ import { availableParallelism } from "node:os";
 import type * as Library from "node-llama-cpp";
 import pLimit from "p-limit";
 import { codeOf, InputError, messageOf } from "../../core/errors.js";
+import { checkGgufHeader } from "./gguf-header.js";
 
 const INSTALL = "npm install node-llama-cpp@3.21.1";
 
@@ -85,6 +86,7 @@ export function loadModel(path: string): Promise<LoadedModel> {
       const { library, llama, threads } = await start();
       loggedError = undefined;
       try {
+        await checkGgufHeader(path);
         return { library, threads, model: await llama.loadModel({ modelPath: path }) };
       } catch (cause) {
         const reason = loggedError ?? firstLine(cause);

@@ -69,7 +69,12 @@ async function fetchWeights(source: Exclude<Source, { kind: "local" }>, target: 
       await downloadFile(repo, file, path, notify);
       return path;
     };
-    return convertToGguf({ name: repo, readText: (file) => readHubFile(repo, file), fetchTensors }, target, notify);
+    const readText = async (file: string): Promise<string | undefined> => {
+      const text = await readHubFile(repo, file);
+      if (text !== undefined || file !== "config.json") return text;
+      throw new DownloadError(repo, "it has no config.json (a GGUF repository is named hf:user/repo:QUANT)");
+    };
+    return convertToGguf({ name: repo, readText, fetchTensors }, target, notify);
   }
   const file = source.kind === "file" ? source.file : await fileOfQuant(repo, source.quant);
   if (SHARD.test(file)) {
