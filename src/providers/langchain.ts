@@ -92,6 +92,10 @@ function faultBehind(error: unknown, secrets: readonly string[]): Fault {
   if (typeof status === "number") return faultOf(status, body);
   if (chain.some(({ name }) => /ContextOverflow/.test(String(name)))) return new Fault("long", oneLine(message));
   if (chain.some(({ name }) => /Timeout/.test(String(name)))) return new Fault("timeout", oneLine(message));
+  // LangChain trips like this over a 200 that has no choices, and loses the error that it may have held.
+  if (error instanceof TypeError && message.includes("undefined (reading 'message')")) {
+    return new Fault("empty", "the answer held no reply");
+  }
   const system = chain
     .map(codeOf)
     .find((code) => code && /^(E[A-Z_]+$|UND_ERR_)|CERT/.test(code) && !/^ERR_/.test(code));

@@ -2,7 +2,7 @@ import { inspect } from "node:util";
 import { BaseChatModel } from "@langchain/core/language_models/chat_models";
 import { AIMessage, type BaseMessage } from "@langchain/core/messages";
 import type { ChatResult } from "@langchain/core/outputs";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { fromLangChainEmbeddings, fromLangChainModel, isLangChainModel } from "../../src/providers/langchain.js";
 import { call, failure, request } from "./support.js";
 
@@ -89,6 +89,12 @@ test.each([
   expect(thrown).toMatchObject({ reason, fatal });
   expect(inspect(thrown, { depth: 9 })).not.toContain(KEY);
   expect(inner.heard).toHaveLength(tries);
+});
+
+test("an answer with no choices is retried", async () => {
+  const inner = new ChatExample(() => new AIMessage("ok"));
+  vi.spyOn(inner, "_generate").mockResolvedValueOnce({ generations: [] });
+  expect((await fromLangChainModel(inner).complete(request, call)).text).toBe("ok");
 });
 
 test("an aborted call is interrupted", async () => {
