@@ -1,6 +1,6 @@
 import type { SourceLanguage } from "./grammar.js";
 import { isName, qualified } from "./signature.js";
-import { isIdentifier, isMacroCase, type Tokens, wordSet } from "./tokens.js";
+import { isIdentifier, isMacroCase, statementWords, type Tokens, wordSet } from "./tokens.js";
 
 const classKeys = wordSet("class struct union enum");
 const qualifiers = wordSet("const volatile noexcept override final try");
@@ -87,4 +87,13 @@ export function oldStyleEnd(tokens: Tokens, from: number, to: number): number | 
     }
   }
   return undefined;
+}
+
+/** Whether the tokens before a semicolon can only be a statement. A call alone may be a macro that declares something. */
+export function isStatement(tokens: Tokens, from: number, to: number): boolean {
+  // After a brace, `mode = FAST` may end `enum { FAST } mode = FAST`.
+  if (tokens.word(from - 1) === ";" && isName(tokens.word(from)) && /^(?:=|->|\.)$/.test(tokens.word(from + 1)))
+    return true;
+  for (let at = from; at < to; at = tokens.next(at)) if (statementWords.has(tokens.word(at))) return true;
+  return false;
 }

@@ -1,4 +1,4 @@
-import { holdsStatements, isWithinHead, oldStyleEnd, type Scope, scopeOpenedBy } from "./blocks.js";
+import { holdsStatements, isStatement, isWithinHead, oldStyleEnd, type Scope, scopeOpenedBy } from "./blocks.js";
 import type { Grammar } from "./grammar.js";
 import { functionName, isName, outerTokens, qualified } from "./signature.js";
 import { isIdentifier, isMacroCase, statementWords, type Tokens, wordSet } from "./tokens.js";
@@ -53,6 +53,7 @@ export class Outline {
         if (this.definitions.at(-1)?.last === next - 1) afterFunction = next;
       } else if (word === ";") {
         if (oldStyleEnd(tokens, head, at) !== undefined) oldStyle = head;
+        if (isStatement(tokens, head, at)) this.addLooseStatement(afterFunction, at);
         head = next;
       } else if (word === "}") {
         this.readStrayBrace(afterFunction, at);
@@ -127,12 +128,20 @@ export class Outline {
     return true;
   }
 
+  /** A statement between declarations: macros hold the signature and the braces of its function. */
+  private addLooseStatement(first: number, last: number): void {
+    const reason = "statements stand outside any function";
+    const previous = this.gaps.at(-1);
+    if (previous?.first === first && previous.reason === reason) this.gaps.pop();
+    this.gaps.push({ first, last, reason });
+  }
+
   /** Statements before a brace that closes nothing: the function above was ended too early, or began in a macro. */
   private readStrayBrace(first: number, last: number): void {
     const words = this.tokens.slice(first, last);
-    const isStatement = (word: string, index: number): boolean =>
+    const startsStatement = (word: string, index: number): boolean =>
       statementWords.has(word) || (words[index + 1] === "(" && !isMacroCase(word) && (words[index - 1] ?? ";") === ";");
-    if (words.some(isStatement)) this.gaps.push({ first, last, reason: "a brace closes nothing" });
+    if (words.some(startsStatement)) this.gaps.push({ first, last, reason: "a brace closes nothing" });
   }
 
   /** Skips macros without a semicolon that stand apart from the declaration after them, or form a list. */

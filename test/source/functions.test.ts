@@ -37,7 +37,7 @@ describe("names", () => {
     ["int größe(void) {}", "größe"],
     ["TEST_MAIN { run(); }", "TEST_MAIN"],
     ["HANDLER(stop, { halt(); })", "HANDLER(stop)"],
-    ["int f(void); struct ALIGN(8) s { int (*g)(void); }; int a[] = { N(1) }; enum e { A = B(1) };", ""],
+    ["int f(void); struct ALIGN(8) s { int (*g)(void); }; int a[] = { N(1) }; enum e { A = B(1) } v = A;", ""],
     ["#define F(n) \\\n int n(void) { return 0; }\n/* int g() {} */", ""],
   ])("C: %s", async (text, expected) => {
     expect(await names(text)).toBe(expected);
@@ -143,6 +143,7 @@ test.each([
   ["void f() {\n  if (a) {\n}\nvoid g() {}", 1, 3, "never closed"],
   ["void f() {\n  BEGIN a(); }\n  gets(b);\n}", 3, 4, "closes nothing"],
   ["if (a) {\n  gets(b);\n}", 1, 3, "no signature"],
+  ["int f() {}\nSTART\nint n;\nn = a();\nreturn n;\nSTOP", 2, 5, "outside any function"],
 ])("%j is reported as unread", async (text, startLine, endLine, reason) => {
   expect((await findFunctions(text, "a.c")).unread).toEqual([
     { startLine, endLine, reason: expect.stringContaining(reason) },
