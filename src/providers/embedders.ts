@@ -7,7 +7,7 @@ import { createEmbeddedEmbedder } from "../embedded/index.js";
 import { createClient } from "./client.js";
 import { Fault, successOf } from "./faults.js";
 import type { EmbeddingSettings } from "./settings.js";
-import { CHARACTERS_PER_INPUT_TOKEN, checkVectors, embeddable } from "./vectors.js";
+import { CHARACTERS_PER_INPUT_TOKEN, checkVectors, embeddable, meanDirection } from "./vectors.js";
 
 interface Limits {
   readonly name?: string;
@@ -23,6 +23,9 @@ const DEFAULTS: Record<Exclude<EmbeddingSettings["provider"], "embedded">, Limit
   ollama: { contextTokens: 512, batchInputs: 32, batchTokens: 16_000 },
   "openai-compatible": { contextTokens: 512, batchInputs: 32, batchTokens: 16_000 },
 };
+
+/** Any model takes in a shorter text, so a server that rejects one has another problem. */
+const SHORTEST_HALVED_TEXT = 128;
 
 type Purpose = Parameters<Embedder["embed"]>[1];
 
@@ -80,7 +83,14 @@ export function createEmbedder(settings: EmbeddingSettings, notify: Notify): Emb
     try {
       return await client.run(() => client.post("embeddings", body, read), {});
     } catch (error) {
-      if (!(error instanceof CallError && error.reason === "too-long" && batch.length > 1)) throw error;
+      if (!(error instanceof CallError && error.reason === "too-long")) throw error;
+      const [text = ""] = batch;
+      if (batch.length === 1) {
+        // Dense code can have as many tokens as characters.
+        if (text.length < SHORTEST_HALVED_TEXT) throw error;
+        const halves = [text.slice(0, text.length / 2), text.slice(text.length / 2)];
+        return [meanDirection(await embedBatch(halves.map(embeddable), purpose))];
+      }
       // The server's limit on a whole request may be lower than ours.
       const half = Math.ceil(batch.length / 2);
       return [...(await embedBatch(batch.slice(0, half), purpose)), ...(await embedBatch(batch.slice(half), purpose))];

@@ -25,3 +25,10 @@ export function checkVectors(vectors: readonly unknown[], count: number, length?
     return Float32Array.from(values);
   });
 }
+
+/** The unit vector along the sum of vectors of one length. */
+export function meanDirection(vectors: readonly Float32Array[]): Float32Array {
+  const sum = vectors.reduce((total, vector) => total.map((value, index) => value + (vector[index] ?? 0)));
+  const norm = Math.hypot(...sum) || 1;
+  return sum.map((value) => value / norm);
+}

@@ -50,6 +50,17 @@ test("halves a batch that is too large, and retries a passing fault", async () =
   expect((await embedder.embed(texts, "document")).map(([length]) => length)).toEqual(texts.map((text) => text.length));
 });
 
+test("embeds a text with too many tokens in halves, and gives up on a short one", async () => {
+  const tooLarge = error(500, "input (898 tokens) is too large to process");
+  const { embedder } = await embedderOn(({ body: { input = [] } }) =>
+    input.some((text) => text.length > 100 || text === "short")
+      ? tooLarge
+      : { body: { data: input.map((text) => ({ embedding: text.includes("a") ? [3, 0] : [0, 4] })) } },
+  );
+  expect(await embedder.embed(["a".repeat(100) + "b".repeat(100)], "query")).toEqual([Float32Array.of(0.6, 0.8)]);
+  expect((await failure(embedder.embed(["short"], "query"))).reason).toBe("too-long");
+});
+
 test("sends no empty text, half a character or empty request", async () => {
   const { embedder, service } = await embedderOn(lengths);
   await embedder.embed([], "query");
