@@ -2,10 +2,11 @@ import type { ChatHistoryItem, Token } from "node-llama-cpp";
 import type { CallContext, ChatMessage, ChatModel, ChatReply, ChatRequest } from "../../core/chat.js";
 import { CallError, InputError } from "../../core/errors.js";
 import type { Notify } from "../../core/notices.js";
+import { lazy } from "../../knowledge-bases/lazy.js";
 import { resolveEmbeddedName } from "./default-model.js";
 import { generate } from "./generate.js";
 import { grammarFor } from "./grammar.js";
-import { firstLine, inTurn, type LoadedModel, loadModel, once } from "./runtime.js";
+import { firstLine, inTurn, type LoadedModel, loadModel } from "./runtime.js";
 import { sequenceFor } from "./sequences.js";
 import { ensureWeights } from "./weights.js";
 
@@ -63,7 +64,7 @@ export function createEmbeddedModel(settings: EmbeddedModelSettings, notify: Not
   const maxTokens = settings.maxTokens ?? Math.min(DEFAULT_MAX_TOKENS, Math.ceil(contextTokens / 4));
   let name = settings.name;
 
-  const load = once(async () => {
+  const load = lazy(async () => {
     name ??= await resolveEmbeddedName(undefined, notify);
     const loaded = await loadModel(await ensureWeights(name, notify));
     if (/bert/.test(loaded.model.architecture)) throw new InputError(`${name} is an embedding model and can't chat.`);

@@ -2,7 +2,8 @@ import { stat } from "node:fs/promises";
 import { CallError, InputError } from "../../core/errors.js";
 import type { Notify } from "../../core/notices.js";
 import type { Embedder } from "../../knowledge-bases/knowledge-base.js";
-import { firstLine, inTurn, loadModel, once } from "./runtime.js";
+import { lazy } from "../../knowledge-bases/lazy.js";
+import { firstLine, inTurn, loadModel } from "./runtime.js";
 import { ensureWeights, parseName } from "./weights.js";
 
 const DEFAULT_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2";
@@ -27,7 +28,7 @@ function normalize(vector: Float32Array): Float32Array {
 export function createEmbeddedEmbedder(settings: EmbeddedEmbedderSettings, notify: Notify): Embedder {
   const { name = DEFAULT_EMBEDDER } = settings;
 
-  const load = once(async () => {
+  const load = lazy(async () => {
     const { model, threads } = await loadModel(await ensureWeights(name, notify));
     if (!model.fileInfo.architectureMetadata.pooling_type && !/bert/.test(model.architecture)) {
       throw new InputError(`${name} is not an embedding model.`);

@@ -2,6 +2,7 @@ import { availableParallelism } from "node:os";
 import type * as Library from "node-llama-cpp";
 import pLimit from "p-limit";
 import { codeOf, InputError, messageOf } from "../../core/errors.js";
+import { lazy } from "../../knowledge-bases/lazy.js";
 import { checkGgufHeader } from "./gguf-header.js";
 
 const INSTALL = "npm install node-llama-cpp@3.21.1";
@@ -14,18 +15,6 @@ export interface LoadedModel {
 
 /** Runs one computation at a time in the process, since each already uses every thread. */
 export const inTurn = pLimit(1);
-
-/** Shares one result among callers. A failure is forgotten, so the next caller tries again. */
-export function once<T>(make: () => Promise<T>): () => Promise<T> {
-  let result: Promise<T> | undefined;
-  return () => {
-    result ??= make().catch((error: unknown) => {
-      result = undefined;
-      throw error;
-    });
-    return result;
-  };
-}
 
 export function firstLine(error: unknown): string {
   return messageOf(error).trim().split("\n")[0] ?? "";
@@ -53,7 +42,7 @@ function threadLimit(): number | undefined {
 /** llama.cpp logs why a load failed, and throws only that it did. */
 let loggedError: string | undefined;
 
-const start = once(async () => {
+const start = lazy(async () => {
   const library = await importLibrary();
   const limit = threadLimit();
   const llama = await library
@@ -82,7 +71,7 @@ const loaders = new Map<string, () => Promise<LoadedModel>>();
 export function loadModel(path: string): Promise<LoadedModel> {
   const load =
     loaders.get(path) ??
-    once(async () => {
+    lazy(async () => {
       const { library, llama, threads } = await start();
       loggedError = undefined;
       try {
