@@ -1,20 +1,17 @@
-import { z } from "zod";
 import { InputError } from "./errors.js";
 import { digest } from "./json.js";
 
-export const subjectSchema = z.object({
-  /** Unique in its run. */
-  id: z.string(),
-  code: z.string(),
-  language: z.enum(["c", "cpp"]),
-  /** The number of the code's first line. */
-  startLine: z.int().positive(),
-  name: z.string().optional(),
-  path: z.string().optional(),
-});
-
 /** The function under review. It holds no label, CWE, CVE or commit message, so no agent can be shown one. */
-export type Subject = z.infer<typeof subjectSchema>;
+export interface Subject {
+  /** Unique in its run. */
+  readonly id: string;
+  readonly code: string;
+  readonly language: "c" | "cpp";
+  /** The number of the code's first line. */
+  readonly startLine: number;
+  readonly name?: string | undefined;
+  readonly path?: string | undefined;
+}
 
 /** What a graph is invoked with, and what it hands to its agents. */
 export interface CodeInput {

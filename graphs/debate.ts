@@ -4,8 +4,9 @@ import type { Reporter } from "../agents/reporter.js";
 import { type Decision, decisionFrom, failedDecision, isSpoken, type Turn } from "../core/decision.js";
 import { InputError } from "../core/errors.js";
 import type { NodeConfig } from "../core/seam.js";
+import { lastRound, turnsOfRound } from "../core/turns.js";
 import { type DeadlockRule, type DeadlockRuleName, deadlockRuleNames, deadlockRules, isUnanimous } from "./deadlock.js";
-import { checkRounds, lastRound, type Review, type ReviewGraph, reviewGraph, turnsOfRound } from "./review-state.js";
+import { checkRounds, type Review, type ReviewGraph, reviewGraph } from "./review-state.js";
 
 /** The panel and the rules of a debate. */
 export interface DebateOptions {

@@ -47,11 +47,3 @@ export function checkRounds(maxRounds: number, least: number): void {
     throw new InputError(`maxRounds must be a whole number from ${least} up, not ${maxRounds}.`);
   }
 }
-
-export function lastRound(turns: readonly Turn[]): number {
-  return turns.at(-1)?.round ?? 0;
-}
-
-export function turnsOfRound(turns: readonly Turn[], round: number): Turn[] {
-  return turns.filter((turn) => turn.round === round);
-}

@@ -1,0 +1,25 @@
+import type { Turn, Verdict } from "./decision.js";
+
+/** An agent that came to the other verdict in `round`. */
+export interface ChangeOfMind {
+  readonly agent: string;
+  readonly round: number;
+  readonly to: Verdict;
+}
+
+export function changesOfMind(turns: readonly Turn[]): ChangeOfMind[] {
+  const held = new Map<string, Verdict>();
+  return turns.flatMap(({ agent, round, opinion }) => {
+    const before = held.get(agent);
+    if (opinion) held.set(agent, opinion.verdict);
+    return opinion && before && before !== opinion.verdict ? [{ agent, round, to: opinion.verdict }] : [];
+  });
+}
+
+export function lastRound(turns: readonly Turn[]): number {
+  return turns.at(-1)?.round ?? 0;
+}
+
+export function turnsOfRound<Some extends Turn>(turns: readonly Some[], round: number): Some[] {
+  return turns.filter((turn) => turn.round === round);
+}
