@@ -1,0 +1,26 @@
+import { extname } from "node:path";
+import type { z } from "zod";
+import { InputError } from "../../core/errors.js";
+import { readTextFile } from "./read.js";
+import { parseJson, parseYaml } from "./structured.js";
+import { validate } from "./validate.js";
+
+function itemsOf(path: string, text: string): { value: unknown; place: string }[] {
+  const extension = extname(path).toLowerCase();
+  if (extension === ".jsonl" || extension === ".ndjson") {
+    return text.split("\n").flatMap((line, index) => {
+      const place = `${path}, line ${index + 1}`;
+      return /\S/.test(line) ? [{ value: parseJson(line, place), place }] : [];
+    });
+  }
+  const list = (extension === ".json" && /\S/.test(text) ? parseJson : parseYaml)(text, path) ?? [];
+  if (!Array.isArray(list)) throw new InputError(`${path}: it must hold a list of entries.`);
+  return list.map((value: unknown, index) => ({ value, place: `${path}, entry ${index + 1}` }));
+}
+
+/** The entries of a JSON Lines, JSON or YAML file, each checked against `schema`. */
+export async function readEntries<Entry>(path: string, schema: z.ZodType<Entry>): Promise<Entry[]> {
+  const items = itemsOf(path, await readTextFile(path));
+  if (items.length === 0) throw new InputError(`${path}: it holds no entries.`);
+  return items.map(({ value, place }) => validate(schema, value, place));
+}
