@@ -1,0 +1,90 @@
+import { readdir } from "node:fs/promises";
+import { dirname, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { InputError } from "../../core/errors.js";
+import { isRecord } from "../../core/json.js";
+import { parseYaml, readYamlFile } from "../files/structured.js";
+import { suggestion } from "../files/validate.js";
+import { resolvePaths } from "./places.js";
+
+/** A config, or part of one, that hasn't been checked. */
+export type Draft = Record<string, unknown>;
+
+/** One source of settings. */
+export interface Layer {
+  /** How an error names it: a file, or a flag. */
+  readonly origin: string;
+  readonly values: Draft;
+  /** Set when the user didn't name it: it may then reach only this folder, and only local services. */
+  readonly confinedTo?: string;
+}
+
+const presetFolder = new URL("./presets/", import.meta.url);
+
+export async function presetNames(): Promise<string[]> {
+  return (await readdir(presetFolder)).map((file) => file.replace(/\.yaml$/, "")).sort();
+}
+
+export async function presetLayer(name: unknown, namedIn: string): Promise<Layer> {
+  const names = await presetNames();
+  if (typeof name !== "string" || !names.includes(name)) {
+    throw new InputError(
+      `${namedIn}: preset: "${name}" is not one of ${names.join(", ")}. ${suggestion(String(name), names)}`,
+    );
+  }
+  return { ...(await fileLayer(fileURLToPath(new URL(`${name}.yaml`, presetFolder)))), origin: `preset ${name}` };
+}
+
+export async function fileLayer(path: string): Promise<Layer> {
+  const values = (await readYamlFile(path)) ?? {};
+  if (!isRecord(values)) throw new InputError(`${path}: a config must be a map of keys, such as models and agents.`);
+  resolvePaths(values, dirname(resolve(path)));
+  return { origin: path, values };
+}
+
+/** `KEY=VALUE` as a layer. The key is dotted, and the value is YAML. */
+export function settingLayer(setting: string): Layer & { readonly path: readonly string[] } {
+  const [, key = "", text = ""] = /^([^=]*)=(.*)$/s.exec(setting) ?? [];
+  const path = key.trim().split(".");
+  if (path.includes("")) throw new InputError("--set takes KEY=VALUE, such as debate.maxRounds=3.");
+  const origin = `--set ${path.join(".")}`;
+  // A model may be called 3.5 or null.
+  const value = path.at(-1) === "name" && !/^["']/.test(text) ? text : parseYaml(text, origin);
+  const values = path.reduceRight((inner: unknown, name) => ({ [name]: inner }), value) as Draft;
+  return { origin, path, values };
+}
+
+/** `PROVIDER:NAME`, split at the first colon, as a model entry. */
+export function parseModel(text: string): Draft {
+  const [provider, ...name] = text.split(":");
+  return name.length > 0 ? { provider, name: name.join(":") } : { provider };
+}
+
+function isServiceEntry(path: readonly string[]): boolean {
+  return path[0] === "models" ? path.length === 2 : path.length === 1 && path[0] === "embeddings";
+}
+
+/**
+ * `over` on top of `under`. A model entry is replaced whole, unless `depth` says that `over` only sets a key inside
+ * it. `null` removes an agent, and is otherwise a key left empty, or, set by itself, a key put back to its default.
+ */
+export function merge(under: unknown, over: unknown, depth = 0, path: readonly string[] = []): unknown {
+  if (!isRecord(over) || (isServiceEntry(path) && path.length >= depth)) return over;
+  const merged = new Map(Object.entries(isRecord(under) ? under : {}));
+  for (const [key, value] of Object.entries(over)) {
+    const inner = [...path, key];
+    const removes = (inner.length === 2 && inner[0] === "agents") || inner.length === depth;
+    if (value === null && removes) merged.delete(key);
+    else if (value !== null && value !== undefined) merged.set(key, merge(merged.get(key), value, depth, inner));
+  }
+  return Object.fromEntries(merged);
+}
+
+/** The last layer that holds most of `path`, which is the one to blame for what stands there. */
+export function originOf(layers: readonly Layer[], path: readonly PropertyKey[]): string {
+  const reach = (value: unknown, depth = 0): number => {
+    const key = String(path[depth]);
+    return depth < path.length && isRecord(value) && key in value ? reach(value[key], depth + 1) : depth;
+  };
+  return layers.reduce((best, layer) => (reach(layer.values) >= reach(best.values) ? layer : best)).origin;
+}

@@ -1,0 +1,77 @@
+import { existsSync } from "node:fs";
+import { InputError } from "../../core/errors.js";
+import { isRecord } from "../../core/json.js";
+import { validate } from "../files/validate.js";
+import { type Draft, fileLayer, type Layer, merge, originOf, parseModel, presetLayer, settingLayer } from "./layers.js";
+import { resolvePaths } from "./places.js";
+import { type Config, configSchema } from "./schema.js";
+import { type Reach, untrustedReaches } from "./trust.js";
+
+export const CONFIG_FILE = "vulmoot.config.yaml";
+
+export interface ConfigSources {
+  /** A stored run's config, which then stands in for the preset. */
+  readonly stored?: Layer | undefined;
+  readonly preset?: string | undefined;
+  /** Files and objects, each over the one before. */
+  readonly layers: readonly Layer[];
+  /** A model entry, or `PROVIDER:NAME`, that replaces every chat model. */
+  readonly model?: string | Draft | undefined;
+  readonly baseUrl?: string | undefined;
+  readonly set?: readonly string[] | undefined;
+}
+
+export interface LoadedConfig {
+  readonly config: Config;
+  /** The file or flag that a key came from. */
+  originOf(...path: string[]): string;
+  /** What the config reaches for on the word of a layer that the user didn't name. */
+  readonly untrusted: readonly Reach[];
+}
+
+/** The config in the working folder, if there is one. It may be a stranger's. */
+export async function foundLayer(): Promise<Layer | undefined> {
+  return existsSync(CONFIG_FILE) ? { ...(await fileLayer(CONFIG_FILE)), confinedTo: process.cwd() } : undefined;
+}
+
+function modelLayer(draft: Draft, { model, baseUrl }: ConfigSources): Layer | undefined {
+  if (model === undefined && baseUrl === undefined) return undefined;
+  const named = isRecord(draft.models) ? draft.models : {};
+  const entry = typeof model === "string" ? parseModel(model) : model;
+  const names = [...new Set([...Object.keys(named), ...(entry ? ["default"] : [])])];
+  const models = names.map((name) => [name, { ...(entry ?? (named[name] as Draft)), ...(baseUrl && { baseUrl }) }]);
+  return { origin: entry ? "--model" : "--base-url", values: { models: Object.fromEntries(models) } };
+}
+
+/** Defaults, then the preset, then files, then `--model`, then `--set`. */
+async function stack(sources: ConfigSources): Promise<{ draft: Draft; layers: Layer[] }> {
+  const settings = (sources.set ?? []).map(settingLayer);
+  const flag: Layer = { origin: "--preset", values: { preset: sources.preset } };
+  const naming = [...sources.layers, flag, ...settings].findLast(({ values }) => values.preset != null);
+  const preset = naming?.values.preset ?? "default";
+  const base = naming || !sources.stored ? await presetLayer(preset, naming?.origin ?? "") : sources.stored;
+  const layers = [base, ...sources.layers];
+  let draft = layers.reduce((under: Draft, { values }) => merge(under, values) as Draft, {});
+  const models = modelLayer(draft, sources);
+  if (models) draft = merge(draft, models.values) as Draft;
+  for (const { values, path } of settings) draft = merge(draft, values, path.length) as Draft;
+  draft = structuredClone(base === sources.stored ? draft : { ...draft, preset });
+  resolvePaths(draft, process.cwd());
+  return { draft, layers: [...layers, ...(models ? [models] : []), ...settings] };
+}
+
+export async function loadConfig(sources: ConfigSources): Promise<LoadedConfig> {
+  const { draft, layers } = await stack(sources);
+  const config = validate(configSchema, draft, (path) => originOf(layers, path));
+  if (sources.baseUrl !== undefined && Object.keys(config.models).length === 0) {
+    throw new InputError("--base-url needs a model to go with it, such as --model openai-compatible:NAME.");
+  }
+  const strangers = layers.filter(({ confinedTo }) => confinedTo !== undefined);
+  const trusted = sources.layers.filter((layer) => !strangers.includes(layer));
+  const own = strangers.length > 0 ? (await stack({ ...sources, stored: undefined, layers: trusted })).draft : draft;
+  return {
+    config,
+    originOf: (...path) => originOf(layers, path),
+    untrusted: strangers.flatMap((stranger) => untrustedReaches(config, own, stranger)),
+  };
+}

@@ -1,0 +1,70 @@
+import { z } from "zod";
+import { personaSchema } from "../../agents/persona.js";
+import { deadlockRuleNames } from "../../graphs/deadlock.js";
+import { embeddingSettingsSchema, modelSettingsSchema } from "../providers/settings.js";
+
+const name = z.string().regex(/^\p{L}[\p{L}\p{N}_-]*$/u, "a name is a letter, then letters, digits, - or _");
+const text = z.string().min(1);
+
+export const personaFileSchema = personaSchema.partial().required({ role: true });
+
+const agentSchema = z.strictObject({
+  persona: z
+    .union([text, personaFileSchema])
+    .optional()
+    .describe("A built-in persona's name, a persona file, or its keys. Default: the built-in one of the agent's name."),
+  model: name.optional().describe("An entry of models. Default: default."),
+  strategy: text.optional().describe("What the agent looks up: none (the default), rules or pairs."),
+  top: z.int().min(1).max(100).optional().describe("How many entries it looks up. Default: 5 rules, 1 pair."),
+});
+
+function sources(fallback: string, description: string): z.ZodDefault<z.ZodType<string | string[], string | string[]>> {
+  return z
+    .union([text, z.array(text).min(1)])
+    .describe(description)
+    .default(fallback);
+}
+
+export const configSchema = z.strictObject({
+  $schema: z.string().optional(),
+  preset: text.optional().describe("The preset that the other keys are merged over. Default: default."),
+  protocol: z.enum(["debate"]).default("debate").describe("Who speaks when, and who decides."),
+  models: z
+    .record(name, modelSettingsSchema)
+    .default({})
+    .describe("Chat models by name. default serves every role that names no model. An entry is replaced whole."),
+  agents: z.record(name, agentSchema).default({}).describe("Merged over the preset's agents. null removes one."),
+  debate: z
+    .strictObject({
+      maxRounds: z.int().min(0).max(1000).default(2).describe("Rounds after the opening opinions. 0 is a vote."),
+      onDeadlock: z.enum(deadlockRuleNames).default("benign").describe("The verdict if the agents never agree."),
+      report: z.boolean().default(true).describe("In scan, have the default model merge a finding's explanations."),
+    })
+    .prefault({}),
+  knowledge: z
+    .strictObject({
+      rules: sources("cert", "A rule base's name or a file of rules, or a list of them."),
+      pairs: sources("starter", "A pair base's name or a file of pairs, or a list of them."),
+    })
+    .prefault({}),
+  retrieval: z
+    .strictObject({
+      mode: z.enum(["lexical", "dense", "hybrid"]).default("lexical").describe("lexical needs no embedding model."),
+    })
+    .prefault({}),
+  embeddings: embeddingSettingsSchema.default({ provider: "embedded" }).describe("For dense and hybrid retrieval."),
+});
+
+/** A config with every layer merged and every default filled. */
+export type Config = z.output<typeof configSchema>;
+
+export type AgentSettings = z.output<typeof agentSchema>;
+
+/** The JSON Schema of a config file, for editors. */
+export function configJsonSchema(): unknown {
+  const agents = z
+    .record(name, agentSchema.nullable())
+    .optional()
+    .describe(configSchema.shape.agents.description ?? "");
+  return z.toJSONSchema(configSchema.extend({ agents }), { io: "input", target: "draft-7" });
+}

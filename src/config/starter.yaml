@@ -1,0 +1,36 @@
+# yaml-language-server: $schema=./vulmoot.schema.json
+#
+# vulmoot finds this file in the working folder. Found that way, it may use only local services and files under this
+# folder. To let it call a remote service or read a key, name it: vulmoot scan --config vulmoot.config.yaml FILE
+preset: default
+
+# "default" serves every agent that names no model.
+models:
+  # A small model in this process: no key and no server, but weak verdicts.
+  default: { provider: embedded }
+  # default: { provider: ollama, name: "phi4:14b", contextTokens: 16384 }
+  # default: { provider: openai, name: gpt-4o }    # reads OPENAI_API_KEY
+  # big:
+  #   provider: openai-compatible
+  #   baseUrl: http://127.0.0.1:8000/v1
+  #   name: my-model
+  #   apiKeyEnv: MY_KEY
+  #   price: { input: 1, output: 4 }               # US dollars for a million tokens
+# Merged over the preset's agents. A new name adds one, and null removes one. Paths are relative to this file.
+agents:
+  deductive: { persona: ./personas/deductive.yaml, strategy: rules }
+  inductive: { persona: ./personas/inductive.yaml, strategy: pairs }
+  abductive: { persona: ./personas/abductive.yaml } # add "model: big" to give it another model
+
+debate:
+  maxRounds: 2 # after the opening opinions; 0 is a vote
+  onDeadlock: benign # or majority, vulnerable
+
+# Add your own files to either list: [cert, ./our-rules.yaml]
+knowledge:
+  rules: [cert]
+  pairs: [starter]
+
+retrieval:
+  mode: lexical # or dense, hybrid, which need an embedding model
+# embeddings: { provider: embedded }

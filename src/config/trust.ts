@@ -1,0 +1,71 @@
+import { InputError } from "../../core/errors.js";
+import { isRecord } from "../../core/json.js";
+import { isInside } from "../files/inside.js";
+import { baseUrlOf, isLoopback, keyVariableOf } from "../providers/address.js";
+import type { ServiceSettings } from "../providers/settings.js";
+import type { Draft, Layer } from "./layers.js";
+import { mapPaths } from "./places.js";
+import type { Config } from "./schema.js";
+
+/** Something that a setting would have vulmoot do, and that needs the user's word. */
+export interface Reach {
+  readonly key: string;
+  readonly action: string;
+  readonly origin: string;
+}
+
+/** Each entry is a key, and what it would do. */
+function serviceActions(key: string, settings: ServiceSettings): [string, string][] {
+  if (settings.provider === "embedded") {
+    const { name } = settings;
+    const downloads = name !== undefined && (name.startsWith("hf:") || !/\.gguf$/i.test(name));
+    return downloads ? [[`${key}.name`, `download ${name}`]] : [];
+  }
+  const url = baseUrlOf(settings);
+  const variable = keyVariableOf(settings);
+  const actions: [string, string][] = [];
+  if (!isLoopback(url)) actions.push([key, `send code to ${url.host}`]);
+  if (variable) actions.push([`${key}.apiKeyEnv`, `send the key in ${variable} to ${url.host}`]);
+  return actions;
+}
+
+function actionsOf(config: Draft, folder: string): [string, string][] {
+  const models = Object.entries(isRecord(config.models) ? config.models : {});
+  const services = [
+    ...models.map(([name, model]) => [`models.${name}`, model] as const),
+    ["embeddings", config.embeddings] as const,
+  ];
+  const actions = services.flatMap(([key, settings]) => {
+    try {
+      return isRecord(settings) ? serviceActions(key, settings as ServiceSettings) : [];
+    } catch (error) {
+      // Without the stranger's layer, the user's own settings may be too incomplete to reach anything.
+      if (error instanceof InputError) return [];
+      throw error;
+    }
+  });
+  mapPaths(structuredClone(config), (key, path) => {
+    if (key.endsWith(".strategy")) actions.push([key, `load the module ${path}`]);
+    else if (!isInside(folder, path)) actions.push([key, `read ${path}, outside its folder`]);
+    return path;
+  });
+  return actions;
+}
+
+/** What `config` reaches for that `own`, the user's settings without the stranger's, does not. */
+export function untrustedReaches(config: Config, own: Draft, { origin, confinedTo = "." }: Layer): Reach[] {
+  const granted = new Set(actionsOf(own, confinedTo).map(([, action]) => action));
+  return actionsOf(config, confinedTo)
+    .filter(([, action]) => !granted.has(action))
+    .map(([key, action]) => ({ key, action, origin }));
+}
+
+/** Refuses, if the setting `key` or one inside it lacks the user's word. Call it before acting on that setting. */
+export function demandTrust(untrusted: readonly Reach[], key: string): void {
+  const reach = untrusted.find((reach) => reach.key === key || reach.key.startsWith(`${key}.`));
+  if (!reach) return;
+  const file = reach.origin.endsWith("run.json") ? "a config of your own" : reach.origin;
+  throw new InputError(
+    `${reach.origin}: ${reach.key} would ${reach.action}. That needs your word: pass --config with ${file}.`,
+  );
+}

@@ -1,0 +1,164 @@
+import type { AgentParts } from "../../agents/agent.js";
+import type { Resources } from "../../agents/strategies.js";
+import type { ChatModel } from "../../core/chat.js";
+import { InputError } from "../../core/errors.js";
+import type { Notify } from "../../core/notices.js";
+import type { Embedder } from "../../knowledge-bases/knowledge-base.js";
+import { createPairBase, createRuleBase } from "../../knowledge-bases/search-base.js";
+import type { LoadedConfig } from "../config/load.js";
+import { loadPersona } from "../config/personas.js";
+import type { AgentSettings, Config } from "../config/schema.js";
+import { demandTrust } from "../config/trust.js";
+import { suggestion } from "../files/validate.js";
+import { createEmbedder } from "../providers/embedders.js";
+import { createModel } from "../providers/models.js";
+import { loadPairs, loadRules } from "./knowledge.js";
+import type { Supplied } from "./options.js";
+import { type BaseName, loadStrategy } from "./strategies.js";
+
+/** An agent's parts, and the settings that they were made from. */
+export interface Role extends AgentParts {
+  readonly modelName: string;
+  readonly settings: AgentSettings;
+  readonly bases: readonly BaseName[];
+}
+
+export interface CastOptions {
+  readonly notify: Notify;
+  readonly wrapEmbedder?: ((embedder: Embedder) => Embedder) | undefined;
+}
+
+/**
+ * Makes the models, knowledge bases and roles that a config describes. Each is made when it is first asked for, so a
+ * setting that nothing uses needs no key and no trust.
+ */
+export class Cast {
+  readonly config: Config;
+  readonly knowledge: Omit<Resources, "top">;
+  readonly embedder: Embedder;
+  /** Every role that has been asked for. */
+  readonly roles: Role[] = [];
+  readonly #loaded: LoadedConfig;
+  readonly #supplied: Supplied;
+  readonly #notify: Notify;
+  readonly #models = new Map<string, ChatModel>();
+
+  constructor(
+    loaded: LoadedConfig,
+    supplied: Supplied,
+    { notify, wrapEmbedder = (embedder) => embedder }: CastOptions,
+  ) {
+    this.config = loaded.config;
+    this.#loaded = loaded;
+    this.#supplied = supplied;
+    this.#notify = notify;
+    const { knowledge, retrieval, embeddings } = this.config;
+    this.embedder = supplied.embedder ?? wrapEmbedder(createEmbedder(embeddings, notify));
+    const settings = { ...retrieval, embedder: this.embedder, notify };
+    const place = (base: BaseName): string => {
+      if (retrieval.mode !== "lexical" && !supplied.embedder) this.#trusted("embeddings");
+      return this.#trusted("knowledge", base);
+    };
+    this.knowledge = {
+      rules:
+        supplied.rules ?? createRuleBase("rules", async () => loadRules(knowledge.rules, place("rules")), settings),
+      pairs:
+        supplied.pairs ?? createPairBase("pairs", async () => loadPairs(knowledge.pairs, place("pairs")), settings),
+    };
+  }
+
+  /** Whether the user named this model. If not, `default` is the embedded one. */
+  hasModel(name: string): boolean {
+    return (
+      Object.hasOwn(this.config.models, name) ||
+      this.#supplied.models.has(name) ||
+      (name === "default" && !!this.#supplied.model)
+    );
+  }
+
+  /** The model behind a name, or `undefined` for one that came from code. */
+  settingsOf(name: string): Config["models"][string] | undefined {
+    if (this.#supplied.model || this.#supplied.models.has(name)) return undefined;
+    return this.config.models[name] ?? { provider: "embedded" };
+  }
+
+  /** The role of each entry of the config's `agents`, in order. */
+  async agents(): Promise<Role[]> {
+    const roles: Role[] = [];
+    for (const [name, settings] of Object.entries(this.config.agents)) roles.push(await this.role(name, settings));
+    if (roles.length === 0) throw new InputError(`${this.#place("agents")}: no agent is left. Keep at least one.`);
+    return roles;
+  }
+
+  async role(name: string, settings: AgentSettings): Promise<Role> {
+    if (this.roles.some((role) => role.name === name)) {
+      throw new InputError(`${this.#place("agents", name)}: the protocol has a role of that name. Choose another.`);
+    }
+    const persona = await loadPersona(settings.persona ?? name, this.#trusted("agents", name, "persona"));
+    const source = this.#supplied.strategies.get(name) ?? settings.strategy ?? "none";
+    const { strategy, bases } = await loadStrategy(source, this.#trusted("agents", name, "strategy"));
+    if (bases.length > 0 && typeof source === "string" && !/\{\{\s*knowledge\s*\}\}/.test(persona.task)) {
+      throw new InputError(
+        `${this.#place("agents", name, "persona")}: its task needs {{knowledge}}, to show what it looks up.`,
+      );
+    }
+    const modelName = settings.model ?? "default";
+    const role: Role = {
+      name,
+      persona,
+      modelName,
+      model: this.#model(modelName, this.#place("agents", name, "model")),
+      brief: (inquiry) => strategy(inquiry, { ...this.knowledge, top: settings.top }),
+      settings: { ...settings, persona },
+      bases,
+    };
+    this.roles.push(role);
+    return role;
+  }
+
+  /** The knowledge bases that some role may search. */
+  bases(): BaseName[] {
+    return [...new Set(this.roles.flatMap(({ bases }) => bases))];
+  }
+
+  /** Whether a search calls an embedding model. */
+  embeds(): boolean {
+    return this.config.retrieval.mode !== "lexical" && this.bases().some((base) => !this.#supplied[base]);
+  }
+
+  /** Checks everything that can be checked without a call: trust, and the knowledge files. */
+  async check(): Promise<void> {
+    for (const { modelName } of this.roles) if (this.settingsOf(modelName)) this.#trusted("models", modelName);
+    for (const base of this.bases()) await this.knowledge[base].entries?.();
+  }
+
+  /** Finds the keys, downloads the weights and builds the indexes, so that none of it can fail once calls are paid for. */
+  async prepare({ models }: { readonly models: boolean }): Promise<void> {
+    await this.check();
+    if (models) for (const model of this.#models.values()) await model.prepare?.();
+    if (this.embeds()) for (const base of this.bases()) await this.knowledge[base].search("int main", { top: 1 });
+  }
+
+  #model(name: string, place: string): ChatModel {
+    if (name !== "default" && !this.hasModel(name)) {
+      const names = ["default", ...Object.keys(this.config.models), ...this.#supplied.models.keys()];
+      throw new InputError(`${place}: models has no entry "${name}". ${suggestion(name, names)}`);
+    }
+    const settings = this.settingsOf(name);
+    if (!settings) return this.#supplied.models.get(name) ?? (this.#supplied.model as ChatModel);
+    // Entries with the same settings are one model, with one limit on its calls.
+    const key = JSON.stringify(settings);
+    const model = this.#models.get(key) ?? createModel(settings, this.#notify);
+    this.#models.set(key, model);
+    return model;
+  }
+
+  #place(...path: string[]): string {
+    return `${this.#loaded.originOf(...path)}: ${path.join(".")}`;
+  }
+
+  #trusted(...path: string[]): string {
+    demandTrust(this.#loaded.untrusted, path.join("."));
+    return this.#place(...path);
+  }
+}

@@ -1,0 +1,108 @@
+import type { EmbeddingsInterface } from "@langchain/core/embeddings";
+import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
+import type { z } from "zod";
+import type { Strategy } from "../../agents/strategies.js";
+import type { ChatModel } from "../../core/chat.js";
+import { isRecord } from "../../core/json.js";
+import type { Notify } from "../../core/notices.js";
+import type { Pair, Rule } from "../../knowledge-bases/entries.js";
+import type { Embedder, KnowledgeBase } from "../../knowledge-bases/knowledge-base.js";
+import { type Draft, fileLayer, type Layer } from "../config/layers.js";
+import { type ConfigSources, foundLayer } from "../config/load.js";
+import type { AgentSettings, configSchema } from "../config/schema.js";
+import { fromLangChainEmbeddings, fromLangChainModel, isLangChainModel } from "../providers/langchain.js";
+import type { EmbeddingSettings, ModelSettings } from "../providers/settings.js";
+
+type FileKeys = Omit<z.input<typeof configSchema>, "$schema" | "models" | "agents" | "knowledge" | "embeddings">;
+
+/** Every key of a config file, where code may also pass live objects, and the flags that shape a config. */
+export interface ConfigOptions extends FileKeys {
+  /** A config file, which this trusts. The other options go over it. */
+  readonly config?: string;
+  /** Replaces every chat model: a LangChain model, a model entry, or `PROVIDER:NAME`. */
+  readonly model?: BaseChatModel | ModelSettings | string;
+  readonly baseUrl?: string;
+  /** `KEY=VALUE` settings, applied last. */
+  readonly set?: readonly string[];
+  readonly models?: Readonly<Record<string, BaseChatModel | ModelSettings>>;
+  readonly agents?: Readonly<
+    Record<string, (Omit<AgentSettings, "strategy"> & { readonly strategy?: string | Strategy }) | null>
+  >;
+  readonly knowledge?: {
+    readonly rules?: string | readonly string[] | KnowledgeBase<Rule>;
+    readonly pairs?: string | readonly string[] | KnowledgeBase<Pair>;
+  };
+  readonly embeddings?: EmbeddingsInterface | EmbeddingSettings;
+  /** Gets warnings and download progress. Unless set, they go to standard error. */
+  readonly notify?: Notify;
+}
+
+/** What only the command adds: it also takes a config that it finds. */
+export interface FoundConfig {
+  readonly findConfig?: boolean;
+}
+
+/** The live objects among the options, which no config can hold. */
+export interface Supplied {
+  /** Stands in for every model that isn't in `models`. */
+  readonly model?: ChatModel | undefined;
+  readonly models: ReadonlyMap<string, ChatModel>;
+  readonly strategies: ReadonlyMap<string, Strategy>;
+  readonly embedder?: Embedder | undefined;
+  readonly rules?: KnowledgeBase<Rule> | undefined;
+  readonly pairs?: KnowledgeBase<Pair> | undefined;
+}
+
+/** The `strategy` that a stored config shows for an agent whose strategy was passed as a function. */
+export const SUPPLIED_STRATEGY = "function";
+
+function has<Value>(value: unknown, method: keyof Value): value is Value {
+  return isRecord(value) && typeof value[method as string] === "function";
+}
+
+/** Sorts options into the layers of a config and the live objects. Unknown keys stay in, for validation to name. */
+export async function splitOptions(
+  options: ConfigOptions & FoundConfig,
+): Promise<{ sources: ConfigSources; supplied: Supplied }> {
+  const { config, findConfig, preset, model, baseUrl, set, notify: _, ...keys } = options;
+  const values: Draft = { ...keys };
+  const models = new Map<string, ChatModel>();
+  const strategies = new Map<string, Strategy>();
+  if (isRecord(keys.models)) {
+    const entries = Object.entries(keys.models);
+    for (const [name, entry] of entries) if (isLangChainModel(entry)) models.set(name, fromLangChainModel(entry));
+    values.models = Object.fromEntries(entries.filter(([name]) => !models.has(name)));
+  }
+  if (isRecord(keys.agents)) {
+    const agents = Object.entries(keys.agents).map(([name, agent]) => {
+      if (typeof agent?.strategy !== "function") return [name, agent];
+      strategies.set(name, agent.strategy);
+      return [name, { ...agent, strategy: SUPPLIED_STRATEGY }];
+    });
+    values.agents = Object.fromEntries(agents);
+  }
+  const rules = has<KnowledgeBase<Rule>>(keys.knowledge?.rules, "search") ? keys.knowledge.rules : undefined;
+  const pairs = has<KnowledgeBase<Pair>>(keys.knowledge?.pairs, "search") ? keys.knowledge.pairs : undefined;
+  if (rules || pairs)
+    values.knowledge = { ...keys.knowledge, ...(rules && { rules: null }), ...(pairs && { pairs: null }) };
+  const embedder = has<EmbeddingsInterface>(keys.embeddings, "embedQuery")
+    ? fromLangChainEmbeddings(keys.embeddings)
+    : undefined;
+  if (embedder) values.embeddings = null;
+
+  const file = config === undefined ? findConfig && (await foundLayer()) : await fileLayer(config);
+  const given: Layer[] = Object.values(values).some((value) => value !== undefined)
+    ? [{ origin: "options", values }]
+    : [];
+  const live = isLangChainModel(model) ? fromLangChainModel(model) : undefined;
+  return {
+    sources: {
+      preset,
+      layers: [...(file ? [file] : []), ...given],
+      model: live ? undefined : (model as string | Draft),
+      baseUrl,
+      set,
+    },
+    supplied: { model: live, models, strategies, embedder, rules, pairs },
+  };
+}

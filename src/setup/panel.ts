@@ -1,0 +1,17 @@
+import { type Agent, createAgent } from "../../agents/agent.js";
+import { loadConfig } from "../config/load.js";
+import { notifyOnStandardError } from "../terminal/status.js";
+import { Cast } from "./cast.js";
+import { type ConfigOptions, splitOptions } from "./options.js";
+
+/**
+ * The agents of a preset or config: by default, ReasonVul's three. It checks the config and the knowledge files, but
+ * reads no key and loads no model until an agent speaks.
+ */
+export async function createPanel(options: ConfigOptions = {}): Promise<Agent[]> {
+  const { sources, supplied } = await splitOptions(options);
+  const cast = new Cast(await loadConfig(sources), supplied, { notify: options.notify ?? notifyOnStandardError() });
+  const roles = await cast.agents();
+  await cast.check();
+  return roles.map(createAgent);
+}

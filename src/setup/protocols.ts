@@ -1,0 +1,61 @@
+import { createAgent } from "../../agents/agent.js";
+import { createReporter } from "../../agents/reporter.js";
+import type { NodeConfig } from "../../core/seam.js";
+import type { CodeInput } from "../../core/subject.js";
+import type { Config } from "../config/schema.js";
+import type { Cast, Role } from "./cast.js";
+
+/** A compiled LangGraph graph that takes `{ code }` and ends with a `decision`. */
+export interface ReviewRunnable {
+  invoke(input: CodeInput, config: { configurable: NonNullable<NodeConfig["configurable"]> }): Promise<unknown>;
+}
+
+/** A call that a review may make, for dry runs and budgets. */
+export interface PlannedCall {
+  readonly role: Role;
+  /** Every review makes it. */
+  readonly certain: boolean;
+  /** How many earlier replies its prompt holds. */
+  readonly heard: number;
+}
+
+export interface Protocol {
+  readonly graph: ReviewRunnable;
+  /** Absent for a user's own graph. */
+  readonly calls?: readonly PlannedCall[];
+}
+
+export interface Purpose {
+  /** Someone will read the findings, so they are worth a call to write up. */
+  readonly reports: boolean;
+  /** The reporter's settings in a stored run, which keep its prompts as they were. */
+  readonly stored?: Config["agents"] | undefined;
+}
+
+async function debate(cast: Cast, { reports, stored }: Purpose): Promise<Protocol> {
+  const { createDebateGraph } = await import("../../graphs/debate.js");
+  const { maxRounds, onDeadlock, report } = cast.config.debate;
+  const panel = await cast.agents();
+  // A user who gave every agent a model of its own didn't ask for the embedded one.
+  const hasDefault = cast.hasModel("default") || panel.some(({ modelName }) => modelName === "default");
+  const writer =
+    reports && report && hasDefault && panel.length > 1 ? await cast.role("report", stored?.report ?? {}) : undefined;
+  const reporter = writer && createReporter(writer);
+  const rounds = Array.from({ length: panel.length > 1 ? maxRounds + 1 : 1 }, (_, round) => round);
+  return {
+    graph: createDebateGraph({ agents: panel.map(createAgent), maxRounds, onDeadlock, reporter }).compile(),
+    calls: [
+      ...rounds.flatMap((round) =>
+        panel.map((role) => ({ role, certain: round === 0, heard: round && round + panel.length - 1 })),
+      ),
+      ...(writer ? [{ role: writer, certain: false, heard: panel.length }] : []),
+    ],
+  };
+}
+
+const PROTOCOLS: Record<Config["protocol"], (cast: Cast, purpose: Purpose) => Promise<Protocol>> = { debate };
+
+/** The graph of the config's protocol. LangGraph is loaded only here, as commands that run no graph don't need it. */
+export function buildProtocol(cast: Cast, purpose: Purpose): Promise<Protocol> {
+  return PROTOCOLS[cast.config.protocol](cast, purpose);
+}
