@@ -1,0 +1,72 @@
+import { appendFileSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import type { ChatRequest } from "../../core/chat.js";
+import { type Failure, InputError } from "../../core/errors.js";
+import { digest } from "../../core/json.js";
+import type { Notify } from "../../core/notices.js";
+import { chatBody } from "../providers/chat-format.js";
+import type { ModelSettings } from "../providers/settings.js";
+import type { StepEvent } from "../run/format.js";
+import type { StoredRun } from "../run/run.js";
+import type { Cast } from "../setup/cast.js";
+
+export const PENDING: Failure = {
+  reason: "pending",
+  message: "Waiting for a batch. Bring its output in with `vulmoot batch import`, then use --resume --batch.",
+};
+
+/** The limits of one file in OpenAI's Batch input format, which also takes only one model. */
+const FILE_LIMITS = { requests: 50_000, bytes: 200_000_000 };
+const BATCH_FILE = /^requests(-\d+)?\.jsonl$/;
+
+/** Tells the request apart from every other in the run, and from a changed request at the same place. */
+export function customIdOf({ place, key }: StepEvent): string {
+  return digest([place, key]);
+}
+
+export function checkBatchable(cast: Cast): void {
+  const local = cast.roles.find(({ modelName }) => (cast.settingsOf(modelName)?.provider ?? "embedded") === "embedded");
+  if (local)
+    throw new InputError(
+      `--batch needs a service's model, and ${local.name} has ${local.model.label}. Name one with --model.`,
+    );
+  if (cast.embeds() && cast.config.embeddings.provider !== "embedded") {
+    throw new InputError(
+      "--batch sends nothing, but retrieval would call the embedding service. Set retrieval.mode=lexical or embeddings.provider=embedded.",
+    );
+  }
+}
+
+function requestLine(step: StepEvent): { model: string; line: string } {
+  const settings = step.source.identity as ModelSettings;
+  if (!settings.provider || !settings.name)
+    throw new InputError(`--batch can't write a request for ${step.source.model}, which came from code.`);
+  const body = chatBody(settings, step.request as unknown as ChatRequest);
+  const line = `${JSON.stringify({ custom_id: customIdOf(step), method: "POST", url: "/v1/chat/completions", body })}\n`;
+  return { model: String(step.source.model), line };
+}
+
+/** Replaces the run's batch files with its open requests: `requests.jsonl`, then `requests-2.jsonl` and so on. */
+export function writeBatchFiles(run: StoredRun, batch: boolean, notify: Notify, limits = FILE_LIMITS): void {
+  for (const name of readdirSync(run.folder)) if (BATCH_FILE.test(name)) rmSync(join(run.folder, name));
+  if (!batch) return;
+  const files: { model: string; path: string; requests: number; bytes: number }[] = [];
+  for (const [id, repeat] of run.slots()) {
+    if (run.log.decision(id, repeat)?.decision.basis !== "pending") continue;
+    for (const step of run.log.history(id, repeat).steps.filter(({ failure }) => failure?.reason === "pending")) {
+      const { model, line } = requestLine(step);
+      const bytes = Buffer.byteLength(line);
+      let file = files.findLast((file) => file.model === model);
+      if (!file || file.requests >= limits.requests || file.bytes + bytes > limits.bytes) {
+        const path = join(run.folder, files.length === 0 ? "requests.jsonl" : `requests-${files.length + 1}.jsonl`);
+        file = { model, path, requests: 0, bytes: 0 };
+        files.push(file);
+      }
+      appendFileSync(file.path, line);
+      file.requests++;
+      file.bytes += bytes;
+    }
+  }
+  for (const { path, requests, model } of files)
+    notify({ kind: "info", message: `Wrote ${requests} requests for ${model} to ${path}` });
+}

@@ -1,0 +1,86 @@
+import { readFileSync } from "node:fs";
+import { readdir, rm, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { writeFileAtomic } from "../../core/atomic-file.js";
+import { cacheFolder } from "../../core/folders.js";
+import { digest } from "../../core/json.js";
+import type { Notify } from "../../core/notices.js";
+import type { Embedder } from "../../knowledge-bases/knowledge-base.js";
+import { systemReason } from "../files/read.js";
+
+/** A new layout gets a new folder, and this one stays readable. */
+const LAYOUT = "v1";
+
+function answersFolder(): string {
+  return join(cacheFolder(), "answers");
+}
+
+/** Answers that outlive a run, one file each. A file appears whole or not at all, so processes can share the cache. */
+export class AnswerCache {
+  readonly #folder = join(answersFolder(), LAYOUT);
+  readonly #notify: Notify;
+  #writable = true;
+
+  constructor(notify: Notify) {
+    this.#notify = notify;
+  }
+
+  /** A missing or damaged entry is `undefined`. */
+  get(key: string): unknown {
+    try {
+      return JSON.parse(readFileSync(this.#pathOf(key), "utf8"));
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** A cache that can't be written costs a warning, not the run. */
+  async put(key: string, value: unknown): Promise<void> {
+    if (!this.#writable) return;
+    await writeFileAtomic(this.#pathOf(key), JSON.stringify(value)).catch((error: unknown) => {
+      if (this.#writable)
+        this.#notify({ kind: "warning", message: `${this.#folder}: ${systemReason(error)}. Nothing more is cached.` });
+      this.#writable = false;
+    });
+  }
+
+  #pathOf(key: string): string {
+    return join(this.#folder, key.slice(0, 2), `${key}.json`);
+  }
+}
+
+/** An embedder whose queries are cached. Documents need no cache, as their index is stored. */
+export function cachingQueries(embedder: Embedder, address: string, cache: AnswerCache): Embedder {
+  return {
+    identity: () => embedder.identity(),
+    maxCharacters: embedder.maxCharacters,
+    async embed(texts, purpose) {
+      if (purpose !== "query") return embedder.embed(texts, purpose);
+      const key = digest([address, await embedder.identity(), texts]);
+      const cached = cache.get(key);
+      if (Array.isArray(cached) && cached.length === texts.length)
+        return cached.map((vector: number[]) => Float32Array.from(vector));
+      const vectors = await embedder.embed(texts, purpose);
+      await cache.put(
+        key,
+        vectors.map((vector) => [...vector]),
+      );
+      return vectors;
+    },
+  };
+}
+
+export async function cacheSize(): Promise<{ folder: string; entries: number; bytes: number }> {
+  const folder = answersFolder();
+  const names = await readdir(folder, { recursive: true }).catch(() => []);
+  let [entries, bytes] = [0, 0];
+  for (const name of names.filter((name) => name.endsWith(".json"))) {
+    entries++;
+    bytes += (await stat(join(folder, name)).catch(() => undefined))?.size ?? 0;
+  }
+  return { folder, entries, bytes };
+}
+
+export function clearCache(): Promise<void> {
+  return rm(answersFolder(), { recursive: true, force: true });
+}

@@ -1,0 +1,144 @@
+import pLimit, { type LimitFunction } from "p-limit";
+import { type ChatModel, type ChatReply, estimateTokens } from "../../core/chat.js";
+import { CallError, type Failure, failureOf, InputError } from "../../core/errors.js";
+import { digest } from "../../core/json.js";
+import type { Place } from "../../core/place.js";
+import type { ModelStep, Outcome } from "../../core/seam.js";
+import { replySchema, type StepEvent } from "../run/format.js";
+import { costOf } from "../run/spending.js";
+import type { Budget } from "./budget.js";
+import type { AnswerCache } from "./cache.js";
+import { longestReply } from "./estimate.js";
+
+/** So many calls in a row that fail after all their retries mean that the service is down, and the run stops. */
+const OUTAGE_CALLS = 30;
+
+/** How a step was answered. */
+export type Answer = Outcome & Pick<StepEvent, "origin" | "sent" | "ms" | "cost">;
+
+export interface DispatchOptions {
+  readonly concurrency: number;
+  readonly budget: Budget;
+  readonly cache?: AnswerCache | undefined;
+  /** If set, nothing is sent: a call that isn't cached ends with this. */
+  readonly withheld?: Failure | undefined;
+}
+
+/** A model passed from code has no address, and two such may look alike, so their replies aren't shared. */
+function addressOf({ endpoint, identity }: ChatModel): string | undefined {
+  return identity.provider === "embedded" ? "embedded" : endpoint;
+}
+
+/** Answers a run's model calls: from the cache, from an identical call in flight, or by a call within the limits. */
+export class Dispatcher {
+  readonly #options: DispatchOptions;
+  readonly #slots: LimitFunction;
+  readonly #modelSlots = new Map<ChatModel, LimitFunction>();
+  readonly #inFlight = new Map<string, Promise<Outcome>>();
+  readonly #controllers = new Set<AbortController>();
+  #failuresInARow = 0;
+  #stopped: Failure | undefined;
+
+  constructor(options: DispatchOptions) {
+    this.#options = options;
+    this.#slots = pLimit(options.concurrency);
+  }
+
+  /** Why nothing more is sent. */
+  get stopped(): Failure | undefined {
+    return this.#stopped;
+  }
+
+  /** Sends nothing more. Calls in flight are paid for, so they may finish. */
+  stop(cause: Failure): void {
+    this.#stopped ??= cause;
+  }
+
+  /** Gives up on the calls in flight. */
+  abort(): void {
+    for (const controller of this.#controllers) controller.abort();
+  }
+
+  /** `log` gets the answer before the call's slot goes to another. `key` is the digest of the request and the model. */
+  async call(place: Place, step: ModelStep, key: string, log: (answer: Answer) => Outcome): Promise<Outcome> {
+    const { cache, withheld } = this.#options;
+    const address = addressOf(step.model);
+    if (address === undefined)
+      return withheld ? log({ failure: withheld, origin: "none" }) : this.#queue(place, step, log);
+    const shared = digest([address, key, place.agent, place.repeat]);
+    const cached = replySchema.safeParse(cache?.get(shared)).data;
+    if (cached && step.readable(cached)) return log({ value: cached, origin: "cache" });
+    if (withheld) return log({ failure: withheld, origin: "none" });
+    const twin = this.#inFlight.get(shared);
+    if (twin) return log({ ...(await twin), origin: "cache" });
+    const outcome = this.#queue(place, step, log);
+    this.#inFlight.set(shared, outcome);
+    try {
+      const { value } = await outcome;
+      if (value && step.readable(value as ChatReply)) await cache?.put(shared, value);
+      return await outcome;
+    } finally {
+      this.#inFlight.delete(shared);
+    }
+  }
+
+  /** The model's own limit comes first, so that calls waiting for a slow model don't hold the others' slots. */
+  #queue(place: Place, step: ModelStep, log: (answer: Answer) => Outcome): Promise<Outcome> {
+    const { model } = step;
+    const send = (): Promise<Outcome> => this.#slots(async () => log(await this.#send(place, step)));
+    if (model.concurrency === undefined) return send();
+    const slots = this.#modelSlots.get(model) ?? pLimit(model.concurrency);
+    this.#modelSlots.set(model, slots);
+    return slots(send);
+  }
+
+  async #send(place: Place, { model, request }: ModelStep): Promise<Answer> {
+    const { budget } = this.#options;
+    if (budget.limitsCost && !model.price) throw new InputError(`--max-cost needs a price for ${model.label}.`);
+    const controller = new AbortController();
+    const started = performance.now();
+    let sent = 0;
+    let settle = (_cost: number): void => {};
+    const checkRunning = (): void => {
+      if (this.#stopped) throw new CallError(this.#stopped.reason, this.#stopped.message);
+    };
+    const beforeSend = (): void => {
+      checkRunning();
+      budget.countCall();
+      sent++;
+    };
+    this.#controllers.add(controller);
+    try {
+      checkRunning();
+      const worst = {
+        input: budget.limitsCost ? estimateTokens(request.messages) : 0,
+        cachedInput: 0,
+        output: longestReply(model),
+      };
+      const most = costOf(worst, model.price) ?? 0;
+      settle = await budget.reserve(most);
+      const value = await model.complete(request, { place, signal: controller.signal, beforeSend });
+      const cost = costOf(value.usage, model.price);
+      settle(cost ?? most);
+      this.#failuresInARow = 0;
+      return { value, origin: "live", sent, cost, ms: Math.round(performance.now() - started) };
+    } catch (error) {
+      settle(0);
+      if (!(error instanceof CallError)) throw error;
+      const failure = error.reason === "interrupted" && this.#stopped ? this.#stopped : failureOf(error);
+      this.#note(error);
+      return sent > 0
+        ? { failure, origin: "live", sent, ms: Math.round(performance.now() - started) }
+        : { failure, origin: "none" };
+    } finally {
+      this.#controllers.delete(controller);
+    }
+  }
+
+  #note(error: CallError): void {
+    if (error.fatal) this.stop(failureOf(error));
+    if (error.transient && ++this.#failuresInARow >= OUTAGE_CALLS) {
+      this.stop({ reason: "failed", message: `${OUTAGE_CALLS} calls in a row failed. The last: ${error.message}` });
+    }
+  }
+}

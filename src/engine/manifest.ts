@@ -1,0 +1,127 @@
+import { join } from "node:path";
+import type { ChatModel } from "../../core/chat.js";
+import { CallError, InputError } from "../../core/errors.js";
+import { isRecord, type JsonObject } from "../../core/json.js";
+import type { Layer } from "../config/layers.js";
+import { redactUrl, scrubJson, writtenSecretsOf } from "../providers/secrets.js";
+import type { ServiceSettings } from "../providers/settings.js";
+import { FORMAT_VERSION, MANIFEST_FILE, type Manifest } from "../run/format.js";
+import type { Cast } from "../setup/cast.js";
+import { packageVersion } from "../version.js";
+
+function withoutSecrets(settings: ServiceSettings): unknown {
+  const scrubbed = scrubJson(settings, writtenSecretsOf(settings)) as ServiceSettings;
+  return settings.baseUrl === undefined ? scrubbed : { ...scrubbed, baseUrl: redactUrl(settings.baseUrl) };
+}
+
+/** The config as a run keeps it: personas in place, the embedded model's real name, and no secret. */
+function storedConfig(cast: Cast): Pick<Manifest, "config" | "extraRoles"> {
+  const { config, roles } = cast;
+  const models = new Map(Object.keys(config.models).map((name) => [name, cast.settingsOf(name)]));
+  for (const { modelName, model } of roles) {
+    const settings = cast.settingsOf(modelName);
+    if (settings?.provider === "embedded") models.set(modelName, { ...settings, name: model.identity.name as string });
+  }
+  const settingsOf = (wanted: boolean): JsonObject =>
+    Object.fromEntries(
+      roles
+        .filter(({ name }) => Object.hasOwn(config.agents, name) === wanted)
+        .map(({ name, settings }) => [name, settings]),
+    );
+  const stored = {
+    ...config,
+    models: Object.fromEntries(
+      [...models].flatMap(([name, settings]) => (settings ? [[name, withoutSecrets(settings)]] : [])),
+    ),
+    embeddings: withoutSecrets(config.embeddings),
+    agents: settingsOf(true),
+  };
+  return { config: stored as JsonObject, extraRoles: settingsOf(false) };
+}
+
+type Particulars = Pick<Manifest, "command" | "repeats" | "inputs" | "settings" | "details">;
+
+/** `cast` is absent for a user's own graph. `knowledge` spares opening the bases when their digests are known. */
+export async function describeRun(particulars: Particulars, cast?: Cast, knowledge?: JsonObject): Promise<Manifest> {
+  const identities = knowledge
+    ? []
+    : await Promise.all((cast?.bases() ?? []).map(async (base) => [base, await cast?.knowledge[base].identity()]));
+  const roles = (cast?.roles ?? []).map(
+    ({ name, modelName, model: { label, identity, contextTokens, maxTokens, price } }) => ({
+      name,
+      model: modelName,
+      ...{ label, identity, contextTokens, maxTokens, price },
+    }),
+  );
+  const manifest: Manifest = {
+    format: FORMAT_VERSION,
+    version: packageVersion(),
+    createdAt: new Date().toISOString(),
+    ...particulars,
+    roles,
+    knowledge: knowledge ?? Object.fromEntries(identities),
+    ...(cast && storedConfig(cast)),
+  };
+  return JSON.parse(JSON.stringify(manifest));
+}
+
+/** A run's config as a layer. The run may be a stranger's. */
+export function storedLayer(folder: string, { config }: Manifest): Layer | undefined {
+  return config && { origin: join(folder, MANIFEST_FILE), values: structuredClone(config), confinedTo: folder };
+}
+
+/** Stand-ins for a run's models: they have the sizes that shaped its requests, and can't be called. */
+export function absentModels({ roles }: Manifest): Map<string, ChatModel> {
+  return new Map(
+    roles.map(({ model, name: _, ...description }): [string, ChatModel] => {
+      const message = `${description.label} was passed from code, and must be passed again to be called.`;
+      return [
+        model,
+        { ...description, complete: () => Promise.reject(new CallError("failed", message, { fatal: true })) },
+      ];
+    }),
+  );
+}
+
+/** All that shapes a run's requests and decisions. Addresses, keys, limits, prices and paths are not in it. */
+function essence({ command, repeats, settings, config, extraRoles, roles, knowledge }: Manifest): unknown {
+  const { models, embeddings, knowledge: sources, preset, $schema, agents, ...protocol } = config ?? {};
+  const seats = roles.map(({ name, identity, contextTokens }) => {
+    const own = { ...(agents as JsonObject), ...extraRoles }[name] as JsonObject;
+    return [name, { ...own, model: { ...identity, contextTokens } }];
+  });
+  const order = roles.map(({ name }) => name).join(", ");
+  return {
+    command,
+    repeats,
+    ...settings,
+    ownGraph: !config,
+    ...protocol,
+    panel: order,
+    agents: Object.fromEntries(seats),
+    knowledge,
+  };
+}
+
+function differences(was: unknown, now: unknown, path: string): string[] {
+  if (isRecord(was) && isRecord(now)) {
+    return [...new Set([...Object.keys(was), ...Object.keys(now)])].flatMap((key) =>
+      differences(was[key], now[key], path ? `${path}.${key}` : key),
+    );
+  }
+  const [before = "unset", after = "unset"] = [was, now].map((value) => JSON.stringify(value));
+  if (before === after) return [];
+  return [before.length + after.length > 160 ? `${path} has changed` : `${path} was ${before} and is now ${after}`];
+}
+
+export function refuseResuming(folder: string, changes: readonly string[]): never {
+  const more = changes.length > 3 ? `; and ${changes.length - 3} more` : "";
+  throw new InputError(
+    `${folder} can't be resumed with other requests or decisions: ${changes.slice(0, 3).join("; ")}${more}. Undo that, or use a new --out.`,
+  );
+}
+
+export function checkResumable(folder: string, was: Manifest, now: Manifest): void {
+  const changes = differences(essence(was), essence(now), "");
+  if (changes.length > 0) refuseResuming(folder, changes);
+}

@@ -1,0 +1,84 @@
+import type { ChatReply } from "../../core/chat.js";
+import { InputError } from "../../core/errors.js";
+import { digest, type JsonObject } from "../../core/json.js";
+import { describePlace, type Place } from "../../core/place.js";
+import { attempt, type Outcome, type Seam, type Step } from "../../core/seam.js";
+import type { StepEvent } from "../run/format.js";
+import type { History, RunLog } from "../run/log.js";
+import type { Answer, Dispatcher } from "./dispatcher.js";
+
+function outcomeOf({ value, failure }: Pick<StepEvent, "value" | "failure">): Outcome {
+  return failure ? { failure } : { value };
+}
+
+function isAt({ place }: StepEvent, { agent, round, step }: Place): boolean {
+  return place.agent === agent && place.round === round && place.step === step;
+}
+
+/** Answers every step from the log, by its place. A step that isn't there, or asks for something else, is an error. */
+export function replaySeam({ steps }: History, logPath: string): Seam {
+  return async (place, step) => {
+    const logged = steps.find((event) => isAt(event, place));
+    if (logged && logged.kind === step.kind && digest(logged.request) === digest(step.request))
+      return outcomeOf(logged);
+    const how = logged ? "the request differs from the logged one" : "the log has no such step";
+    throw new InputError(`${logPath}: the replay departs from the log at ${describePlace(place)}: ${how}.`);
+  };
+}
+
+export interface LoggingOptions {
+  readonly log: RunLog;
+  readonly dispatcher: Dispatcher;
+  /** What this run has logged of the review before. */
+  readonly own: History;
+  /** The same review in other runs, whose answers are free. */
+  readonly borrowed: readonly History[];
+  /** The borrowed runs searched the same knowledge, so their searches are taken without opening it. */
+  readonly sameKnowledge: boolean;
+  /** Whether a logged failure stands, where it would otherwise be tried again. */
+  readonly stands: (event: StepEvent) => boolean;
+}
+
+/** Answers a step from a log if that very request is answered there, and otherwise live. Either way it is logged. */
+export function loggingSeam({ log, dispatcher, own, borrowed, sameKnowledge, stands }: LoggingOptions): Seam {
+  const borrowedSteps = borrowed.flatMap(({ steps }) => steps);
+  const answers = (event: StepEvent): boolean => !event.failure || stands(event);
+
+  /** An unreadable reply that cost its turn the opinion is asked for again. One that was then restated is not. */
+  function isSpoilt({ place, value }: StepEvent, step: Step): boolean {
+    const turn = own.turns.find(({ agent, round }) => agent === place.agent && round === place.round);
+    return (
+      turn?.failure?.reason === "unreadable" && step.kind === "model" && !!value && !step.readable(value as ChatReply)
+    );
+  }
+
+  return async (place, step) => {
+    const { kind } = step;
+    const request = step.request as JsonObject;
+    const sameAgent = (event: StepEvent): boolean => event.place.agent === place.agent && answers(event);
+    const search =
+      kind !== "model" && sameKnowledge
+        ? borrowedSteps.find(
+            (event) => sameAgent(event) && event.kind === kind && digest(event.request) === digest(request),
+          )
+        : undefined;
+    const source =
+      search?.source ??
+      (step.kind === "model" ? { model: step.model.label, identity: step.model.identity } : await step.source());
+    const key = digest([kind, request, source]);
+    const write = (answer: Answer): Outcome => {
+      log.append({ type: "step", place, kind, key, request, source, ...answer });
+      return outcomeOf(answer);
+    };
+
+    const logged = own.steps.find((event) => isAt(event, place) && event.key === key);
+    if (logged && answers(logged) && !isSpoilt(logged, step)) return outcomeOf(logged);
+    const lent =
+      logged?.origin === "log" && !logged.failure
+        ? undefined
+        : borrowedSteps.find((event) => event.key === key && sameAgent(event));
+    if (lent) return write({ ...outcomeOf(lent), origin: "log" });
+    if (step.kind === "model") return dispatcher.call(place, step, key, write);
+    return write({ ...(await attempt(step.perform)), origin: "live" });
+  };
+}

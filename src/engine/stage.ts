@@ -1,0 +1,62 @@
+import type { Notify } from "../../core/notices.js";
+import type { Layer } from "../config/layers.js";
+import { loadConfig } from "../config/load.js";
+import type { Config } from "../config/schema.js";
+import { redactUrl } from "../providers/secrets.js";
+import type { Manifest } from "../run/format.js";
+import { Cast } from "../setup/cast.js";
+import { type ConfigOptions, type FoundConfig, splitOptions } from "../setup/options.js";
+import { buildProtocol, type Protocol } from "../setup/protocols.js";
+import { type AnswerCache, cachingQueries } from "./cache.js";
+import { absentModels } from "./manifest.js";
+
+/** A protocol, and the cast that it was built from. A user's own graph has none. */
+export interface Stage extends Protocol {
+  readonly cast?: Cast;
+}
+
+export interface StageOptions {
+  readonly command: string;
+  readonly notify: Notify;
+  readonly cache?: AnswerCache | undefined;
+  /** The run that is being resumed, replayed or forked. */
+  readonly earlier?: {
+    readonly manifest: Manifest;
+    readonly layer: Layer | undefined;
+    /** `replay` takes its models as they were. `fork` starts from its config. `resume` does if given no other. */
+    readonly use: "replay" | "fork" | "resume";
+  };
+}
+
+/** Which embedded model is the default depends on what could be downloaded, and a run must keep the one it began with. */
+function pinEmbeddedModels(config: Config, { roles }: Manifest): void {
+  for (const { model, identity } of roles) {
+    const settings = config.models[model] ?? { provider: "embedded" };
+    if (identity.provider === "embedded" && settings.provider === "embedded" && settings.name === undefined) {
+      config.models[model] = { ...settings, name: String(identity.name) };
+    }
+  }
+}
+
+export async function setStage(
+  options: ConfigOptions & FoundConfig,
+  { command, notify, cache, earlier }: StageOptions,
+): Promise<Stage> {
+  const { sources, supplied } = await splitOptions(options);
+  const describesRun = sources.layers.length > 0 || sources.preset !== undefined || sources.model !== undefined;
+  const stored = earlier && (earlier.use !== "resume" || !describesRun) ? earlier.layer : undefined;
+  const loaded = await loadConfig({ ...sources, stored });
+  const { config } = loaded;
+  if (earlier?.use === "resume") pinEmbeddedModels(config, earlier.manifest);
+  const absent = [...(earlier && stored && !supplied.model ? absentModels(earlier.manifest) : [])].filter(
+    ([name]) => earlier?.use === "replay" || !Object.hasOwn(config.models, name),
+  );
+  const address = config.embeddings.baseUrl ? redactUrl(config.embeddings.baseUrl) : config.embeddings.provider;
+  const cast = new Cast(
+    loaded,
+    { ...supplied, models: new Map([...absent, ...supplied.models]) },
+    { notify, wrapEmbedder: cache && ((embedder) => cachingQueries(embedder, address, cache)) },
+  );
+  const extraRoles = stored && (earlier?.manifest.extraRoles as Config["agents"] | undefined);
+  return { cast, ...(await buildProtocol(cast, { reports: command === "scan", stored: extraRoles })) };
+}

@@ -1,0 +1,80 @@
+import { randomBytes } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { writeFileAtomic } from "../../core/atomic-file.js";
+import { InputError } from "../../core/errors.js";
+import { dataFolder } from "../../core/folders.js";
+import { linesIn } from "../files/lines.js";
+import { systemReason } from "../files/read.js";
+import { EVENTS_FILE, MANIFEST_FILE, type Manifest } from "./format.js";
+import { isLockFile, lockRun } from "./lock.js";
+
+/** A run's folder, held by this process. */
+export interface Claim {
+  readonly folder: string;
+  /** There is a run in it already. */
+  readonly resumed: boolean;
+  /** Lets go. A folder in which no run got started is left as it was found. */
+  release(): void;
+}
+
+export function newRunFolder(): string {
+  const time = new Date().toISOString().slice(0, 19).replace(/[-:]/g, "").replace("T", "-");
+  return join(dataFolder(), "runs", `${time}-${randomBytes(3).toString("hex")}`);
+}
+
+/** `run.json` is written once the inputs are logged, so a log of inputs alone is a start that was cut short. */
+function holdsOnlyInputs(folder: string): boolean {
+  const start = '{"type":"subject"';
+  for (const { text } of linesIn(join(folder, EVENTS_FILE)))
+    if (!text.startsWith(start) && !start.startsWith(text)) return false;
+  return true;
+}
+
+function checkUnused(folder: string, resume: boolean): void {
+  const names = readdirSync(folder).filter((name) => !isLockFile(name) && !/^\..*\.tmp$/.test(name));
+  if (names.length === 0) return;
+  if (names.join() === EVENTS_FILE && holdsOnlyInputs(folder)) rmSync(join(folder, EVENTS_FILE));
+  else if (resume || !names.includes(MANIFEST_FILE)) {
+    throw new InputError(
+      `${folder} is not empty and holds no ${MANIFEST_FILE}. Name an empty or new folder with --out.`,
+    );
+  } else throw new InputError(`${folder} holds a run already. Go on with it by --resume, or name another --out.`);
+}
+
+/** Creates and locks a run's folder. With `resume`, a folder that holds no run yet starts one. */
+export function claimFolder(out: string | undefined, resume: boolean): Claim {
+  if (resume && out === undefined) throw new InputError("--resume needs --out, the folder of the run to go on with.");
+  const folder = resolve(out ?? newRunFolder());
+  let created: boolean;
+  let unlock: () => void;
+  try {
+    created = mkdirSync(folder, { recursive: true }) !== undefined;
+    unlock = lockRun(folder);
+  } catch (cause) {
+    if (cause instanceof InputError) throw cause;
+    throw new InputError(`${folder}: can't write a run there: ${systemReason(cause)}. Name another --out.`, { cause });
+  }
+  const started = (): boolean => existsSync(join(folder, MANIFEST_FILE));
+  const resumed = resume && started();
+  try {
+    if (!resumed) checkUnused(folder, resume);
+  } catch (error) {
+    unlock();
+    throw error;
+  }
+  const release = (): void => {
+    const abandoned = !resumed && !started() && existsSync(folder);
+    if (abandoned) rmSync(join(folder, EVENTS_FILE), { force: true });
+    unlock();
+    if (abandoned && created && readdirSync(folder).length === 0) rmdirSync(folder);
+  };
+  return { folder, resumed, release };
+}
+
+export async function writeManifest(folder: string, manifest: Manifest): Promise<void> {
+  const path = join(folder, MANIFEST_FILE);
+  await writeFileAtomic(path, `${JSON.stringify(manifest, null, 2)}\n`).catch((cause: unknown) => {
+    throw new InputError(`${path}: ${systemReason(cause)}.`, { cause });
+  });
+}

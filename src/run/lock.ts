@@ -1,0 +1,69 @@
+import { randomUUID } from "node:crypto";
+import { readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { hostname } from "node:os";
+import { join } from "node:path";
+import { codeOf, InputError } from "../../core/errors.js";
+import { digest } from "../../core/json.js";
+
+const LOCK_NAME = /^lock-(\w+)-(\d+)-(\d+)-/;
+const HEARTBEAT_MS = 10_000;
+/** Another machine's process can't be asked whether it lives, so its lock lapses when its heartbeat stops. */
+const LAPSE_MS = 60_000;
+
+export function isLockFile(name: string): boolean {
+  return LOCK_NAME.test(name);
+}
+
+/** When a process started, where the system says: it tells a live holder from a zombie or a reused id. */
+function startOf(pid: number): string | undefined {
+  try {
+    const fields = readFileSync(`/proc/${pid}/stat`, "utf8")
+      .replace(/^.*\) /s, "")
+      .split(" ");
+    return fields[0] === "Z" ? "ended" : fields[19];
+  } catch {
+    return undefined;
+  }
+}
+
+function isRunning(pid: number, start: string): boolean {
+  try {
+    process.kill(pid, 0);
+  } catch (error) {
+    if (codeOf(error) !== "EPERM") return false;
+  }
+  return (startOf(pid) ?? start) === start;
+}
+
+/**
+ * Makes this process the only writer of a run, and gives the function that lets go. Each contender leaves its own
+ * file and then looks for others', so two that start together can't both win. A dead holder's lock is removed.
+ */
+export function lockRun(folder: string): () => void {
+  const machine = digest(hostname()).slice(0, 8);
+  const own = `lock-${machine}-${process.pid}-${startOf(process.pid) ?? 0}-${randomUUID()}`;
+  writeFileSync(join(folder, own), "", { flag: "wx" });
+  const release = (): void => rmSync(join(folder, own), { force: true });
+  for (const name of readdirSync(folder)) {
+    const [, host, pid, start = ""] = LOCK_NAME.exec(name) ?? [];
+    if (!host || name === own) continue;
+    const age = Date.now() - (statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0);
+    if (host === machine ? isRunning(Number(pid), start) : age < LAPSE_MS) {
+      release();
+      const where = host === machine ? "" : " on another machine, or was less than a minute ago";
+      throw new InputError(`${folder}: process ${pid} is writing this run${where}. Wait for it, or use another --out.`);
+    }
+    rmSync(join(folder, name), { force: true });
+  }
+  const heartbeat = setInterval(() => {
+    try {
+      utimesSync(join(folder, own), new Date(), new Date());
+    } catch {
+      // The folder is gone or read-only, which the next write to the log will report.
+    }
+  }, HEARTBEAT_MS).unref();
+  return () => {
+    clearInterval(heartbeat);
+    release();
+  };
+}

@@ -1,0 +1,79 @@
+import type { Decision, Opinion, Turn } from "../../core/decision.js";
+import { endLineOf, linesOf, type Subject } from "../../core/subject.js";
+import { changesOfMind } from "../../core/turns.js";
+import type { LoggedReview } from "../run/run.js";
+import { count, oneLine, type Paint, paragraph, plain } from "./text.js";
+
+const COLOURS = { vulnerable: "red", benign: "green", unknown: "yellow" } as const;
+
+export function verdictText(verdict: Decision["verdict"], paint: Paint): string {
+  return paint(COLOURS[verdict], verdict);
+}
+
+/** Such as "consensus after 1 round". */
+export function basisText({ verdict, basis, rounds }: Pick<Decision, "verdict" | "basis" | "rounds">): string {
+  return oneLine(verdict === "unknown" || rounds === 0 ? basis : `${basis} after ${count(rounds, "round")}`);
+}
+
+export function subjectText(subject: Subject): string {
+  const place = `${subject.path ?? "lines"}:${subject.startLine}-${endLineOf(subject)}`;
+  return oneLine(subject.name ? `${place} ${subject.name}` : subject.id);
+}
+
+/** Such as "CWE-787; lines 3, 4; ARR30-C". */
+export function citationsText({ cwe, lines, cites }: Pick<Opinion, "cwe" | "lines" | "cites">): string {
+  const where = lines.length > 0 ? `${lines.length === 1 ? "line" : "lines"} ${lines.join(", ")}` : "";
+  return oneLine([cwe.join(", "), where, cites.join(", ")].filter(Boolean).join("; "));
+}
+
+/** The function's lines behind their numbers: all of them, or `only` those. */
+export function codeText({ code, startLine }: Subject, only?: readonly number[]): string {
+  const lines = linesOf(code).map((text, index) => ({ text, number: startLine + index }));
+  return lines
+    .filter(({ number }) => only?.includes(number) ?? true)
+    .map(({ text, number }) => `  ${String(number).padStart(5)} | ${plain(text)}`)
+    .join("\n");
+}
+
+function turnText({ agent, opinion, failure, references, shed }: Turn, changed: boolean, paint: Paint): string[] {
+  const notes = [
+    references && `Looked up: ${references.map(({ id }) => id).join(", ")}`,
+    shed && `Left out to fit the context: ${shed.join(", ")}`,
+  ];
+  const name = paint("bold", oneLine(agent));
+  if (failure)
+    return [`  ${name}: ${paint("yellow", `no opinion (${failure.reason})`)}`, paragraph(failure.message, 4)];
+  const unsupported = citationsText({ cwe: [], ...opinion.unsupported });
+  const heading = [
+    verdictText(opinion.verdict, paint),
+    changed && paint("bold", "(changed its mind)"),
+    citationsText(opinion),
+  ];
+  return [
+    `  ${name}: ${heading.filter(Boolean).join("  ")}`,
+    paragraph(opinion.explanation, 4),
+    ...[...notes, unsupported && `Unsupported citations: ${unsupported}`].map((note) =>
+      note ? paint("dim", paragraph(note, 4)) : "",
+    ),
+  ].filter(Boolean);
+}
+
+/** One debate, round by round. */
+export function debateText({ subject, turns, decision }: LoggedReview, paint: Paint): string {
+  const changes = changesOfMind(turns);
+  const rounds = [...new Set(turns.map(({ round }) => round))].flatMap((round) => [
+    "",
+    paint("bold", round === 0 ? "Opening opinions" : `Round ${round}`),
+    ...turns
+      .filter((turn) => turn.round === round)
+      .flatMap((turn) =>
+        turnText(
+          turn,
+          changes.some((change) => change.agent === turn.agent && change.round === round),
+          paint,
+        ),
+      ),
+  ]);
+  const end = `Decision: ${verdictText(decision.verdict, paint)} (${basisText(decision)})`;
+  return [paint("bold", `== ${subjectText(subject)}`), codeText(subject), ...rounds, "", end].join("\n");
+}

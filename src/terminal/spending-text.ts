@@ -1,0 +1,49 @@
+import { type Amounts, ASSUMED_REPLY_TOKENS, type Estimate } from "../engine/estimate.js";
+import type { Spending, SpendingReport } from "../run/spending.js";
+import { dollars, table } from "./text.js";
+
+function numbers(...amounts: number[]): string[] {
+  return amounts.map((amount) => amount.toLocaleString("en-US"));
+}
+
+export function spendingText(spending: SpendingReport): string {
+  if (spending.byAgent.length === 0) return "No model was called.";
+  const cells = ({
+    calls,
+    failedRequests,
+    reused,
+    inputTokens,
+    cachedTokens,
+    outputTokens,
+    cost,
+  }: Spending): string[] => [
+    ...numbers(calls, failedRequests, reused, inputTokens, cachedTokens, outputTokens),
+    dollars(cost),
+  ];
+  return table(
+    [
+      ["Agent", "Model", "Calls", "Failed", "Reused", "Tokens in", "(cached)", "Tokens out", "Cost"],
+      ...spending.byAgent.map((row) => [row.agent, row.model, ...cells(row)]),
+      ["total", "", ...cells(spending)],
+    ],
+    2,
+  );
+}
+
+export function estimateText(estimate: Estimate | null): string {
+  if (!estimate) return "The calls of a graph of your own can't be estimated.";
+  const row = (name: string, { calls, inputTokens, outputTokens, cost }: Amounts): string[] => [
+    name,
+    ...numbers(calls, inputTokens, outputTokens),
+    dollars(cost),
+  ];
+  return [
+    table([
+      ["", "Calls", "Tokens in", "Tokens out", "Cost"],
+      row("At least", estimate.least),
+      row("At most", estimate.most),
+    ]),
+    `Tokens are estimated, with replies of up to maxTokens (${ASSUMED_REPLY_TOKENS} where it is unset) and an empty cache.`,
+    "A retry or an unreadable reply adds a call. To set a hard limit, use --max-calls or --max-cost.",
+  ].join("\n");
+}
