@@ -4,6 +4,7 @@ const setupFiles = ["test/support/isolate.ts"];
 
 export default defineConfig({
   test: {
+    globalSetup: ["test/support/build.ts"],
     projects: [
       {
         test: {

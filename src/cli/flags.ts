@@ -1,0 +1,72 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type { RunOptions } from "../engine/options.js";
+import type { ConfigOptions, FoundConfig } from "../setup/options.js";
+import { showProgress } from "../terminal/progress.js";
+import type { Session } from "./session.js";
+
+export type Format = "text" | "json" | "sarif" | "markdown" | "csv" | "latex";
+
+export type ConfigFlags = Pick<ConfigOptions, "config" | "preset" | "set" | "baseUrl"> & { readonly model?: string };
+export type RunFlags = ConfigFlags &
+  Pick<RunOptions, "out" | "resume" | "concurrency" | "dryRun" | "maxCalls" | "maxCost" | "cache" | "batch">;
+
+export function wholeNumber(least: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least) return Number(text);
+    throw new InvalidArgumentError(`It must be a whole number from ${least} up.`);
+  };
+}
+
+function amount(text: string): number {
+  if (/^(\d+\.?\d*|\.\d+)$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("It must be an amount of US dollars, such as 2.50.");
+}
+
+export function repeatable(value: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export function formatFlag(...formats: Format[]): Option {
+  return new Option("--format <format>", "what goes to standard output").choices(formats).default("text");
+}
+
+export function addConfigFlags(command: Command): Command {
+  return command
+    .option(
+      "--config <file>",
+      "a YAML or JSON config, which is then trusted (default: vulmoot.config.yaml, if present)",
+    )
+    .option("--preset <name>", "the preset that the config is merged over")
+    .option("--set <key=value>", "set one key of the config, last of all; may be repeated", repeatable)
+    .option("--model <provider:name>", "replace every chat model, such as ollama:phi4:14b")
+    .option("--base-url <url>", "the address of that model's service");
+}
+
+export function addRunFlags(command: Command): Command {
+  return addConfigFlags(command)
+    .option("--out <dir>", "the run's folder (default: a new one in the data folder)")
+    .option("--resume", "go on with the run that is in --out")
+    .option("--concurrency <n>", "model calls in flight, all models together (default: 8)", wholeNumber(1))
+    .option("--dry-run", "make no call; list the functions and estimate calls, tokens and cost")
+    .option("--max-calls <n>", "send at most this many requests", wholeNumber(0))
+    .option("--max-cost <usd>", "spend at most this much, by the prices in the config", amount)
+    .option("--no-cache", "neither read nor write the cache of replies")
+    .option("--batch", "send nothing; write the open requests to requests.jsonl in the run's folder");
+}
+
+/** The library's options for some flags, and the command's own additions: a found config, and its messages. */
+export function configOptions<Flags extends ConfigFlags>(
+  flags: Flags,
+  session: Session,
+): Flags & FoundConfig & ConfigOptions {
+  return { ...flags, findConfig: true, notify: session.status.notify };
+}
+
+export function runOptions<Flags extends RunFlags>(flags: Flags, session: Session): Flags & FoundConfig & RunOptions {
+  const show = showProgress(session.status);
+  const onProgress: RunOptions["onProgress"] = (progress) => {
+    session.running = true;
+    show(progress);
+  };
+  return { ...configOptions(flags, session), signal: session.signal, onProgress };
+}

@@ -1,0 +1,39 @@
+import { Command, CommanderError } from "commander";
+import { InputError, messageOf } from "../../core/errors.js";
+import { packageVersion } from "../version.js";
+import { addInit } from "./commands/init.js";
+import { addReplay } from "./commands/replay.js";
+import { addScan } from "./commands/scan.js";
+import { Session } from "./session.js";
+
+/** Each declares its flags, and imports the library only when it runs, which keeps `--help` quick. */
+const COMMANDS = [addScan, addReplay, addInit];
+
+const EXIT_STATUSES = `
+Exit status:
+  0  finished, and nothing was found
+  1  scan found something
+  2  wrong usage, config or input file; nothing was spent
+  3  incomplete: a function is unknown, or code in scope could not be read`;
+
+/** Runs the command, and gives its exit status. */
+export async function main(args: readonly string[]): Promise<number> {
+  const session = new Session();
+  const program = new Command("vulmoot")
+    .description("Decides whether C or C++ code is vulnerable by having model agents debate it.")
+    .version(packageVersion())
+    .addHelpText("after", EXIT_STATUSES)
+    .exitOverride();
+  for (const add of COMMANDS) add(program, session);
+  try {
+    await program.parseAsync(args, { from: "user" });
+    return session.exitStatus;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+    session.status.print(`error: ${messageOf(error)}`);
+    if (process.env.VULMOOT_DEBUG) console.error(error);
+    return error instanceof InputError ? 2 : 3;
+  } finally {
+    session.status.clear();
+  }
+}

@@ -1,0 +1,18 @@
+export type { Agent, Hearing } from "../agents/agent.js";
+export type { Decision, Opinion, Turn, Verdict } from "../core/decision.js";
+export { InputError } from "../core/errors.js";
+export type { Subject } from "../core/subject.js";
+export type { DeadlockRule } from "../graphs/deadlock.js";
+export { createDebateGraph, type DebateOptions } from "../graphs/debate.js";
+export { ReviewState } from "../graphs/review-state.js";
+export type { Pair, Rule } from "../knowledge-bases/entries.js";
+export type { KnowledgeBase } from "../knowledge-bases/knowledge-base.js";
+export { fromVectorStore } from "../knowledge-bases/vector-store-base.js";
+export type { RunOptions } from "./engine/options.js";
+export { record } from "./engine/record.js";
+export { type ReplayOptions, replay } from "./engine/replay.js";
+export { loadRun, type Run } from "./run/run.js";
+export type { ScanResult } from "./scan/result.js";
+export { type ScanOptions, scan } from "./scan/scan.js";
+export type { ConfigOptions } from "./setup/options.js";
+export { createPanel } from "./setup/panel.js";

@@ -1,0 +1,63 @@
+import type { Decision, Turn } from "../../core/decision.js";
+import { endLineOf, type Subject } from "../../core/subject.js";
+import { type ChangeOfMind, changesOfMind } from "../../core/turns.js";
+import type { Estimate } from "../engine/estimate.js";
+import type { Run } from "../run/run.js";
+import type { SpendingReport } from "../run/spending.js";
+import type { Skipped } from "./sources.js";
+
+/** One function's decision, and where the function is. */
+export interface FunctionResult extends Decision {
+  readonly path: string;
+  readonly function: string;
+  readonly startLine: number;
+  readonly endLine: number;
+  /** The ids of the rules and precedents that each agent looked up. */
+  readonly consulted: Readonly<Record<string, readonly string[]>>;
+  readonly changes: readonly ChangeOfMind[];
+}
+
+/** What `scan --format json` prints. */
+export interface ScanResult {
+  /** The run's folder, or `null` in a dry run. */
+  readonly run: string | null;
+  readonly results: readonly FunctionResult[];
+  /** Code in scope that couldn't be read. */
+  readonly skipped: readonly Skipped[];
+  readonly spending?: SpendingReport;
+  /** Only in a dry run, where it is `null` for a graph of your own. */
+  readonly estimate?: Estimate | null;
+}
+
+/** What a scan keeps in its manifest's `details`. */
+export type ScanDetails = { readonly skipped?: readonly Skipped[]; readonly allowIncomplete?: boolean | undefined };
+
+export function functionResult(subject: Subject, decision: Decision, turns: readonly Turn[] = []): FunctionResult {
+  const consulted = turns.flatMap(({ agent, references }) =>
+    references ? [[agent, references.map(({ id }) => id)]] : [],
+  );
+  return {
+    path: subject.path ?? "-",
+    function: subject.name ?? subject.id,
+    startLine: subject.startLine,
+    endLine: endLineOf(subject),
+    ...decision,
+    consulted: Object.fromEntries(consulted),
+    changes: changesOfMind(turns),
+  };
+}
+
+export function scanResultOf(run: Run): ScanResult {
+  const results = Array.from(run.reviews(), ({ subject, decision, turns }) => functionResult(subject, decision, turns));
+  const { skipped = [] } = run.manifest.details as ScanDetails;
+  return { run: run.folder, results, skipped, spending: run.spending() };
+}
+
+/** 3 if anything went unreviewed, unless that is allowed; then 1 if anything was found; else 0. */
+export function scanStatus({ run, results, skipped }: ScanResult, allowIncomplete = false): number {
+  if (run === null) return 0;
+  const waiting = results.some(({ basis }) => basis === "pending");
+  const incomplete = skipped.length > 0 || results.some(({ verdict }) => verdict === "unknown");
+  if (waiting || (incomplete && !allowIncomplete)) return 3;
+  return results.some(({ verdict }) => verdict === "vulnerable") ? 1 : 0;
+}

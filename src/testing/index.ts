@@ -1,0 +1,1 @@
+export { type Script, type ScriptedCall, ScriptedModel, type ScriptedReply } from "./scripted-model.js";

@@ -1,0 +1,45 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import { text } from "node:stream/consumers";
+import { fileURLToPath } from "node:url";
+import { folderWith } from "./files.js";
+import type { Service } from "./service.js";
+
+export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
+export const BIN = `${ROOT}dist/src/cli/bin.js`;
+
+export interface Finished {
+  /** `null` if a signal ended it. */
+  readonly status: number | null;
+  readonly stdout: string;
+  readonly stderr: string;
+}
+
+export interface SpawnOptions {
+  /** A new empty folder unless set. */
+  readonly cwd?: string;
+  readonly env?: Record<string, string | undefined>;
+  readonly stdin?: string | Uint8Array;
+}
+
+/** Starts Node without blocking this process, whose loopback services must go on answering. */
+export function startNode(args: readonly string[], options: SpawnOptions = {}) {
+  const { cwd = folderWith(), env, stdin } = options;
+  const child: ChildProcess = spawn(process.execPath, args, { cwd, env: { ...process.env, ...env } });
+  child.stdin?.on("error", () => {}).end(stdin);
+  const streams = [child.stdout, child.stderr].map((stream) => text(stream as NodeJS.ReadableStream));
+  const finished = Promise.all([once(child, "close"), ...streams]).then(
+    ([[status], stdout, stderr]) => ({ status, stdout, stderr }) as Finished,
+  );
+  return { child, finished };
+}
+
+/** Runs the built command to its end. */
+export function vulmoot(args: readonly string[], options?: SpawnOptions): Promise<Finished> {
+  return startNode([BIN, ...args], options).finished;
+}
+
+/** The flags that give every agent a loopback service's model. */
+export function modelFlags({ url }: Pick<Service, "url">, name = "test"): string[] {
+  return ["--model", `openai-compatible:${name}`, "--base-url", url];
+}
