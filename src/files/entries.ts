@@ -1,6 +1,7 @@
 import { extname } from "node:path";
 import type { z } from "zod";
 import { InputError } from "../../core/errors.js";
+import { isRecord } from "../../core/json.js";
 import { readTextFile } from "./read.js";
 import { parseJson, parseYaml } from "./structured.js";
 import { validate } from "./validate.js";
@@ -22,5 +23,8 @@ function itemsOf(path: string, text: string): { value: unknown; place: string }[
 export async function readEntries<Entry>(path: string, schema: z.ZodType<Entry>): Promise<Entry[]> {
   const items = itemsOf(path, await readTextFile(path));
   if (items.length === 0) throw new InputError(`${path}: it holds no entries.`);
-  return items.map(({ value, place }) => validate(schema, value, place));
+  return items.map(({ value, place }) => {
+    const id = isRecord(value) && typeof value.id === "string" ? ` (${value.id})` : "";
+    return validate(schema, value, place + id);
+  });
 }

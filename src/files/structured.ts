@@ -15,7 +15,7 @@ export function parseJson(text: string, place: string): unknown {
   try {
     return JSON.parse(text);
   } catch (cause) {
-    throw new InputError(`${place}: not valid JSON: ${messageOf(cause)}.`, { cause });
+    throw new InputError(`${place}: not valid JSON: ${messageOf(cause).replace(/\p{Cc}+/gu, " ")}.`, { cause });
   }
 }
 

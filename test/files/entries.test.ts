@@ -2,20 +2,21 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { InputError } from "../../core/errors.js";
 import { ruleSchema } from "../../knowledge-bases/entries.js";
-import { readEntryFile } from "../../knowledge-bases/entry-file.js";
+import { readEntries } from "../../src/files/entries.js";
 import { folderWith } from "../support/files.js";
 
 const json = '{"id": "R1", "title": "Größe", "cwe": 787, "description": "Overflow"}';
 const yaml = "- id: R1\n  title: Größe\n  cwe: [cwe-787]\n  description: Overflow\n";
 
 function read(name: string, content: string | Uint8Array) {
-  return readEntryFile(join(folderWith({ [name]: content }), name), ruleSchema);
+  return readEntries(join(folderWith({ [name]: content }), name), ruleSchema);
 }
 
 test.each([
   ["a.yaml", yaml],
   ["windows.yml", `\ufeff${yaml.replaceAll("\n", "\r\n")}`],
   ["utf16.yaml", Buffer.from(`\ufeff${yaml}`, "utf16le")],
+  ["ansi.yaml", Buffer.from(yaml, "latin1")],
   ["a.JSON", `\ufeff[${json}]`],
   ["a.jsonl", `\n${json}\r\n\n`],
 ])("reads %s", async (name, content) => {
@@ -26,12 +27,12 @@ test.each([
   ["a.yaml", "# nothing\n", /a\.yaml: it holds no entries/],
   ["a.json", "", /no entries/],
   ["a.json", json, /must hold a list/],
-  ["a.json", "[\nx\n]", /invalid JSON/],
-  ["a.yaml", "- id: [\n- b", /invalid YAML.*line 2/],
-  ["a.yaml", Buffer.from(yaml, "latin1"), /not UTF-8/],
-  ["a.jsonl", `${json}\n\n{"id"`, /line 3: invalid JSON/],
-  ["a.yaml", `${yaml}- { id: R2, titel: x, description: y }`, /entry 2 \(R2\): title: is missing; .*"titel"/],
-  ["a.yaml", yaml.replace("cwe-787", "high"), /cwe: "high" is no CWE id/],
+  ["a.json", "[\nx\n]", /not valid JSON/],
+  ["a.yaml", "- id: [\n- b", /not valid YAML.*line 2/],
+  ["a.yaml", Buffer.from([0, 1, 2]), /binary file/],
+  ["a.jsonl", `${json}\n\n{"id"`, /line 3: not valid JSON/],
+  ["a.yaml", `${yaml}- { id: R2, titel: x, description: y }`, /entry 2 \(R2\): titel: unknown key. Did you mean "title"/],
+  ["a.yaml", yaml.replace("cwe-787", "high"), /cwe.*: "high" is no CWE id/],
 ])("names the fault in one line: %s %#", async (name, content, message) => {
   const error: unknown = await read(name, content).catch((thrown: unknown) => thrown);
   expect(error).toBeInstanceOf(InputError);
@@ -40,6 +41,6 @@ test.each([
 });
 
 test("names a missing file and a folder", async () => {
-  await expect(readEntryFile(join(folderWith(), "a.yaml"), ruleSchema)).rejects.toThrow("a.yaml: no such file");
-  await expect(readEntryFile(folderWith(), ruleSchema)).rejects.toThrow("is a folder");
+  await expect(readEntries(join(folderWith(), "a.yaml"), ruleSchema)).rejects.toThrow("a.yaml: no such file");
+  await expect(readEntries(folderWith(), ruleSchema)).rejects.toThrow("is a folder");
 });
