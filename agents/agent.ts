@@ -43,6 +43,15 @@ interface Notes {
   shed?: string[];
 }
 
+/** What a later round adds to the opening request. */
+interface Sequel {
+  readonly messages: readonly ChatMessage[];
+  /** Ids that the agent may cite although it didn't look them up. */
+  readonly heardOf: readonly string[];
+  /** What didn't fit before stays out: a longer prompt has no room for it, and the prefix stays the same. */
+  readonly shed: readonly string[];
+}
+
 export function createAgent(parts: AgentParts): Agent {
   const { name, persona, model, brief } = parts;
 
@@ -58,19 +67,14 @@ export function createAgent(parts: AgentParts): Agent {
     return turn;
   }
 
-  function opine(
-    inquiry: Inquiry,
-    notes: Notes,
-    knowledge: readonly Reference[],
-    later: { readonly messages: readonly ChatMessage[]; readonly heardOf: readonly string[] },
-  ): Promise<Opinion> {
-    const material: Material = { knowledge, context: [] };
+  function opine(inquiry: Inquiry, notes: Notes, knowledge: readonly Reference[], later: Sequel): Promise<Opinion> {
+    const material: Material = { knowledge: knowledge.filter(({ id }) => !later.shed.includes(id)), context: [] };
     const compose = (kept: Material): ChatMessage[] => [
       ...openingMessages(persona, inquiry.subject, kept),
       ...later.messages,
     ];
     return sendFitting(model, material, compose, async (messages, kept) => {
-      const shed = [...material.context.slice(kept.context.length), ...knowledge.slice(kept.knowledge.length)];
+      const shed = knowledge.filter((reference) => !kept.knowledge.includes(reference));
       if (shed.length > 0) notes.shed = idsOf(shed);
       const answer = await inquiry.ask({ messages, format: opinionFormat }, readAnswer);
       return checkCitations(answer, inquiry.subject, [...idsOf(knowledge), ...later.heardOf]);
@@ -84,13 +88,14 @@ export function createAgent(parts: AgentParts): Agent {
         const { references, answer } = await brief(inquiry);
         if (references.length > 0) notes.references = [...references];
         if (answer) return checkCitations(answer, inquiry.subject, idsOf(references));
-        return opine(inquiry, notes, references, { messages: [], heardOf: [] });
+        return opine(inquiry, notes, references, { messages: [], heardOf: [], shed: [] });
       }),
     respond: async ({ round, own, peers, ...input }, config) =>
       takeTurn(scopeOf(input, config), round, (inquiry, notes) =>
         opine(inquiry, notes, own[0]?.references ?? [], {
           messages: debateMessages(persona, round, own, peers),
           heardOf: [...own, ...peers].flatMap(({ opinion }) => opinion.cites),
+          shed: own.at(-1)?.shed ?? [],
         }),
       ),
   };

@@ -30,7 +30,7 @@ function fenced(text: string, language: string): string {
 
 /** Fences data so that it can neither close its fence nor pass for a numbered line of the function under review. */
 export function quote(text: string, language = "text"): string {
-  return fenced(text.replace(/^( *\d+)\|/gm, "$1 |"), language);
+  return fenced(text.replace(/^([ \t]*\d+)\|/gm, "$1 |"), language);
 }
 
 /** The function under review, each line behind its number. */
