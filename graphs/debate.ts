@@ -1,4 +1,4 @@
-import { END, Send, START } from "@langchain/langgraph";
+import { END, type LangGraphRunnableConfig, Send, START } from "@langchain/langgraph";
 import type { Agent } from "../agents/agent.js";
 import type { Reporter } from "../agents/reporter.js";
 import { type Decision, decisionFrom, failedDecision, isSpoken, type Turn } from "../core/decision.js";
@@ -6,7 +6,7 @@ import { InputError } from "../core/errors.js";
 import type { NodeConfig } from "../core/seam.js";
 import { lastRound, turnsOfRound } from "../core/turns.js";
 import { type DeadlockRule, type DeadlockRuleName, deadlockRuleNames, deadlockRules, isUnanimous } from "./deadlock.js";
-import { checkRounds, type Review, type ReviewGraph, reviewGraph } from "./review-state.js";
+import { checkInvocation, checkRounds, type Review, type ReviewGraph, reviewGraph } from "./review-state.js";
 
 /** The panel and the rules of a debate. */
 export interface DebateOptions {
@@ -35,6 +35,11 @@ export function createDebateGraph(options: DebateOptions): ReviewGraph<"open" | 
 
   const everyone = (node: string, state: Review): Send[] =>
     agents.map((_, speaker) => new Send(node, { ...state, speaker }));
+
+  function begin(state: Review, config: LangGraphRunnableConfig): Send[] {
+    checkInvocation(state, config);
+    return everyone("open", state);
+  }
 
   async function open({ speaker, ...state }: Floor, config: NodeConfig): Promise<{ turns: Turn[] }> {
     return { turns: [await (agents[speaker] as Agent).open(state, config)] };
@@ -83,7 +88,7 @@ export function createDebateGraph(options: DebateOptions): ReviewGraph<"open" | 
     .addNode("debate", debate)
     .addNode("check", () => ({}))
     .addNode("report", report)
-    .addConditionalEdges(START, (state) => everyone("open", state), ["open"])
+    .addConditionalEdges(START, begin, ["open"])
     .addEdge("open", "check")
     .addEdge("debate", "check")
     .addConditionalEdges("check", (state) => (isOver(state) ? "report" : everyone("debate", state)), [

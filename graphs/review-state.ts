@@ -2,6 +2,7 @@ import { ReducedValue, StateGraph, StateSchema } from "@langchain/langgraph";
 import { z } from "zod";
 import type { Decision, Turn } from "../core/decision.js";
 import { InputError } from "../core/errors.js";
+import { type CodeInput, subjectOf } from "../core/subject.js";
 
 /** A second opening by the same agent means that a checkpointed thread was reused, so the old review is dropped. */
 function addTurns(turns: Turn[], added: Turn[]): Turn[] {
@@ -40,6 +41,16 @@ export function reviewGraph(steps: number): ReviewGraph<never> {
   const compile = graph.compile.bind(graph);
   graph.compile = ((options) => compile(options).withConfig({ recursionLimit: steps + SPARE_STEPS })) as typeof compile;
   return graph;
+}
+
+/** Call it before a fan-out: after one, LangGraph would bury each branch's error in an `AggregateError`. */
+export function checkInvocation(input: CodeInput, { maxConcurrency }: { maxConcurrency?: number | undefined }): void {
+  subjectOf(input);
+  if (maxConcurrency === 1) {
+    throw new InputError(
+      "With maxConcurrency: 1, LangGraph drops parallel nodes. For one call at a time, use scan() with concurrency: 1.",
+    );
+  }
 }
 
 export function checkRounds(maxRounds: number, least: number): void {
