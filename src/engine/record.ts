@@ -48,7 +48,7 @@ class Recorder extends BaseCallbackHandler {
       this.#reviews.set(id, enclosing);
       return;
     }
-    const subject = subjectOf(input as CodeInput);
+    const subject = subjectOf((input ?? {}) as CodeInput);
     const log = await this.#hold();
     if (!log.has(subject.id)) log.append({ type: "subject", subject });
     const repeat = log.repeatsOf(subject.id);

@@ -1,3 +1,4 @@
+import type { Decision, Turn } from "../../core/decision.js";
 import { InputError } from "../../core/errors.js";
 import { digest } from "../../core/json.js";
 import { createScope } from "../../core/seam.js";
@@ -16,10 +17,28 @@ export interface ReplayOptions extends Pick<ConfigOptions, "agents" | "notify"> 
   readonly graph?: ReviewRunnable;
 }
 
+function decisionDeparture(replayed: Decision, logged: Decision): string | undefined {
+  if (digest(replayed) === digest(logged)) return undefined;
+  const [now, was] = [replayed, logged].map(({ verdict, basis }) => `${verdict} by ${basis}`);
+  return `the decision: ${now === was ? "its explanation or citations differ" : `it is ${now}, and was ${was}`}`;
+}
+
+/** The logged turns are what people are shown, so they too must follow from the logged replies. */
+function turnDeparture(replayed: readonly Turn[], logged: readonly Turn[]): string | undefined {
+  const odd = logged.find((turn) => {
+    const again = replayed.findLast(({ agent, round }) => agent === turn.agent && round === turn.round);
+    return again !== undefined && digest(again) !== digest(turn);
+  });
+  return odd && `agent ${odd.agent}, round ${odd.round}: the turn differs from the logged one`;
+}
+
 export async function replayRun(run: StoredRun, { graph, ...options }: ReplayOptions): Promise<void> {
   const { folder, manifest, log } = run;
   if (!graph && !manifest.config) {
     throw new InputError(`${folder} was made with a graph of its own, so pass that graph: replay(folder, { graph }).`);
+  }
+  if (graph && typeof graph.invoke !== "function") {
+    throw new InputError("graph must be compiled: pass the result of its .compile().");
   }
   const earlier = { manifest, layer: storedLayer(folder, manifest), use: "replay" as const };
   const notify = options.notify ?? notifyOnStandardError();
@@ -27,19 +46,22 @@ export async function replayRun(run: StoredRun, { graph, ...options }: ReplayOpt
   for (const [id, repeat] of run.slots()) {
     const logged = log.decision(id, repeat);
     if (!logged || logged.skipped) continue;
-    const seam = replaySeam(log.history(id, repeat), log.path);
-    const decision = await review(stage.graph, createScope({ subject: log.item(id).subject, repeat, seam }));
-    if (digest(decision) !== digest(logged.decision)) {
-      const [now, was] = [decision, logged.decision].map(({ verdict, basis }) => `${verdict} by ${basis}`);
-      const how = now === was ? "its explanation or citations differ" : `it is ${now}, and was ${was}`;
-      throw new InputError(`${log.path}: the replay departs from the log at the decision on ${id}: ${how}.`);
+    const history = log.history(id, repeat);
+    const seam = replaySeam(history, log.path);
+    const turns: Turn[] = [];
+    const scope = createScope({ subject: log.item(id).subject, repeat, seam, record: (turn) => turns.push(turn) });
+    const decision = await review(stage.graph, scope);
+    const departure = decisionDeparture(decision, logged.decision) ?? turnDeparture(turns, history.turns);
+    if (departure) {
+      const place = `${id}${repeat > 0 ? `, repeat ${repeat}` : ""}`;
+      throw new InputError(`${log.path}: the replay departs from the log at ${place}, ${departure}.`);
     }
   }
 }
 
 /**
  * Runs a run's graph again with every step answered from its log: no key, network, model or knowledge base is needed.
- * It gives the run if each request and decision comes out as logged, and otherwise throws, naming the place.
+ * It gives the run if each request, turn and decision comes out as logged, and otherwise throws, naming the place.
  */
 export async function replay(folder: string, options: ReplayOptions = {}): Promise<Run> {
   const run = openWholeRun(folder, options.notify ?? notifyOnStandardError());

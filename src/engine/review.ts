@@ -22,6 +22,9 @@ export async function review(graph: ReviewRunnable, scope: Scope): Promise<Decis
   let state: unknown;
   try {
     state = await graph.invoke({ code, language, startLine }, { configurable: { vulmoot: () => watched } });
+  } catch (error) {
+    // When parallel nodes fail together, LangGraph's wrapper names none of the causes.
+    throw error instanceof AggregateError ? (error.errors[0] ?? error) : error;
   } finally {
     await Promise.allSettled(steps);
   }

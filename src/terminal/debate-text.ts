@@ -59,7 +59,7 @@ function turnText({ agent, opinion, failure, references, shed }: Turn, changed: 
 }
 
 /** One debate, round by round. */
-export function debateText({ subject, turns, decision }: LoggedReview, paint: Paint): string {
+export function debateText({ subject, repeat, turns, decision }: LoggedReview, paint: Paint): string {
   const changes = changesOfMind(turns);
   const rounds = [...new Set(turns.map(({ round }) => round))].flatMap((round) => [
     "",
@@ -75,5 +75,6 @@ export function debateText({ subject, turns, decision }: LoggedReview, paint: Pa
       ),
   ]);
   const end = `Decision: ${verdictText(decision.verdict, paint)} (${basisText(decision)})`;
-  return [paint("bold", `== ${subjectText(subject)}`), codeText(subject), ...rounds, "", end].join("\n");
+  const title = `== ${subjectText(subject)}${repeat > 0 ? `, repeat ${repeat}` : ""}`;
+  return [paint("bold", title), codeText(subject), ...rounds, "", end].join("\n");
 }
