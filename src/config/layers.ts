@@ -73,6 +73,11 @@ export function merge(under: unknown, over: unknown, depth = 0, path: readonly s
   const merged = new Map(Object.entries(isRecord(under) ? under : {}));
   for (const [key, value] of Object.entries(over)) {
     const inner = [...path, key];
+    // In extraBody, null is a value: it takes a field out of the request.
+    if (value === null && path[0] === "models" && path[2] === "extraBody") {
+      merged.set(key, null);
+      continue;
+    }
     const removes = (inner.length === 2 && inner[0] === "agents") || inner.length === depth;
     if (value === null && removes) merged.delete(key);
     else if (value !== null && value !== undefined) merged.set(key, merge(merged.get(key), value, depth, inner));
@@ -80,11 +85,32 @@ export function merge(under: unknown, over: unknown, depth = 0, path: readonly s
   return Object.fromEntries(merged);
 }
 
+function namesIn({ values }: Layer, section: string): [string, unknown][] {
+  return isRecord(values[section]) ? Object.entries(values[section]) : [];
+}
+
+/** Refuses the names that would otherwise be dropped without a word. */
+export function checkNames(layers: readonly Layer[]): void {
+  const agents = new Set<string>();
+  for (const layer of layers) {
+    // zod skips this key instead of checking it.
+    const section = ["models", "agents"].find((key) => namesIn(layer, key).some(([name]) => name === "__proto__"));
+    if (section) throw new InputError(`${layer.origin}: ${section}.__proto__: a name must start with a letter.`);
+    for (const [name, agent] of namesIn(layer, "agents")) {
+      if (agent === null && !agents.has(name)) {
+        const problem = `null removes an agent, but none has this name. ${suggestion(name, [...agents])}`;
+        throw new InputError(`${layer.origin}: agents.${name}: ${problem.trim()}`);
+      }
+      agents.add(name);
+    }
+  }
+}
+
 /** The last layer that holds most of `path`, which is the one to blame for what stands there. */
 export function originOf(layers: readonly Layer[], path: readonly PropertyKey[]): string {
   const reach = (value: unknown, depth = 0): number => {
     const key = String(path[depth]);
-    return depth < path.length && isRecord(value) && key in value ? reach(value[key], depth + 1) : depth;
+    return depth < path.length && isRecord(value) && Object.hasOwn(value, key) ? reach(value[key], depth + 1) : depth;
   };
   return layers.reduce((best, layer) => (reach(layer.values) >= reach(best.values) ? layer : best)).origin;
 }

@@ -1,13 +1,27 @@
 import { existsSync } from "node:fs";
 import { InputError } from "../../core/errors.js";
 import { isRecord } from "../../core/json.js";
+import { isInside } from "../files/inside.js";
 import { validate } from "../files/validate.js";
-import { type Draft, fileLayer, type Layer, merge, originOf, parseModel, presetLayer, settingLayer } from "./layers.js";
+import {
+  checkNames,
+  type Draft,
+  fileLayer,
+  type Layer,
+  merge,
+  originOf,
+  parseModel,
+  presetLayer,
+  settingLayer,
+} from "./layers.js";
 import { resolvePaths } from "./places.js";
 import { type Config, configSchema } from "./schema.js";
 import { type Reach, untrustedReaches } from "./trust.js";
 
 export const CONFIG_FILE = "vulmoot.config.yaml";
+
+/** The entry of `models` that `--model` leaves alone, so that runs of different models are scored alike. */
+export const JUDGE_MODEL = "judge";
 
 export interface ConfigSources {
   /** A stored run's config, which then stands in for the preset. */
@@ -15,7 +29,7 @@ export interface ConfigSources {
   readonly preset?: string | undefined;
   /** Files and objects, each over the one before. */
   readonly layers: readonly Layer[];
-  /** A model entry, or `PROVIDER:NAME`, that replaces every chat model. */
+  /** A model entry, or `PROVIDER:NAME`, that replaces every chat model but the judge's. */
   readonly model?: string | Draft | undefined;
   readonly baseUrl?: string | undefined;
   readonly set?: readonly string[] | undefined;
@@ -31,15 +45,25 @@ export interface LoadedConfig {
 
 /** The config in the working folder, if there is one. It may be a stranger's. */
 export async function foundLayer(): Promise<Layer | undefined> {
-  return existsSync(CONFIG_FILE) ? { ...(await fileLayer(CONFIG_FILE)), confinedTo: process.cwd() } : undefined;
+  if (!existsSync(CONFIG_FILE)) return undefined;
+  if (!isInside(".", CONFIG_FILE)) {
+    throw new InputError(
+      `${CONFIG_FILE} links to a file outside this folder. To read it, pass --config ${CONFIG_FILE}.`,
+    );
+  }
+  return { ...(await fileLayer(CONFIG_FILE)), confinedTo: process.cwd() };
 }
 
 function modelLayer(draft: Draft, { model, baseUrl }: ConfigSources): Layer | undefined {
   if (model === undefined && baseUrl === undefined) return undefined;
   const named = isRecord(draft.models) ? draft.models : {};
   const entry = typeof model === "string" ? parseModel(model) : model;
-  const names = [...new Set([...Object.keys(named), ...(entry ? ["default"] : [])])];
-  const models = names.map((name) => [name, { ...(entry ?? (named[name] as Draft)), ...(baseUrl && { baseUrl }) }]);
+  const names = [...new Set([...Object.keys(named), ...(entry ? ["default"] : [])])].filter(
+    (name) => name !== JUDGE_MODEL,
+  );
+  // An empty address, as from an unset shell variable, must be refused and not mean the provider's own.
+  const address = baseUrl === undefined ? {} : { baseUrl };
+  const models = names.map((name) => [name, { ...(entry ?? (named[name] as Draft)), ...address }]);
   return { origin: entry ? "--model" : "--base-url", values: { models: Object.fromEntries(models) } };
 }
 
@@ -62,9 +86,10 @@ async function stack(sources: ConfigSources): Promise<{ draft: Draft; layers: La
 
 export async function loadConfig(sources: ConfigSources): Promise<LoadedConfig> {
   const { draft, layers } = await stack(sources);
+  checkNames(layers);
   const config = validate(configSchema, draft, (path) => originOf(layers, path));
-  if (sources.baseUrl !== undefined && Object.keys(config.models).length === 0) {
-    throw new InputError("--base-url needs a model to go with it, such as --model openai-compatible:NAME.");
+  if (sources.baseUrl !== undefined && Object.values(config.models).every(({ provider }) => provider === "embedded")) {
+    throw new InputError("--base-url needs a served model to go with it, such as --model openai-compatible:NAME.");
   }
   const strangers = layers.filter(({ confinedTo }) => confinedTo !== undefined);
   const trusted = sources.layers.filter((layer) => !strangers.includes(layer));

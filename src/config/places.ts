@@ -8,7 +8,7 @@ export function isPath(value: unknown): value is string {
 }
 
 /** An embedded model's name that is no download. */
-function isWeightsPath(name: unknown): name is string {
+export function isWeightsPath(name: unknown): name is string {
   return typeof name === "string" && !name.startsWith("hf:") && /\.gguf$/i.test(name);
 }
 

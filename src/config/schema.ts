@@ -18,6 +18,9 @@ const agentSchema = z.strictObject({
   top: z.int().min(1).max(100).optional().describe("How many entries it looks up. Default: 5 rules, 1 pair."),
 });
 
+/** A role as a run stores it. Its persona is in place, so a stranger's run can't name a file there. */
+export const storedRoleSchema = agentSchema.extend({ persona: personaFileSchema.optional() });
+
 function sources(fallback: string, description: string): z.ZodDefault<z.ZodType<string | string[], string | string[]>> {
   return z
     .union([text, z.array(text).min(1)])

@@ -1,10 +1,11 @@
 import { InputError } from "../../core/errors.js";
 import { isRecord } from "../../core/json.js";
+import { DEFAULT_MODELS } from "../embedded/default-model.js";
 import { isInside } from "../files/inside.js";
 import { baseUrlOf, isLoopback, keyVariableOf } from "../providers/address.js";
 import type { ServiceSettings } from "../providers/settings.js";
 import type { Draft, Layer } from "./layers.js";
-import { mapPaths } from "./places.js";
+import { isWeightsPath, mapPaths } from "./places.js";
 import type { Config } from "./schema.js";
 
 /** Something that a setting would have vulmoot do, and that needs the user's word. */
@@ -18,13 +19,16 @@ export interface Reach {
 function serviceActions(key: string, settings: ServiceSettings): [string, string][] {
   if (settings.provider === "embedded") {
     const { name } = settings;
-    const downloads = name !== undefined && (name.startsWith("hf:") || !/\.gguf$/i.test(name));
-    return downloads ? [[`${key}.name`, `download ${name}`]] : [];
+    // A run stores the default model by its name. That download is vulmoot's own choice, not the stranger's.
+    const isOurs = name === undefined || DEFAULT_MODELS.includes(name);
+    return isOurs || isWeightsPath(name) ? [] : [[`${key}.name`, `download ${name}`]];
   }
   const url = baseUrlOf(settings);
   const variable = keyVariableOf(settings);
   const actions: [string, string][] = [];
   if (!isLoopback(url)) actions.push([key, `send code to ${url.host}`]);
+  // A local Ollama passes calls to models of such names on to its hosted service.
+  else if (/[:-]cloud$/i.test(settings.name ?? "")) actions.push([`${key}.name`, "send code to Ollama's cloud"]);
   if (variable) actions.push([`${key}.apiKeyEnv`, `send the key in ${variable} to ${url.host}`]);
   return actions;
 }
@@ -64,8 +68,6 @@ export function untrustedReaches(config: Config, own: Draft, { origin, confinedT
 export function demandTrust(untrusted: readonly Reach[], key: string): void {
   const reach = untrusted.find((reach) => reach.key === key || reach.key.startsWith(`${key}.`));
   if (!reach) return;
-  const file = reach.origin.endsWith("run.json") ? "a config of your own" : reach.origin;
-  throw new InputError(
-    `${reach.origin}: ${reach.key} would ${reach.action}. That needs your word: pass --config with ${file}.`,
-  );
+  const remedy = reach.origin.endsWith("run.json") ? "with a config of your own" : reach.origin;
+  throw new InputError(`${reach.origin}: ${reach.key} would ${reach.action}. To allow that, pass --config ${remedy}.`);
 }

@@ -4,7 +4,7 @@ import { DownloadError } from "./hub.js";
 import { ensureWeights } from "./weights.js";
 
 /** Best first. All are under Apache-2.0. */
-const DEFAULT_MODELS = [
+export const DEFAULT_MODELS: readonly string[] = [
   "hf:Qwen/Qwen3-4B-GGUF/Qwen3-4B-Q4_K_M.gguf",
   "hf:Qwen/Qwen2.5-Coder-1.5B-Instruct-GGUF/qwen2.5-coder-1.5b-instruct-q4_k_m.gguf",
   "HuggingFaceTB/SmolLM2-360M-Instruct",

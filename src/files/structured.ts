@@ -1,11 +1,20 @@
-import { parse } from "yaml";
+import { parseDocument, visit } from "yaml";
 import { InputError, messageOf } from "../../core/errors.js";
 import { readTextFile } from "./read.js";
 
 /** Parses YAML, and so JSON too. `place` names the text in an error. */
 export function parseYaml(text: string, place: string): unknown {
   try {
-    return parse(text, { logLevel: "error", merge: true });
+    const document = parseDocument(text, { logLevel: "error", merge: true });
+    const [error] = document.errors;
+    if (error) throw error.code === "MULTIPLE_DOCS" ? new Error("it holds more than one document") : error;
+    visit(document, {
+      Alias(_, alias, ancestors): void {
+        const target = alias.resolve(document);
+        if (target && ancestors.includes(target)) throw new Error(`the alias *${alias.source} stands inside itself`);
+      },
+    });
+    return document.toJS();
   } catch (cause) {
     throw new InputError(`${place}: not valid YAML or JSON: ${messageOf(cause).split(":\n")[0]}.`, { cause });
   }

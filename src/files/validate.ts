@@ -22,7 +22,8 @@ function keysAt(schema: unknown, path: Path): string[] {
   const properties = isRecord(schema.properties) ? schema.properties : {};
   const [key, ...rest] = path;
   if (key === undefined) return Object.keys(properties);
-  return keysAt(properties[String(key)] ?? schema.items ?? schema.additionalProperties, rest);
+  const named = Object.hasOwn(properties, key) ? properties[String(key)] : undefined;
+  return keysAt(named ?? schema.items ?? schema.additionalProperties, rest);
 }
 
 /** Of a union's alternatives, the complaints of the one that the value came nearest to fitting. */

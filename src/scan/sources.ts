@@ -20,7 +20,7 @@ export interface Selection {
 
 /** Relative to the working folder where it lies inside it, so that a function has the same id on every machine. */
 function shownPath(path: string): string {
-  const way = relative(process.cwd(), resolve(path));
+  const way = relative(process.cwd(), resolve(path)) || ".";
   return (way.startsWith(`..${sep}`) || isAbsolute(way) ? path : way).replaceAll(sep, "/");
 }
 

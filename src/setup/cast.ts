@@ -5,7 +5,7 @@ import { InputError } from "../../core/errors.js";
 import type { Notify } from "../../core/notices.js";
 import type { Embedder } from "../../knowledge-bases/knowledge-base.js";
 import { createPairBase, createRuleBase } from "../../knowledge-bases/search-base.js";
-import type { LoadedConfig } from "../config/load.js";
+import { JUDGE_MODEL, type LoadedConfig } from "../config/load.js";
 import { loadPersona } from "../config/personas.js";
 import type { AgentSettings, Config } from "../config/schema.js";
 import { demandTrust } from "../config/trust.js";
@@ -78,7 +78,8 @@ export class Cast {
 
   /** The model behind a name, or `undefined` for one that came from code. */
   settingsOf(name: string): Config["models"][string] | undefined {
-    if (this.#supplied.model || this.#supplied.models.has(name)) return undefined;
+    const replaced = this.#supplied.model && !(name === JUDGE_MODEL && Object.hasOwn(this.config.models, name));
+    if (replaced || this.#supplied.models.has(name)) return undefined;
     return this.config.models[name] ?? { provider: "embedded" };
   }
 

@@ -2,7 +2,8 @@ import { createAgent } from "../../agents/agent.js";
 import { createReporter } from "../../agents/reporter.js";
 import type { NodeConfig } from "../../core/seam.js";
 import type { CodeInput } from "../../core/subject.js";
-import type { Config } from "../config/schema.js";
+import { type Config, storedRoleSchema } from "../config/schema.js";
+import { validate } from "../files/validate.js";
 import type { Cast, Role } from "./cast.js";
 
 /** A compiled LangGraph graph that takes `{ code }` and ends with a `decision`. */
@@ -38,8 +39,8 @@ async function debate(cast: Cast, { reports, stored }: Purpose): Promise<Protoco
   const panel = await cast.agents();
   // A user who gave every agent a model of its own didn't ask for the embedded one.
   const hasDefault = cast.hasModel("default") || panel.some(({ modelName }) => modelName === "default");
-  const writer =
-    reports && report && hasDefault && panel.length > 1 ? await cast.role("report", stored?.report ?? {}) : undefined;
+  const settings = validate(storedRoleSchema, stored?.report ?? {}, "run.json: extraRoles.report");
+  const writer = reports && report && hasDefault && panel.length > 1 ? await cast.role("report", settings) : undefined;
   const reporter = writer && createReporter(writer);
   const rounds = Array.from({ length: panel.length > 1 ? maxRounds + 1 : 1 }, (_, round) => round);
   return {
