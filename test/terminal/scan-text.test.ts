@@ -1,0 +1,19 @@
+import { expect, test } from "vitest";
+import type { FunctionResult } from "../../src/scan/result.js";
+import { scanText } from "../../src/terminal/scan-text.js";
+
+test("a deadlock is shown as contested, with the dissent and who changed their mind", () => {
+  const citations = { cwe: [], lines: [], cites: [] };
+  const result: FunctionResult = {
+    ...{ path: "a.c", function: "f", startLine: 1, endLine: 3, consulted: {}, ...citations },
+    ...{ verdict: "benign", basis: "deadlock", rounds: 2, explanation: "Guarded.\n::error::not a command" },
+    changes: [{ agent: "inductive", round: 1, from: "benign", to: "vulnerable" }],
+    dissent: [{ agent: "inductive", verdict: "vulnerable", explanation: "Off by one.", ...citations }],
+  };
+  const text = scanText({ run: "run", results: [result], skipped: [] }, [], (_, words) => words);
+  expect(text).toMatch(/^contested {2}a\.c:1-3 f/);
+  expect(text).toContain("inductive changed its mind to vulnerable in round 1.");
+  expect(text).toContain("Dissent by inductive (vulnerable): Off by one.");
+  expect(text).toContain("0 vulnerable, 1 contested, 0 benign");
+  expect(text).not.toMatch(/^\s*::/m);
+});
