@@ -34,6 +34,8 @@ export interface ChatReply {
 export interface CallContext {
   readonly place: Place;
   readonly signal?: AbortSignal;
+  /** Ends any wait for a retry or a turn, and leaves a request in flight alone. It fires no later than `signal`. */
+  readonly stopping?: AbortSignal;
   /** Called before every request that is sent, retries included. It throws to forbid the request. */
   readonly beforeSend?: () => void;
 }
@@ -51,8 +53,10 @@ export interface ChatModel {
   readonly label: string;
   /** All but the request that shapes a reply: name, temperature, seed. No address, key, limit or price. */
   readonly identity: JsonObject;
-  /** The address, without secrets. Part of the cache key. */
+  /** The address, without secrets. */
   readonly endpoint?: string;
+  /** Tells this service from any other in the cache. A model without one is never cached. */
+  readonly cacheScope?: string;
   /** The window that prompt and reply share, where it is known. */
   readonly contextTokens?: number;
   readonly maxTokens?: number;

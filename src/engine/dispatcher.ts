@@ -10,7 +10,7 @@ import type { Budget } from "./budget.js";
 import type { AnswerCache } from "./cache.js";
 import { longestReply } from "./estimate.js";
 
-/** So many calls in a row that fail after all their retries mean that the service is down, and the run stops. */
+/** So many calls in a row to one model that fail after all their retries mean that the service is down, and the run stops. */
 const OUTAGE_CALLS = 30;
 
 /** How a step was answered. */
@@ -24,9 +24,9 @@ export interface DispatchOptions {
   readonly withheld?: Failure | undefined;
 }
 
-/** A model passed from code has no address, and two such may look alike, so their replies aren't shared. */
-function addressOf({ endpoint, identity }: ChatModel): string | undefined {
-  return identity.provider === "embedded" ? "embedded" : endpoint;
+/** A model passed from code has none, even with an endpoint: two such may differ in ways that we can't see. */
+function addressOf({ cacheScope, identity }: ChatModel): string | undefined {
+  return identity.provider === "embedded" ? "embedded" : cacheScope;
 }
 
 /** Answers a run's model calls: from the cache, from an identical call in flight, or by a call within the limits. */
@@ -36,7 +36,8 @@ export class Dispatcher {
   readonly #modelSlots = new Map<ChatModel, LimitFunction>();
   readonly #inFlight = new Map<string, Promise<Outcome>>();
   readonly #controllers = new Set<AbortController>();
-  #failuresInARow = 0;
+  readonly #failuresInARow = new Map<ChatModel, number>();
+  readonly #stopping = new AbortController();
   #stopped: Failure | undefined;
 
   constructor(options: DispatchOptions) {
@@ -52,6 +53,7 @@ export class Dispatcher {
   /** Sends nothing more. Calls in flight are paid for, so they may finish. */
   stop(cause: Failure): void {
     this.#stopped ??= cause;
+    this.#stopping.abort();
   }
 
   /** Gives up on the calls in flight. */
@@ -71,13 +73,17 @@ export class Dispatcher {
     if (withheld) return log({ failure: withheld, origin: "none" });
     const twin = this.#inFlight.get(shared);
     if (twin) return log({ ...(await twin), origin: "cache" });
-    const outcome = this.#queue(place, step, log);
+    let reply: ChatReply | undefined;
+    const outcome = this.#queue(place, step, (answer) => {
+      reply = answer.value as ChatReply | undefined;
+      return log(answer);
+    });
     this.#inFlight.set(shared, outcome);
     try {
-      const { value } = await outcome;
-      if (value && step.readable(value as ChatReply)) await cache?.put(shared, value);
       return await outcome;
     } finally {
+      // Even if the log couldn't take the reply: it is paid for, and the cache may lie on another disk.
+      if (reply && step.readable(reply)) await cache?.put(shared, reply);
       this.#inFlight.delete(shared);
     }
   }
@@ -117,16 +123,21 @@ export class Dispatcher {
       };
       const most = costOf(worst, model.price) ?? 0;
       settle = await budget.reserve(most);
-      const value = await model.complete(request, { place, signal: controller.signal, beforeSend });
+      const value = await model.complete(request, {
+        place,
+        signal: controller.signal,
+        stopping: this.#stopping.signal,
+        beforeSend,
+      });
       const cost = costOf(value.usage, model.price);
       settle(cost ?? most);
-      this.#failuresInARow = 0;
+      this.#failuresInARow.delete(model);
       return { value, origin: "live", sent, cost, ms: Math.round(performance.now() - started) };
     } catch (error) {
       settle(0);
       if (!(error instanceof CallError)) throw error;
       const failure = error.reason === "interrupted" && this.#stopped ? this.#stopped : failureOf(error);
-      this.#note(error);
+      this.#note(model, error);
       return sent > 0
         ? { failure, origin: "live", sent, ms: Math.round(performance.now() - started) }
         : { failure, origin: "none" };
@@ -135,9 +146,12 @@ export class Dispatcher {
     }
   }
 
-  #note(error: CallError): void {
+  #note(model: ChatModel, error: CallError): void {
     if (error.fatal) this.stop(failureOf(error));
-    if (error.transient && ++this.#failuresInARow >= OUTAGE_CALLS) {
+    if (!error.transient) return;
+    const failures = (this.#failuresInARow.get(model) ?? 0) + 1;
+    this.#failuresInARow.set(model, failures);
+    if (failures >= OUTAGE_CALLS) {
       this.stop({ reason: "failed", message: `${OUTAGE_CALLS} calls in a row failed. The last: ${error.message}` });
     }
   }

@@ -98,8 +98,10 @@ export async function execute(run: StoredRun, execution: Execution): Promise<voi
   };
   if (signal?.aborted) interrupt();
   signal?.addEventListener("abort", interrupt, { once: true });
-  report({});
+  // At once, and not when the review has failed: a call sent in between would be paid for and lost.
+  log.onBroken = (error) => dispatcher.stop(failureOf(error));
   try {
+    report({});
     for (const [id, repeat] of run.slots()) {
       if (isSettled(id, repeat)) continue;
       const item = log.item(id);
@@ -129,7 +131,7 @@ export async function execute(run: StoredRun, execution: Execution): Promise<voi
     clearTimeout(grace);
     signal?.removeEventListener("abort", interrupt);
   }
-  if (errors.length > 0) throw errors[0];
+  if (errors.length > 0) throw log.broken ?? errors[0];
 }
 
 const INTERRUPTED: Failure = { reason: "interrupted", message: "The run was interrupted. Go on with --resume." };

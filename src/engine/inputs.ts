@@ -12,11 +12,11 @@ function nameOf({ id, path, name }: Subject): string {
   return path && name ? `${name} in ${path}` : id;
 }
 
-async function summarize(items: Items, visit: (item: Item) => void): Promise<Manifest["inputs"]> {
+async function summarize(items: Items, visit: (item: Item, position: number) => void): Promise<Manifest["inputs"]> {
   const hash = createHash("sha256");
   let count = 0;
   for await (const item of items) {
-    visit(item);
+    visit(item, count);
     hash.update(digest(item));
     count++;
   }
@@ -32,18 +32,13 @@ export function logInputs(log: RunLog, items: Items): Promise<Manifest["inputs"]
 }
 
 /** Refuses inputs other than the run's own, naming the first that differs. It restores any whose line was damaged. */
-export async function checkInputs(
-  folder: string,
-  log: RunLog,
-  was: Manifest["inputs"],
-  items: Items,
-): Promise<boolean> {
-  const lost: Item[] = [];
+export async function checkInputs(folder: string, log: RunLog, was: Manifest["inputs"], items: Items): Promise<void> {
+  const lost: (Item & { position: number })[] = [];
   let change: string | undefined;
-  const now = await summarize(items, (item) => {
+  const now = await summarize(items, (item, position) => {
     if (log.has(item.subject.id)) {
       if (!change && digest(log.item(item.subject.id)) !== digest(item)) change = `${nameOf(item.subject)} has changed`;
-    } else if (log.size + lost.length < was.count) lost.push(item);
+    } else if (log.size + lost.length < was.count) lost.push({ ...item, position });
     else change ??= `${nameOf(item.subject)} is new, or has moved`;
   });
   if (now.digest !== was.digest) {
@@ -54,5 +49,4 @@ export async function checkInputs(
     );
   }
   for (const item of lost) log.append({ type: "subject", ...item });
-  return lost.length > 0;
 }

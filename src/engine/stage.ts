@@ -1,3 +1,4 @@
+import { InputError } from "../../core/errors.js";
 import type { Notify } from "../../core/notices.js";
 import type { Layer } from "../config/layers.js";
 import { loadConfig } from "../config/load.js";
@@ -38,6 +39,18 @@ function pinEmbeddedModels(config: Config, { roles }: Manifest): void {
   }
 }
 
+/** A stored config has masks where its secrets were, and a service must not be sent those in their place. */
+function checkUnmasked(cast: Cast, { origin }: Layer): void {
+  const services = cast.roles.map(({ modelName }) => [`models.${modelName}`, cast.settingsOf(modelName)] as const);
+  for (const [key, settings] of [...services, ...(cast.embeds() ? [["embeddings", cast.config.embeddings]] : [])]) {
+    if (settings && /\[redacted\]|\/redacted-[\da-f]{8}/.test(JSON.stringify(settings))) {
+      throw new InputError(
+        `${origin}: ${key} is stored without its secrets. Give the run's --config or --model again.`,
+      );
+    }
+  }
+}
+
 export async function setStage(
   options: ConfigOptions & FoundConfig,
   { command, notify, cache, earlier }: StageOptions,
@@ -58,5 +71,7 @@ export async function setStage(
     { notify, wrapEmbedder: cache && ((embedder) => cachingQueries(embedder, address, cache)) },
   );
   const extraRoles = stored && (earlier?.manifest.extraRoles as Config["agents"] | undefined);
-  return { cast, ...(await buildProtocol(cast, { reports: command === "scan", stored: extraRoles })) };
+  const protocol = await buildProtocol(cast, { reports: command === "scan", stored: extraRoles });
+  if (stored && earlier?.use === "resume") checkUnmasked(cast, stored);
+  return { cast, ...protocol };
 }

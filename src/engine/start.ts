@@ -67,10 +67,7 @@ export async function startRun(work: Work, options: RunOptions & FoundConfig): P
 
     log = new RunLog(folder, notify);
     const inputs = was?.inputs ?? (await logInputs(log, work.items));
-    if (was && (await checkInputs(folder, log, was.inputs, work.items))) {
-      log.close();
-      log = new RunLog(folder, () => {});
-    }
+    if (was) await checkInputs(folder, log, was.inputs, work.items);
     if (inputs.count > 0) await stage.cast?.prepare({ models: !controls.batch });
     const manifest = await describeRun(
       { command, repeats, inputs, settings, details: work.details?.() ?? {} },

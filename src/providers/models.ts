@@ -1,13 +1,14 @@
 import type { CallContext, ChatModel, ChatReply, ChatRequest } from "../../core/chat.js";
-import { isRecord, type JsonObject } from "../../core/json.js";
+import { digest, isRecord, type JsonObject } from "../../core/json.js";
 import type { Notify } from "../../core/notices.js";
 import { createEmbeddedModel } from "../embedded/index.js";
+import { baseUrlOf } from "./address.js";
 import { outputModeOf, readChatResponse } from "./chat-format.js";
 import { createClient } from "./client.js";
 import { createDialect } from "./dialect.js";
 import { type Fault, faultOf } from "./faults.js";
 import { createTruncationCheck } from "./ollama.js";
-import { scrubJson, writtenSecretsOf } from "./secrets.js";
+import { scrub, scrubJson, writtenSecretsOf } from "./secrets.js";
 import type { ModelSettings } from "./settings.js";
 
 /** In JSON mode, some models answer a given prompt with nothing but spaces every time. */
@@ -63,6 +64,8 @@ export function createModel(settings: ModelSettings, notify: Notify): ChatModel 
     label,
     identity: identityOf(settings),
     endpoint: client.endpoint,
+    // The endpoint hides every value of the query, and one of those may choose the deployment.
+    cacheScope: digest([client.endpoint, scrub(baseUrlOf(settings).search, writtenSecretsOf(settings))]),
     contextTokens,
     maxTokens,
     concurrency,

@@ -33,7 +33,7 @@ function stateOf(endpoint: string | undefined): EndpointState {
   return endpoints.get(endpoint) ?? fresh;
 }
 
-type Call = Pick<CallContext, "signal" | "beforeSend">;
+type Call = Pick<CallContext, "signal" | "stopping" | "beforeSend">;
 
 /** One model's way of pacing and retrying requests. */
 export interface RetryPolicy {
@@ -106,7 +106,7 @@ export function createRetryPolicy(options: PolicyOptions): RetryPolicy {
       if (retryAfterMs > 0) endpoint.pausedUntil = Math.max(endpoint.pausedUntil, performance.now() + retryAfterMs);
     },
 
-    async run(attempt, { signal, beforeSend }, mend) {
+    async run(attempt, { signal: abandoning, stopping: signal = abandoning, beforeSend }, mend) {
       for (let failures = 0; ; ) {
         await awaitTurn(signal);
         beforeSend?.();

@@ -67,7 +67,7 @@ const subjectSchema: z.ZodType<Subject> = z.object({
   path: z.string().optional(),
 });
 
-const review = { subject: z.string(), repeat: z.int() };
+const review = { subject: z.string(), repeat: z.int().nonnegative() };
 
 const stepEventSchema = z
   .object({
@@ -95,7 +95,13 @@ const stepEventSchema = z
 
 export const eventSchema = z.discriminatedUnion("type", [
   /** `about` is what the command knows of the function, such as its label. No agent gets it. */
-  z.object({ type: z.literal("subject"), subject: subjectSchema, about: object.optional() }),
+  z.object({
+    type: z.literal("subject"),
+    subject: subjectSchema,
+    about: object.optional(),
+    /** Its place in the input, from 0. Only a line that stands in for a damaged one has it. */
+    position: z.int().nonnegative().optional(),
+  }),
   stepEventSchema,
   z.object({ type: z.literal("turn"), ...review, turn: turnSchema }),
   /** `skipped` marks a function that the run gave up on before its graph started. */
@@ -110,4 +116,4 @@ export type StepEvent = Extract<RunEvent, { type: "step" }>;
 export type DecisionEvent = Extract<RunEvent, { type: "decision" }>;
 
 /** A function to review. */
-export type Item = Omit<Extract<RunEvent, { type: "subject" }>, "type">;
+export type Item = Omit<Extract<RunEvent, { type: "subject" }>, "type" | "position">;

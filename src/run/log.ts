@@ -19,14 +19,14 @@ export interface History {
 /** Where events lie in the file, as offset and length in turn. */
 type Spans = number[];
 
-interface SubjectIndex {
-  readonly item: Spans;
-  readonly reviews: ({ events: Spans; decision?: Spans } | undefined)[];
+interface ReviewIndex {
+  readonly events: Spans;
+  decision?: Spans;
 }
 
 function parseEvent(text: string): RunEvent | undefined {
   try {
-    return eventSchema.safeParse(JSON.parse(text)).data;
+    return eventSchema.safeParse(JSON.parse(text.trim())).data;
   } catch {
     return undefined;
   }
@@ -36,7 +36,11 @@ function parseEvent(text: string): RunEvent | undefined {
 export class RunLog {
   readonly path: string;
   readonly ledger = new Ledger();
-  readonly #subjects = new Map<string, SubjectIndex>();
+  /** Called as soon as a write fails. */
+  onBroken: ((error: Error) => void) | undefined;
+  #subjects = new Map<string, Spans>();
+  /** By function and repeat. They are kept even if the function's own line is lost, as that can be restored. */
+  readonly #reviews = new Map<string, (ReviewIndex | undefined)[]>();
   #file: number | undefined;
   #size = 0;
   #broken: Error | undefined;
@@ -60,6 +64,11 @@ export class RunLog {
       notify({ kind: "warning", message: `${this.path}: skipped ${damaged} damaged lines in all.` });
   }
 
+  /** Why nothing more can be written. */
+  get broken(): Error | undefined {
+    return this.#broken;
+  }
+
   /** The number of functions. */
   get size(): number {
     return this.#subjects.size;
@@ -76,23 +85,23 @@ export class RunLog {
 
   /** How many repeats of a function have any event. */
   repeatsOf(id: string): number {
-    return this.#subjects.get(id)?.reviews.length ?? 0;
+    return this.#reviews.get(id)?.length ?? 0;
   }
 
   item(id: string): Item {
-    const { subject, about } = this.#read(this.#subjects.get(id)?.item)[0] as Item;
+    const { subject, about } = this.#read(this.#subjects.get(id))[0] as Item;
     return about ? { subject, about } : { subject };
   }
 
   /** The review's decision, unless a step has been logged since, which means that it was taken up again. */
   decision(id: string, repeat: number): DecisionEvent | undefined {
-    return this.#read(this.#subjects.get(id)?.reviews[repeat]?.decision)[0] as DecisionEvent | undefined;
+    return this.#read(this.#reviews.get(id)?.[repeat]?.decision)[0] as DecisionEvent | undefined;
   }
 
   history(id: string, repeat: number): History {
     const steps = new Map<string, StepEvent>();
     const turns = new Map<string, Turn>();
-    for (const event of this.#read(this.#subjects.get(id)?.reviews[repeat]?.events)) {
+    for (const event of this.#read(this.#reviews.get(id)?.[repeat]?.events)) {
       if (event.type === "step") steps.set(`${event.place.round} ${event.place.step} ${event.place.agent}`, event);
       if (event.type === "turn") turns.set(`${event.turn.round} ${event.turn.agent}`, event.turn);
     }
@@ -108,6 +117,7 @@ export class RunLog {
       for (let written = 0; written < line.length; ) written += writeSync(this.#file, line, written);
     } catch (cause) {
       this.#broken = new Error(`${this.path}: ${systemReason(cause)}. Mend that, then go on with --resume.`, { cause });
+      this.onBroken?.(this.#broken);
       throw this.#broken;
     }
     this.#index(event, this.#size, line.length - 1);
@@ -131,14 +141,15 @@ export class RunLog {
 
   #index(event: RunEvent, offset: number, length: number): void {
     if (event.type === "subject") {
-      const reviews = this.#subjects.get(event.subject.id)?.reviews ?? [];
-      this.#subjects.set(event.subject.id, { item: [offset, length], reviews });
+      const entry: [string, Spans] = [event.subject.id, [offset, length]];
+      if (event.position === undefined) this.#subjects.set(...entry);
+      else this.#subjects = new Map([...this.#subjects].toSpliced(event.position, 0, entry));
       return;
     }
     if (event.type === "step") this.ledger.add(event);
     const { subject, repeat } = event.type === "step" ? event.place : event;
-    const reviews = this.#subjects.get(subject)?.reviews;
-    if (!reviews) return;
+    const reviews = this.#reviews.get(subject) ?? [];
+    this.#reviews.set(subject, reviews);
     const review = reviews[repeat] ?? { events: [] };
     reviews[repeat] = review;
     if (event.type !== "decision") review.events.push(offset, length);
@@ -153,7 +164,7 @@ export class RunLog {
       for (let index = 0; index < spans.length; index += 2) {
         const line = Buffer.allocUnsafe(spans[index + 1] as number);
         readSync(file, line, 0, line.length, spans[index] as number);
-        const event = JSON.parse(line.toString()) as RunEvent;
+        const event = JSON.parse(line.toString().trim()) as RunEvent;
         // Each line was checked when it was indexed, but only parsing a decision fills in its defaults.
         events.push(event.type === "decision" ? eventSchema.parse(event) : event);
       }
