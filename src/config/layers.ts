@@ -37,6 +37,8 @@ export async function presetLayer(name: unknown, namedIn: string): Promise<Layer
 
 export async function fileLayer(path: string): Promise<Layer> {
   const values = (await readYamlFile(path)) ?? {};
+  if (typeof values === "string" && values.startsWith("//"))
+    throw new InputError(`${path}: a comment starts with #, not //.`);
   if (!isRecord(values)) throw new InputError(`${path}: a config must be a map of keys, such as models and agents.`);
   resolvePaths(values, dirname(resolve(path)));
   return { origin: path, values };

@@ -43,6 +43,8 @@ function explain(issue: z.core.$ZodIssue, schema: z.ZodType): { path: Path; prob
     return { path: [...path, key], problem: `unknown key. ${suggestion(key, names)}` };
   }
   if (input === undefined && issue.code !== "custom") return { path, problem: "is missing." };
+  if ((input === null && issue.code === "invalid_type") || (input === "" && issue.code === "too_small"))
+    return { path, problem: path.length > 0 ? "is empty." : "it is empty." };
   if (issue.code === "invalid_value") {
     const names = issue.values.map(String);
     return { path, problem: `"${input}" is not one of ${names.join(", ")}. ${suggestion(String(input), names)}` };

@@ -103,6 +103,8 @@ test.each<[string, ConfigOptions, RegExp]>([
   ["agents: { constructor: { modle: a } }", {}, /agents\.constructor\.modle: .*Did you mean "model"/],
   ["agents: { __proto__: { persona: abductive } }", {}, /c\.yaml: agents\.__proto__: a name/],
   ["", { set: ["models.__proto__.provider=embedded"] }, /^--set .*models\.__proto__: a name/],
+  ["models: { a: { provider: ollama, name: } }", {}, /models\.a\.name: is empty/],
+  ['// ours\n{"debate":{}}', {}, /a comment starts with #/],
   ["- a", {}, /c\.yaml: a config must be a map/],
   ["a: [\nb: 1", {}, /c\.yaml: not valid YAML or JSON: .*line 2/],
   ["debate: {}\ndebate: {}", {}, /unique at line 2/],

@@ -17,6 +17,8 @@ test.each([
   ["windows.yml", `\ufeff${yaml.replaceAll("\n", "\r\n")}`],
   ["utf16.yaml", Buffer.from(`\ufeff${yaml}`, "utf16le")],
   ["ansi.yaml", Buffer.from(yaml, "latin1")],
+  ["array.jsonl", `[\n${json}\n]`],
+  ["nulls.jsonl", json.replace("}", ', "source": null}')],
   ["a.JSON", `\ufeff[${json}]`],
   ["a.jsonl", `\n${json}\r\n\n`],
 ])("reads %s", async (name, content) => {
@@ -31,7 +33,11 @@ test.each([
   ["a.yaml", "- id: [\n- b", /not valid YAML.*line 2/],
   ["a.yaml", Buffer.from([0, 1, 2]), /binary file/],
   ["a.jsonl", `${json}\n\n{"id"`, /line 3: not valid JSON/],
-  ["a.yaml", `${yaml}- { id: R2, titel: x, description: y }`, /entry 2 \(R2\): titel: unknown key. Did you mean "title"/],
+  [
+    "a.yaml",
+    `${yaml}- { id: R2, titel: x, description: y }`,
+    /entry 2 \(R2\): titel: unknown key. Did you mean "title"/,
+  ],
   ["a.yaml", yaml.replace("cwe-787", "high"), /cwe.*: "high" is no CWE id/],
 ])("names the fault in one line: %s %#", async (name, content, message) => {
   const error: unknown = await read(name, content).catch((thrown: unknown) => thrown);

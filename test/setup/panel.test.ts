@@ -7,7 +7,11 @@ import { startService } from "../support/service.js";
 const service = await startService(() => '{"explanation": "Fine.", "verdict": "benign"}');
 const served = { provider: "openai-compatible", name: "m", baseUrl: service.url } as const;
 const code = "int f(void) { return 0; }";
-const folder = folderWith({ "typo.yaml": "role: A\ntsak: B", "blind.yaml": "role: A\ntask: '{{code}}'" });
+const folder = folderWith({
+  "empty.yaml": "",
+  "typo.yaml": "role: A\ntsak: B",
+  "blind.yaml": "role: A\ntask: '{{code}}'",
+});
 afterAll(() => service.close());
 
 test.each<[ConfigOptions, RegExp]>([
@@ -19,6 +23,7 @@ test.each<[ConfigOptions, RegExp]>([
   [{ agents: { abductive: { persona: { role: "{{cod}}" } } } }, /persona\.role: unknown placeholder/],
   [{ agents: { deductive: { persona: join(folder, "blind.yaml") } } }, /its task needs \{\{knowledge\}\}/],
   [{ agents: { deductive: null, inductive: null, abductive: null } }, /no agent is left/],
+  [{ agents: { abductive: { persona: join(folder, "empty.yaml") } } }, /empty\.yaml: it is empty/],
   [{ knowledge: { rules: "cart" } }, /knowledge\.rules: .*Did you mean "cert"/],
 ])("refuses %j", async (options, message) => {
   const panel = createPanel(options);
