@@ -55,3 +55,11 @@ it.each([
   expect(live.status).toBe(status);
   expect(await vulmoot(["replay", "run", "--format", "json"], { cwd })).toMatchObject({ status, stdout: live.stdout });
 });
+
+it("replays a run with a strategy of the user's own when given that strategy again", async () => {
+  const agents = { abductive: { strategy: async () => ({ references: [{ id: "house-1", text: "No strcpy." }] }) } };
+  const model = new ScriptedModel(() => "benign");
+  const { run } = await scan(join(folderWith({ "a.c": CODE }), "a.c"), { model, agents });
+  const turns = [...(await replay(run as string, { agents })).turns()];
+  expect(turns.at(-1)?.references).toMatchObject([{ id: "house-1" }]);
+});
