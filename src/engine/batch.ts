@@ -9,6 +9,7 @@ import type { ModelSettings } from "../providers/settings.js";
 import type { StepEvent } from "../run/format.js";
 import type { StoredRun } from "../run/run.js";
 import type { Cast } from "../setup/cast.js";
+import { count } from "../terminal/text.js";
 
 export const PENDING: Failure = {
   reason: "pending",
@@ -68,5 +69,5 @@ export function writeBatchFiles(run: StoredRun, batch: boolean, notify: Notify, 
     }
   }
   for (const { path, requests, model } of files)
-    notify({ kind: "info", message: `Wrote ${requests} requests for ${model} to ${path}` });
+    notify({ kind: "info", message: `Wrote ${count(requests, "request")} for ${model} to ${path}` });
 }

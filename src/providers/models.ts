@@ -3,11 +3,11 @@ import { digest, isRecord, type JsonObject } from "../../core/json.js";
 import type { Notify } from "../../core/notices.js";
 import { createEmbeddedModel } from "../embedded/index.js";
 import { baseUrlOf } from "./address.js";
-import { outputModeOf, readChatResponse } from "./chat-format.js";
+import { omitsTemperature, outputModeOf, readChatResponse } from "./chat-format.js";
 import { createClient } from "./client.js";
 import { createDialect } from "./dialect.js";
 import { type Fault, faultOf } from "./faults.js";
-import { createTruncationCheck } from "./ollama.js";
+import { createTruncationCheck, loadedWindow } from "./ollama.js";
 import { scrub, scrubJson, writtenSecretsOf } from "./secrets.js";
 import type { ModelSettings } from "./settings.js";
 
@@ -20,7 +20,8 @@ function labelOf({ provider, name }: ModelSettings): string {
 }
 
 function identityOf(settings: ModelSettings): JsonObject {
-  const { provider, name, temperature = 0, maxTokens, seed } = settings;
+  const { provider, name, maxTokens, seed } = settings;
+  const temperature = omitsTemperature(settings) ? undefined : (settings.temperature ?? 0);
   const extraBody = scrubJson(settings.extraBody, writtenSecretsOf(settings)) as JsonObject | undefined;
   return { provider, name, temperature, maxTokens, seed, extraBody, structuredOutput: outputModeOf(settings) };
 }
@@ -94,4 +95,14 @@ export async function listModels(settings: ModelSettings): Promise<string[] | un
   if (!Array.isArray(listed) || settings.provider === "azure") return undefined;
   const names = listed.flatMap((model: unknown) => (isRecord(model) && typeof model.id === "string" ? [model.id] : []));
   return settings.provider === "gemini" ? names.map((name) => name.replace(/^models\//, "")) : names;
+}
+
+/** The window that a local server really gives a loaded model, if it tells: Ollama and llama-server do. */
+export async function servedWindow(settings: ModelSettings): Promise<number | undefined> {
+  if (settings.provider !== "ollama" && settings.provider !== "openai-compatible") return undefined;
+  const client = createClient(settings, labelOf(settings), () => {});
+  if (settings.provider === "ollama") return loadedWindow(client, settings.name ?? "");
+  const body = (await client.get("../props").catch(() => undefined))?.body;
+  const slot = isRecord(body) ? body.default_generation_settings : undefined;
+  return isRecord(slot) && typeof slot.n_ctx === "number" && slot.n_ctx > 0 ? slot.n_ctx : undefined;
 }

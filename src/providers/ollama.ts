@@ -17,7 +17,7 @@ function fewestTokens(messages: readonly ChatMessage[]): number {
 }
 
 /** The window that the model is loaded with. A gateway in front of Ollama may not tell. */
-async function loadedWindow(client: Client, name: string): Promise<number | undefined> {
+export async function loadedWindow(client: Client, name: string): Promise<number | undefined> {
   const body = (await client.get("../api/ps").catch(() => undefined))?.body;
   const models: unknown[] = isRecord(body) && Array.isArray(body.models) ? body.models : [];
   const window = models.filter(isRecord).find((model) => model.name === name || model.name === `${name}:latest`);

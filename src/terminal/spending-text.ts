@@ -1,6 +1,7 @@
+import type { BatchImport } from "../engine/batch-import.js";
 import { type Amounts, ASSUMED_REPLY_TOKENS, type Estimate } from "../engine/estimate.js";
 import type { Spending, SpendingReport } from "../run/spending.js";
-import { dollars, table } from "./text.js";
+import { count, dollars, table } from "./text.js";
 
 function numbers(...amounts: number[]): string[] {
   return amounts.map((amount) => amount.toLocaleString("en-US"));
@@ -45,5 +46,20 @@ export function estimateText(estimate: Estimate | null): string {
     ]),
     `Tokens are estimated, with replies of up to maxTokens (${ASSUMED_REPLY_TOKENS} where it is unset) and an empty cache.`,
     "A retry or an unreadable reply adds a call. To set a hard limit, use --max-calls or --max-cost.",
+  ].join("\n");
+}
+
+export function batchImportText({ taken, failed, repeated, unknown, damaged, waiting }: BatchImport): string {
+  const lines: [amount: number, text: string][] = [
+    [failed, `${count(failed, "request")} failed. All but refused and overlong ones go into the next batch.`],
+    [repeated, `Left ${count(repeated, "line")} for requests that were settled already.`],
+    [unknown, `Left ${count(unknown, "line")} with an unknown custom_id.`],
+    [damaged, `Left ${count(damaged, "damaged line")}.`],
+    [waiting, `Still open: ${count(waiting, "request")}.`],
+  ];
+  return [
+    `Took ${count(taken, "reply", "replies")}.`,
+    ...lines.filter(([amount]) => amount > 0).map(([, text]) => text),
+    "To go on, repeat the run's command with --resume --batch.",
   ].join("\n");
 }

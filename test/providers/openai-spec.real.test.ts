@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { isRecord } from "../../core/json.js";
 import { createEmbedder } from "../../src/providers/embedders.js";
 import { providerNames } from "../../src/providers/settings.js";
+import { debater, functions, paidService } from "../engine/paid.js";
 import { dataPath } from "../support/files.js";
 import { call, modelOn, request, serve } from "./support.js";
 
@@ -66,4 +67,15 @@ test("the test service answers as the spec says", async () => {
     body: JSON.stringify({ model: "m", ...request }),
   });
   expect(problems(ajv.compile(schema("CreateChatCompletionResponse")), await answer.json())).toEqual([]);
+});
+
+test.each(["gpt-4o", "o3"])("the requests in a batch file for %s follow the spec", async (name) => {
+  const { run } = await paidService(debater, { provider: "openai", name, seed: 1 });
+  const { folder } = await run(functions(1), { batch: true });
+  const lines = readFileSync(`${folder}/requests.jsonl`, "utf8").trim().split("\n");
+  expect(lines).toHaveLength(3);
+  for (const { body, ...envelope } of lines.map((line) => JSON.parse(line))) {
+    expect(envelope).toEqual({ custom_id: expect.any(String), method: "POST", url: "/v1/chat/completions" });
+    expect(problems(chatAndNoMore, body)).toEqual([]);
+  }
 });
