@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { readdir, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { writeFileAtomic } from "../../core/atomic-file.js";
+import { InputError } from "../../core/errors.js";
 import { cacheFolder } from "../../core/folders.js";
 import { digest } from "../../core/json.js";
 import type { Notify } from "../../core/notices.js";
@@ -81,6 +82,11 @@ export async function cacheSize(): Promise<{ folder: string; entries: number; by
   return { folder, entries, bytes };
 }
 
-export function clearCache(): Promise<void> {
-  return rm(answersFolder(), { recursive: true, force: true });
+/** Removes every cached answer. Runs, downloaded weights and indexes stay. */
+export async function clearCache(): Promise<void> {
+  const folder = answersFolder();
+  // A run that is writing to the cache can refill a folder while it is being emptied.
+  await rm(folder, { recursive: true, force: true, maxRetries: 3 }).catch((cause: unknown) => {
+    throw new InputError(`${folder}: ${systemReason(cause)}.`, { cause });
+  });
 }

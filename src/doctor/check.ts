@@ -1,0 +1,28 @@
+import { CallError, InputError } from "../../core/errors.js";
+
+/** How one part of the config fared. */
+export interface Finding {
+  readonly status: "ok" | "warning" | "broken" | "unused";
+  /** What was seen, and what to mend. */
+  readonly messages: readonly string[];
+}
+
+export interface Check extends Finding {
+  /** Where it is set, such as `models.default`. */
+  readonly key: string;
+}
+
+/** Runs one check. Its failure is a finding, so that the other checks still run. */
+export async function check(key: string, examine: () => Promise<Finding>): Promise<Check> {
+  try {
+    return { key, ...(await examine()) };
+  } catch (error) {
+    if (!(error instanceof InputError || error instanceof CallError)) throw error;
+    return { key, status: "broken", messages: [error.message] };
+  }
+}
+
+/** Someone is waiting for the diagnosis, so a service gets one more try and no long wait. */
+export function impatient<Settings extends { readonly retries?: number | undefined }>(settings: Settings): Settings {
+  return { ...settings, retries: Math.min(settings.retries ?? 1, 1) };
+}

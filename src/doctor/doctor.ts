@@ -1,0 +1,69 @@
+import type { Notify } from "../../core/notices.js";
+import { loadConfig } from "../config/load.js";
+import { demandTrust } from "../config/trust.js";
+import { createEmbedder } from "../providers/embedders.js";
+import { Cast } from "../setup/cast.js";
+import { type ConfigOptions, type FoundConfig, splitOptions } from "../setup/options.js";
+import { buildProtocol } from "../setup/protocols.js";
+import { count } from "../terminal/text.js";
+import { type Check, check, type Finding, impatient } from "./check.js";
+import { examineModel } from "./model.js";
+
+/** What `doctor --format json` prints. */
+export interface DoctorReport {
+  /** Nothing is broken. There may be warnings. */
+  readonly ok: boolean;
+  readonly checks: readonly Check[];
+}
+
+function ok(message: string): Finding {
+  return { status: "ok", messages: [message] };
+}
+
+/** Tries every part of a config, with no cache and no run. A config that can't be read at all is an `InputError`. */
+export async function examine(options: ConfigOptions & FoundConfig, notify: Notify): Promise<DoctorReport> {
+  const { sources, supplied } = await splitOptions(options);
+  const loaded = await loadConfig(sources);
+  const { config, untrusted } = loaded;
+  const cast = new Cast(loaded, supplied, { notify });
+
+  const checks = [
+    await check("agents", async () => {
+      await buildProtocol(cast, { reports: true });
+      return ok(cast.roles.map(({ name }) => name).join(", "));
+    }),
+  ];
+
+  const trials = new Map<string, Promise<Finding>>();
+  for (const name of new Set([...cast.roles.map(({ modelName }) => modelName), ...Object.keys(config.models)])) {
+    const settings = cast.settingsOf(name);
+    if (!settings) continue;
+    const tryOnce = async (): Promise<Finding> => {
+      demandTrust(untrusted, `models.${name}`);
+      const trial = trials.get(JSON.stringify(settings)) ?? examineModel(settings, notify);
+      trials.set(JSON.stringify(settings), trial);
+      return trial;
+    };
+    checks.push(await check(`models.${name}`, tryOnce));
+  }
+
+  const tryEmbedder = async (): Promise<Finding> => {
+    if (config.embeddings.provider === "embedded" && !cast.embeds())
+      return { status: "unused", messages: ["No search needs an embedding model."] };
+    demandTrust(untrusted, "embeddings");
+    const [vector] = await createEmbedder(impatient(config.embeddings), notify).embed(["int main(void);"], "query");
+    return ok(`${config.embeddings.provider} gave a vector of ${count(vector?.length ?? 0, "dimension")}.`);
+  };
+  checks.push(await check("embeddings", tryEmbedder));
+
+  for (const base of ["rules", "pairs"] as const) {
+    const tryBase = async (): Promise<Finding> => {
+      const size = (await cast.knowledge[base].entries?.())?.length ?? 0;
+      const sources = [config.knowledge[base]].flat().join(", ");
+      if (size === 0) return { status: "warning", messages: [`${sources} has no entries, so nothing is looked up.`] };
+      return ok(`${count(size, "entry", "entries")} in ${sources}.`);
+    };
+    checks.push(await check(`knowledge.${base}`, tryBase));
+  }
+  return { ok: checks.every(({ status }) => status !== "broken"), checks };
+}
