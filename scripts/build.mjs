@@ -8,7 +8,8 @@ import { fileURLToPath } from "node:url";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const require = createRequire(import.meta.url);
-const quick = process.argv.includes("--quick");
+// In a clone, every `npx vulmoot` runs this as `prepare`, and must not empty dist/ under another run.
+const quick = process.argv.includes("--quick") || process.env.npm_command === "exec";
 
 if (!quick) rmSync("dist", { recursive: true, force: true });
 const flags = quick ? ["--noCheck", "--incremental", "--tsBuildInfoFile", "dist/.tsbuildinfo"] : [];
