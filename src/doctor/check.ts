@@ -22,7 +22,7 @@ export async function check(key: string, examine: () => Promise<Finding>): Promi
   }
 }
 
-/** Someone is waiting for the diagnosis, so a service gets one more try and no long wait. */
+/** Someone is waiting for the diagnosis, so a service gets only one more try. */
 export function impatient<Settings extends { readonly retries?: number | undefined }>(settings: Settings): Settings {
   return { ...settings, retries: Math.min(settings.retries ?? 1, 1) };
 }
