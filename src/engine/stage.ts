@@ -3,6 +3,7 @@ import type { Notify } from "../../core/notices.js";
 import type { Layer } from "../config/layers.js";
 import { loadConfig } from "../config/load.js";
 import type { Config } from "../config/schema.js";
+import { DEFAULT_MODELS } from "../embedded/default-model.js";
 import { redactUrl } from "../providers/secrets.js";
 import type { Manifest } from "../run/format.js";
 import { Cast } from "../setup/cast.js";
@@ -29,12 +30,16 @@ export interface StageOptions {
   };
 }
 
-/** Which embedded model is the default depends on what could be downloaded, and a run must keep the one it began with. */
+/**
+ * Which embedded model is the default depends on what could be downloaded, and a run must keep the one it began with.
+ * The run may be a stranger's, so no name but a default's is taken from it.
+ */
 function pinEmbeddedModels(config: Config, { roles }: Manifest): void {
   for (const { model, identity } of roles) {
     const settings = config.models[model] ?? { provider: "embedded" };
-    if (identity.provider === "embedded" && settings.provider === "embedded" && settings.name === undefined) {
-      config.models[model] = { ...settings, name: String(identity.name) };
+    const name = DEFAULT_MODELS.find((name) => identity.provider === "embedded" && name === identity.name);
+    if (name && settings.provider === "embedded" && settings.name === undefined) {
+      config.models[model] = { ...settings, name };
     }
   }
 }
