@@ -69,6 +69,9 @@ export interface ChatModel {
   complete(request: ChatRequest, call: CallContext): Promise<ChatReply>;
 }
 
+/** Taken as the longest reply of a model that has no `maxTokens`. */
+export const ASSUMED_REPLY_TOKENS = 2048;
+
 /** Characters to a token, on the safe side for C code under common tokenizers. */
 const CHARACTERS_PER_TOKEN = 3;
 const TOKENS_PER_MESSAGE = 8;

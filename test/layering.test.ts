@@ -74,8 +74,6 @@ it("has no cycle between the folders of src at run time", () => {
   const folderOf = (path: string): string => path.split("/").slice(0, 2).join("/");
   const edges = ours
     .filter(({ typeOnly }) => !typeOnly)
-    // The one exception: the text of an estimate quotes a constant of the estimator.
-    .filter(({ from, to }) => from !== "src/terminal/spending-text.ts" || to !== "src/engine/estimate.ts")
     .map(({ from, to }) => ({ from: folderOf(from), to: folderOf(to) }))
     .filter(({ from, to }) => from !== to && to.startsWith("src/"));
   expect(cycleIn(edges)).toBeUndefined();

@@ -1,6 +1,6 @@
 import { openingMessages } from "../../agents/conversation.js";
 import { pairReference, ruleReference } from "../../agents/strategies.js";
-import { type ChatModel, estimateTokens } from "../../core/chat.js";
+import { ASSUMED_REPLY_TOKENS, type ChatModel, estimateTokens } from "../../core/chat.js";
 import { linesOf, type Subject } from "../../core/subject.js";
 import { costOf } from "../run/spending.js";
 import type { Cast, Role } from "../setup/cast.js";
@@ -8,8 +8,6 @@ import type { PlannedCall } from "../setup/protocols.js";
 
 /** The shortest reply that holds an opinion. */
 const LEAST_REPLY_TOKENS = 20;
-/** Taken as the longest reply of a model that has no `maxTokens`. */
-export const ASSUMED_REPLY_TOKENS = 2048;
 
 export interface Amounts {
   calls: number;

@@ -1,5 +1,6 @@
+import { ASSUMED_REPLY_TOKENS } from "../../core/chat.js";
 import type { BatchImport } from "../engine/batch-import.js";
-import { type Amounts, ASSUMED_REPLY_TOKENS, type Estimate } from "../engine/estimate.js";
+import type { Amounts, Estimate } from "../engine/estimate.js";
 import type { Spending, SpendingReport } from "../run/spending.js";
 import { count, dollars, table } from "./text.js";
 
