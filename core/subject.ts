@@ -1,6 +1,19 @@
 import { InputError } from "./errors.js";
 import { digest } from "./json.js";
 
+/** Another function of the same program. */
+export interface Neighbour {
+  readonly name: string;
+  readonly code: string;
+  readonly path?: string | undefined;
+}
+
+/** The callers and callees that are shown beside a function, the most similar first. */
+export interface Context {
+  readonly callers: readonly Neighbour[];
+  readonly callees: readonly Neighbour[];
+}
+
 /** The function under review. It holds no label, CWE, CVE or commit message, so no agent can be shown one. */
 export interface Subject {
   /** Unique in its run. */
@@ -11,6 +24,7 @@ export interface Subject {
   readonly startLine: number;
   readonly name?: string | undefined;
   readonly path?: string | undefined;
+  readonly context?: Context | undefined;
 }
 
 /** What a graph is invoked with, and what it hands to its agents. */

@@ -58,6 +58,8 @@ export const replySchema = z.object({
   notes: z.array(z.string()).optional(),
 });
 
+const neighbours = z.array(z.object({ name: z.string(), code: z.string(), path: z.string().optional() }));
+
 const subjectSchema: z.ZodType<Subject> = z.object({
   id: z.string(),
   code: z.string(),
@@ -65,6 +67,7 @@ const subjectSchema: z.ZodType<Subject> = z.object({
   startLine: z.int().positive(),
   name: z.string().optional(),
   path: z.string().optional(),
+  context: z.object({ callers: neighbours, callees: neighbours }).optional(),
 });
 
 const review = { subject: z.string(), repeat: z.int().nonnegative() };

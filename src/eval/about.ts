@@ -1,0 +1,51 @@
+import type { Decision } from "../../core/decision.js";
+import { InputError } from "../../core/errors.js";
+import type { DatasetFormat, Surroundings, Truth } from "../datasets/sample.js";
+import type { Prediction } from "../metrics/prediction.js";
+import type { Item } from "../run/format.js";
+import type { Run } from "../run/run.js";
+
+/** What a benchmark's run logs beside each function, out of the agents' sight. */
+export interface About {
+  /** The sample's id. */
+  readonly pair: string;
+  /** Whether the function is vulnerable. */
+  readonly label: boolean;
+  readonly truth: Truth;
+  /** The leak guard's digests of the code of both halves. */
+  readonly fingerprints: readonly string[];
+  readonly surroundings?: Surroundings | undefined;
+}
+
+/** What a benchmark's run keeps in its manifest's `settings`. */
+export interface EvalSettings {
+  readonly leakGuard: boolean;
+  readonly seed: number;
+  readonly limit?: number | undefined;
+  readonly cwe?: readonly string[] | undefined;
+}
+
+/** What a benchmark's run keeps in its manifest's `details`. */
+export interface EvalDetails {
+  /** Each file's name without its folder, and how many samples it held before any filter. */
+  readonly datasets: readonly { readonly name: string; readonly format: DatasetFormat; readonly samples: number }[];
+}
+
+export function aboutOf({ about }: Item): About {
+  return about as unknown as About;
+}
+
+export function checkBenchmark({ folder, manifest }: Run): void {
+  if (manifest.command === "eval") return;
+  throw new InputError(`${folder} was made by ${manifest.command}, so it has no labels. Only a run of eval is scored.`);
+}
+
+export function predictionOf(review: Item & { readonly repeat: number }, verdict: Decision["verdict"]): Prediction {
+  const { pair, label, truth } = aboutOf(review);
+  return { pair, repeat: review.repeat, label, verdict, cwe: truth.cwe[0] };
+}
+
+export function* predictionsOf(run: Run): Generator<Prediction> {
+  checkBenchmark(run);
+  for (const decided of run.decisions()) yield predictionOf(decided, decided.decision.verdict);
+}
