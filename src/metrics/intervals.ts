@@ -1,0 +1,97 @@
+/** A fraction and its 95% interval. All three are `null` when the denominator is zero. */
+export interface Estimate {
+  readonly value: number | null;
+  readonly low: number | null;
+  readonly high: number | null;
+}
+
+export const NO_ESTIMATE: Estimate = { value: null, low: null, high: null };
+export const RESAMPLES = 2000;
+
+/** The 97.5th percentile of the standard normal distribution. */
+const Z = 1.959963984540054;
+
+export function ratio(part: number, whole: number): number | null {
+  return whole === 0 ? null : part / whole;
+}
+
+/** Wilson's score interval for a share of `trials` independent trials. */
+export function wilson(share: number | null, trials: number): Estimate {
+  if (share === null || trials === 0) return NO_ESTIMATE;
+  const pull = (Z * Z) / trials;
+  const centre = (share + pull / 2) / (1 + pull);
+  const reach = (Z * Math.sqrt((share * (1 - share) + pull / 4) / trials)) / (1 + pull);
+  return { value: share, low: share === 0 ? 0 : centre - reach, high: share === 1 ? 1 : centre + reach };
+}
+
+/** Mulberry32. Published intervals depend on its exact sequence. */
+function generator(seed: number): () => number {
+  let state = seed | 0;
+  return () => {
+    state = (state + 0x6d2b79f5) | 0;
+    let bits = Math.imul(state ^ (state >>> 15), state | 1);
+    bits ^= bits + Math.imul(bits ^ (bits >>> 7), bits | 61);
+    return ((bits ^ (bits >>> 14)) >>> 0) / 2 ** 32;
+  };
+}
+
+function percentile(sorted: Float64Array, fraction: number): number | null {
+  const place = (sorted.length - 1) * fraction;
+  const [below, above] = [sorted[Math.floor(place)], sorted[Math.ceil(place)]];
+  return below === undefined || above === undefined ? null : below + (above - below) * (place % 1);
+}
+
+type Counts<Key extends string> = Record<Key, number>;
+
+/** Units with the same counts are interchangeable. Sorting their kinds makes a draw independent of the input's order. */
+function kindsOf<Key extends string>(
+  units: Iterable<Counts<Key>>,
+  keys: readonly Key[],
+): { counts: number[]; size: number }[] {
+  const kinds = new Map<string, { counts: number[]; size: number }>();
+  for (const unit of units) {
+    const counts = keys.map((key) => unit[key]);
+    const name = counts.join();
+    const kind = kinds.get(name) ?? { counts, size: 0 };
+    kinds.set(name, kind);
+    kind.size++;
+  }
+  return [...kinds].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, kind]) => kind);
+}
+
+/**
+ * The sum of the units' counts, and a percentile bootstrap over the units for any statistic of that sum.
+ * A resample on which a statistic is undefined is left out of its interval.
+ */
+export function bootstrap<Key extends string>(
+  units: Iterable<Counts<Key>>,
+  keys: readonly Key[],
+  seed: number,
+): { total: Counts<Key>; estimate(statistic: (sum: Counts<Key>) => number | null): Estimate } {
+  const kinds = kindsOf(units, keys);
+  const sumOf = (weights: ArrayLike<number>): Counts<Key> => {
+    const sum = {} as Counts<Key>;
+    keys.forEach((key, column) => {
+      sum[key] = kinds.reduce((all, { counts }, kind) => all + (counts[column] ?? 0) * (weights[kind] ?? 0), 0);
+    });
+    return sum;
+  };
+  const urn = Uint32Array.from(kinds.flatMap(({ size }, kind) => new Array<number>(size).fill(kind)));
+  const random = generator(seed);
+  const drawn = new Uint32Array(kinds.length);
+  const resamples = Array.from({ length: kinds.length > 1 ? RESAMPLES : 1 }, () => {
+    drawn.fill(0);
+    for (let draw = 0; draw < urn.length; draw++) (drawn[urn[(random() * urn.length) | 0] as number] as number)++;
+    return sumOf(drawn);
+  });
+  const total = sumOf(kinds.map(({ size }) => size));
+  return {
+    total,
+    estimate(statistic) {
+      const value = statistic(total);
+      if (value === null) return NO_ESTIMATE;
+      const values = Float64Array.from(resamples.map(statistic).filter((one) => one !== null)).sort();
+      return { value, low: percentile(values, 0.025), high: percentile(values, 0.975) };
+    },
+  };
+}
