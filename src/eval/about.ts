@@ -29,6 +29,8 @@ export interface EvalSettings {
 export interface EvalDetails {
   /** Each file's name without its folder, and how many samples it held before any filter. */
   readonly datasets: readonly { readonly name: string; readonly format: DatasetFormat; readonly samples: number }[];
+  /** How the run's command scored it, so that a replay prints the same. */
+  readonly unknownAsBenign?: boolean | undefined;
 }
 
 export function aboutOf({ about }: Item): About {

@@ -1,0 +1,19 @@
+import { join } from "node:path";
+import { writeFileAtomic } from "../../core/atomic-file.js";
+import type { Run } from "../run/run.js";
+import { predictionsOf } from "./about.js";
+
+export const PREDICTIONS_FILE = "predictions.jsonl";
+
+const PREDICTIONS = { vulnerable: 1, benign: 0, unknown: null } as const;
+
+function* predictionLines(run: Run): Generator<string> {
+  for (const { pair, repeat, label, verdict, cwe = null } of predictionsOf(run)) {
+    yield `${JSON.stringify({ pair, repeat, label: Number(label), prediction: PREDICTIONS[verdict], cwe })}\n`;
+  }
+}
+
+/** Writes the run's `predictions.jsonl`, which `vulmoot score` and other people's scripts can read. */
+export function finishEval(run: Run): Promise<void> {
+  return writeFileAtomic(join(run.folder, PREDICTIONS_FILE), predictionLines(run));
+}

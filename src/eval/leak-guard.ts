@@ -1,0 +1,132 @@
+import { digest, isRecord } from "../../core/json.js";
+import type { ListedBase } from "../../core/seam.js";
+import type { Exclusions } from "../engine/execute.js";
+import type { Run } from "../run/run.js";
+import { blankComments } from "../source/comments.js";
+import { type About, aboutOf, type EvalSettings } from "./about.js";
+
+const CVE = /CVE[\s_\u2010-\u2015-]?(\d{4})[\s_\u2010-\u2015-](\d{4,})/gi;
+/** A hash by itself, or in an address: `/commit/HASH`, `?id=HASH`, `;h=HASH`, `HASH.patch`, `repo@HASH`. */
+const COMMIT = /(?<=^|[\s,/=@:])[0-9a-f]{7,64}(?=$|[\s,;&#?^]|\/$|\.patch|\.diff)/g;
+/** Git abbreviates a hash to no fewer digits. */
+const SHORTEST_HASH = 7;
+/** Logged in place of the excluded ids when a base can't list its entries, so that the log tells it from "none". */
+const UNLISTED = "(the base can't list its entries)";
+
+/** What the guard knows of a function under test. */
+export type Known = Pick<About, "fingerprints"> & { readonly truth: Pick<About["truth"], "cve" | "commit"> };
+
+interface Entry {
+  readonly id: string;
+}
+
+/** The digest of code without its white space and comments. */
+export function fingerprintOf(code: string): string {
+  return digest(blankComments(code).replace(/\\\r?\n|\s+/g, ""));
+}
+
+function textsIn(value: unknown): string[] {
+  return [value].flat().filter((text) => typeof text === "string");
+}
+
+function cvesIn(value: unknown): string[] {
+  return textsIn(value).flatMap((text) => Array.from(text.matchAll(CVE), ([, year, number]) => `${year}-${number}`));
+}
+
+function commitsIn(value: unknown): string[] {
+  return textsIn(value).flatMap((text) => text.trim().toLowerCase().match(COMMIT) ?? []);
+}
+
+/** Each mark is a key to look under and, for a commit, the whole hash, of which the key is only the start. */
+function marksOf({ truth, fingerprints }: Pick<Known, "fingerprints"> & { truth: Record<string, unknown> }): Mark[] {
+  return [
+    ...cvesIn(truth.cve).map((cve) => ({ key: `cve ${cve}`, hash: "" })),
+    ...commitsIn(truth.commit).map((hash) => ({ key: `commit ${hash.slice(0, SHORTEST_HASH)}`, hash })),
+    ...fingerprints.map((fingerprint) => ({ key: `code ${fingerprint}`, hash: "" })),
+  ];
+}
+
+interface Mark {
+  readonly key: string;
+  readonly hash: string;
+}
+
+/**
+ * Indexes entries by their `cve`, `commit`, `vulnerable` and `fixed` fields, whichever they have. The function that it
+ * gives lists the ids that share a CVE, a fixing commit or either half's code with a function under test.
+ */
+export function indexLeaks(entries: readonly Entry[]): (known: Known) => string[] {
+  const index = new Map<string, { id: string; hash: string }[]>();
+  for (const entry of entries) {
+    const { cve, commit, vulnerable, fixed } = entry as Entry & Record<string, unknown>;
+    const fingerprints = textsIn([vulnerable, fixed]).map(fingerprintOf);
+    for (const { key, hash } of marksOf({ truth: { cve, commit }, fingerprints })) {
+      const marked = index.get(key) ?? [];
+      marked.push({ id: entry.id, hash });
+      index.set(key, marked);
+    }
+  }
+  return (known) => {
+    const found = marksOf(known).flatMap(({ key, hash }) =>
+      (index.get(key) ?? []).filter((other) => other.hash.startsWith(hash) || hash.startsWith(other.hash)),
+    );
+    return [...new Set(found.map(({ id }) => id))].sort();
+  };
+}
+
+const indexes = new WeakMap<ListedBase, Promise<ReturnType<typeof indexLeaks>>>();
+
+/** The ids in a base that would give a function's answer away, or `undefined` if the base can't list its entries. */
+export async function leaksOf(known: Known, base: ListedBase): Promise<string[] | undefined> {
+  if (!base.entries) return undefined;
+  const index = indexes.get(base) ?? base.entries().then(indexLeaks);
+  indexes.set(base, index);
+  try {
+    return (await index)(known);
+  } catch (error) {
+    indexes.delete(base);
+    throw error;
+  }
+}
+
+export const leakExclusions: Exclusions = async (item, base) => (await leaksOf(aboutOf(item), base)) ?? [UNLISTED];
+
+/** What the leak guard did in a run. */
+export interface LeakReport {
+  readonly on: boolean;
+  /** Functions from whose searches something was excluded. */
+  readonly functionsAffected: number;
+  /** Distinct entries that were excluded for at least one function. */
+  readonly entriesExcluded: number;
+  /** Bases that were searched unguarded, because they can't list their entries. */
+  readonly unguarded: readonly string[];
+  /** Functions for which a search did bring up what the guard would have excluded. */
+  readonly functionsLeaked: number;
+}
+
+/** Reads only the run's log. */
+export function leakReportOf(run: Run): LeakReport {
+  const on = (run.manifest.settings as Partial<EvalSettings>).leakGuard === true;
+  const [affected, entries, unguarded, leaked] = [new Set(), new Set(), new Set<string>(), new Set()];
+  for (const review of run.reviews()) {
+    for (const { kind, request, source, value } of review.steps) {
+      if (kind !== "retrieval") continue;
+      const excluded = textsIn(source.excluded);
+      if (on && !excluded.includes(UNLISTED)) {
+        if (excluded.length > 0) affected.add(review.subject.id);
+        for (const id of excluded) entries.add(JSON.stringify([request.base, id]));
+        continue;
+      }
+      if (on) unguarded.add(String(request.base));
+      const found = [value].flat().filter((entry): entry is Entry => isRecord(entry) && typeof entry.id === "string");
+      if (indexLeaks(found)(aboutOf(review)).length > 0) leaked.add(review.subject.id);
+    }
+  }
+  return {
+    on,
+    functionsAffected: affected.size,
+    entriesExcluded: entries.size,
+    unguarded: [...unguarded].sort(),
+    functionsLeaked: leaked.size,
+  };
+}

@@ -1,0 +1,37 @@
+import { InputError } from "../../core/errors.js";
+import { digest } from "../../core/json.js";
+import type { Sample } from "../datasets/sample.js";
+import type { EvalSettings } from "./about.js";
+
+async function* withCwe(samples: AsyncIterable<Sample>, wanted: readonly string[]): AsyncGenerator<Sample> {
+  const seen = new Set<string>();
+  for await (const sample of samples) {
+    const [cwe] = sample.truth.cwe;
+    if (cwe === undefined) continue;
+    seen.add(cwe);
+    if (wanted.includes(cwe)) yield sample;
+  }
+  const missing = wanted.filter((cwe) => !seen.has(cwe));
+  if (missing.length === 0) return;
+  const present = [...seen].sort((a, b) => a.localeCompare(b, "en", { numeric: true })).join(", ");
+  throw new InputError(`Nothing in the data is filed under ${missing.join(" or ")}. It has ${present || "no CWEs"}.`);
+}
+
+/** The samples with the lowest seeded hashes, in the order of the input. So a larger limit keeps a smaller one's. */
+async function* lowest(samples: AsyncIterable<Sample>, limit: number, seed: number): AsyncGenerator<Sample> {
+  const kept: { sample: Sample; hash: string; position: number }[] = [];
+  const trim = (): void => void kept.sort((a, b) => (a.hash < b.hash ? -1 : 1)).splice(limit);
+  let position = 0;
+  for await (const sample of samples) {
+    kept.push({ sample, hash: digest([seed, sample.id]), position: position++ });
+    if (kept.length >= 2 * limit) trim();
+  }
+  trim();
+  for (const { sample } of kept.sort((a, b) => a.position - b.position)) yield sample;
+}
+
+/** Filters by CWE, then samples. Every record is read either way, so a broken one is always found. */
+export function select(samples: AsyncIterable<Sample>, { cwe, limit, seed }: EvalSettings): AsyncIterable<Sample> {
+  const filtered = cwe ? withCwe(samples, cwe) : samples;
+  return limit === undefined ? filtered : lowest(filtered, limit, seed);
+}
