@@ -2,6 +2,7 @@ import type { ChatMessage, ChatModel } from "../core/chat.js";
 import type { Opinion, Reference, SpokenTurn, Turn } from "../core/decision.js";
 import { attempt, type NodeConfig, type Scope, scopeOf } from "../core/seam.js";
 import type { CodeInput } from "../core/subject.js";
+import { contextReferences } from "./context.js";
 import { debateMessages, type Material, openingMessages, sendFitting } from "./conversation.js";
 import { Inquiry } from "./inquiry.js";
 import { checkCitations, opinionFormat } from "./opinion.js";
@@ -35,6 +36,8 @@ export interface AgentParts {
   readonly persona: Persona;
   readonly model: ChatModel;
   readonly brief: (inquiry: Inquiry) => Promise<Briefing>;
+  /** Whether it is shown the subject's callers and callees. True unless set. */
+  readonly context?: boolean;
 }
 
 /** What a turn keeps even if it then fails. */
@@ -68,13 +71,16 @@ export function createAgent(parts: AgentParts): Agent {
   }
 
   function opine(inquiry: Inquiry, notes: Notes, knowledge: readonly Reference[], later: Sequel): Promise<Opinion> {
-    const material: Material = { knowledge: knowledge.filter(({ id }) => !later.shed.includes(id)), context: [] };
+    const context = parts.context === false ? [] : contextReferences(inquiry.subject);
+    const stays = ({ id }: Reference): boolean => !later.shed.includes(id);
+    const material: Material = { knowledge: knowledge.filter(stays), context: context.filter(stays) };
     const compose = (kept: Material): ChatMessage[] => [
       ...openingMessages(persona, inquiry.subject, kept),
       ...later.messages,
     ];
     return sendFitting(model, material, compose, async (messages, kept) => {
-      const shed = knowledge.filter((reference) => !kept.knowledge.includes(reference));
+      const shown = new Set([...kept.knowledge, ...kept.context]);
+      const shed = [...knowledge, ...context].filter((reference) => !shown.has(reference));
       if (shed.length > 0) notes.shed = idsOf(shed);
       const answer = await inquiry.ask({ messages, format: opinionFormat }, readAnswer);
       return checkCitations(answer, inquiry.subject, [...idsOf(knowledge), ...later.heardOf]);

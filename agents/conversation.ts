@@ -2,6 +2,7 @@ import { type ChatMessage, type ChatModel, estimateTokens } from "../core/chat.j
 import type { Reference, SpokenTurn } from "../core/decision.js";
 import { CallError } from "../core/errors.js";
 import type { Subject } from "../core/subject.js";
+import { callersFirst } from "./context.js";
 import { fits } from "./inquiry.js";
 import { opinionText } from "./opinion.js";
 import type { Persona } from "./persona.js";
@@ -15,7 +16,7 @@ export interface Material {
 
 export function openingMessages(persona: Persona, subject: Subject, material: Material): ChatMessage[] {
   const system = [persona.role, persona.standards, persona.format].map((part) => part.trim()).filter(Boolean);
-  const [knowledge = "", context = ""] = [material.knowledge, material.context].map((references) =>
+  const [knowledge = "", context = ""] = [material.knowledge, callersFirst(material.context)].map((references) =>
     references.map(({ text }) => text).join("\n\n"),
   );
   return [

@@ -5,6 +5,7 @@ import { type Decision, decisionFrom, failedDecision, isSpoken, type Turn } from
 import { InputError } from "../core/errors.js";
 import type { NodeConfig } from "../core/seam.js";
 import { lastRound, turnsOfRound } from "../core/turns.js";
+import { anonymise } from "./anonymity.js";
 import { type DeadlockRule, type DeadlockRuleName, deadlockRuleNames, deadlockRules, isUnanimous } from "./deadlock.js";
 import { checkInvocation, checkRounds, type Review, type ReviewGraph, reviewGraph } from "./review-state.js";
 
@@ -16,6 +17,10 @@ export interface DebateOptions {
   readonly maxRounds?: number;
   /** `benign` unless set. */
   readonly onDeadlock?: DeadlockRuleName | DeadlockRule;
+  /** Hides who said what, and shuffles the peers, as a guard against deference. Off unless set. */
+  readonly anonymous?: boolean;
+  /** Seeds that shuffle. 0 unless set. */
+  readonly seed?: number;
   /** Rewrites the explanation of a vulnerable verdict. Without one, the agreeing explanations are listed. */
   readonly reporter?: Reporter | undefined;
 }
@@ -28,9 +33,10 @@ type Floor = Review & { readonly speaker: number };
  * unanimous they speak again, all at once, for at most `maxRounds` rounds; after that `onDeadlock` decides.
  */
 export function createDebateGraph(options: DebateOptions): ReviewGraph<"open" | "debate" | "check" | "report"> {
-  const { agents, maxRounds = 2, onDeadlock = "benign", reporter } = options;
+  const { agents, maxRounds = 2, onDeadlock = "benign", anonymous = false, seed = 0, reporter } = options;
   checkPanel(agents);
   checkRounds(maxRounds, 0);
+  if (!Number.isSafeInteger(seed)) throw new InputError(`seed must be a whole number, not ${seed}.`);
   const breakDeadlock = deadlockRuleOf(onDeadlock);
 
   const everyone = (node: string, state: Review): Send[] =>
@@ -48,11 +54,12 @@ export function createDebateGraph(options: DebateOptions): ReviewGraph<"open" | 
   /** An agent has all of its own opinions before it, and only the last round of its peers'. */
   async function debate({ speaker, turns, ...state }: Floor, config: NodeConfig): Promise<{ turns: Turn[] }> {
     const agent = agents[speaker] as Agent;
-    const previous = lastRound(turns);
+    const round = lastRound(turns) + 1;
     const spoken = turns.filter(isSpoken);
     const own = spoken.filter((turn) => turn.agent === agent.name);
-    const peers = spoken.filter((turn) => turn.agent !== agent.name && turn.round === previous);
-    return { turns: [await agent.respond({ ...state, round: previous + 1, own, peers }, config)] };
+    const others = spoken.filter((turn) => turn.agent !== agent.name && turn.round === round - 1);
+    const peers = anonymous ? anonymise(others, spoken, { seed, code: state.code, round, hearer: agent.name }) : others;
+    return { turns: [await agent.respond({ ...state, round, own, peers }, config)] };
   }
 
   /** Unanimity ends the debate, as do the last round and an agent that couldn't answer. A majority does not. */

@@ -16,6 +16,7 @@ const agentSchema = z.strictObject({
   model: name.optional().describe("An entry of models. Default: default."),
   strategy: text.optional().describe("What the agent looks up: none (the default), rules or pairs."),
   top: z.int().min(1).max(100).optional().describe("How many entries it looks up. Default: 5 rules, 1 pair."),
+  context: z.boolean().optional().describe("Whether it is shown callers and callees. Default: the top-level context."),
 });
 
 /** A role as a run stores it. Its persona is in place, so a stranger's run can't name a file there. */
@@ -37,10 +38,13 @@ export const configSchema = z.strictObject({
     .default({})
     .describe("Chat models by name. default serves every role that names no model. An entry is replaced whole."),
   agents: z.record(name, agentSchema).default({}).describe("Merged over the preset's agents. null removes one."),
+  context: z.boolean().default(true).describe("Show agents a function's callers and callees, where they are known."),
   debate: z
     .strictObject({
       maxRounds: z.int().min(0).max(1000).default(2).describe("Rounds after the opening opinions. 0 is a vote."),
       onDeadlock: z.enum(deadlockRuleNames).default("benign").describe("The verdict if the agents never agree."),
+      anonymous: z.boolean().default(false).describe("Hide who said what, and shuffle the peers."),
+      seed: z.int().default(0).describe("Seeds the shuffle of anonymous peers."),
       report: z.boolean().default(true).describe("In scan, have the default model merge a finding's explanations."),
     })
     .prefault({}),

@@ -25,6 +25,7 @@ agents:
 debate:
   maxRounds: 2 # after the opening opinions; 0 is a vote
   onDeadlock: benign # or majority, vulnerable
+  anonymous: false # true hides who said what, and shuffles the peers
 
 # Add your own files to either list: [cert, ./our-rules.yaml]
 knowledge:

@@ -1,3 +1,4 @@
+import { contextReferences } from "../../agents/context.js";
 import { openingMessages } from "../../agents/conversation.js";
 import { pairReference, ruleReference } from "../../agents/strategies.js";
 import { ASSUMED_REPLY_TOKENS, type ChatModel, estimateTokens } from "../../core/chat.js";
@@ -67,14 +68,17 @@ export async function createEstimator(cast: Cast, calls: readonly PlannedCall[])
     prompts.set(role, { least: fixed + least, most: fixed + most + tokensOf(role.persona.debate) });
   }
   const longest = Math.max(...calls.map(({ role }) => longestReply(role.model)));
-  return ({ code, startLine }, estimate = emptyEstimate()) => {
+  return (subject, estimate = emptyEstimate()) => {
+    const { code, startLine } = subject;
+    const contextTokens = contextReferences(subject).reduce((sum, { text }) => sum + tokensOf(text), 0);
     const lines = linesOf(code).length;
     const codeTokens = tokensOf(code) + Math.ceil((lines * `${startLine + lines}| `.length) / 3);
     for (const { role, certain, heard } of calls) {
       for (const bound of certain ? BOUNDS : (["most"] as const)) {
         const [sum, { model }] = [estimate[bound], role];
         const output = bound === "most" ? longestReply(model) : LEAST_REPLY_TOKENS;
-        const prompt = (prompts.get(role)?.[bound] ?? 0) + codeTokens + heard * (bound === "most" ? longest : output);
+        const opening = (prompts.get(role)?.[bound] ?? 0) + codeTokens + (role.context ? contextTokens : 0);
+        const prompt = opening + heard * (bound === "most" ? longest : output);
         const input = Math.min(prompt, model.contextTokens ?? Infinity);
         const cost = costOf({ input, cachedInput: 0, output }, model.price);
         sum.calls++;

@@ -1,4 +1,5 @@
 import type { AgentParts } from "../../agents/agent.js";
+import { placeholdersIn } from "../../agents/prompt-text.js";
 import type { Resources } from "../../agents/strategies.js";
 import type { ChatModel } from "../../core/chat.js";
 import { InputError } from "../../core/errors.js";
@@ -19,6 +20,7 @@ import { type BaseName, loadStrategy } from "./strategies.js";
 /** An agent's parts, and the settings that they were made from. */
 export interface Role extends AgentParts {
   readonly modelName: string;
+  readonly context: boolean;
   readonly settings: AgentSettings;
   readonly bases: readonly BaseName[];
 }
@@ -98,10 +100,14 @@ export class Cast {
     const persona = await loadPersona(settings.persona ?? name, this.#trusted("agents", name, "persona"));
     const source = this.#supplied.strategies.get(name) ?? settings.strategy ?? "none";
     const { strategy, bases } = await loadStrategy(source, this.#trusted("agents", name, "strategy"));
-    if (bases.length > 0 && typeof source === "string" && !/\{\{\s*knowledge\s*\}\}/.test(persona.task)) {
+    const shows = placeholdersIn(persona.task);
+    if (bases.length > 0 && typeof source === "string" && !shows.includes("knowledge")) {
       throw new InputError(
         `${this.#place("agents", name, "persona")}: its task needs {{knowledge}}, to show what it looks up.`,
       );
+    }
+    if (settings.context && !shows.includes("context")) {
+      throw new InputError(`${this.#place("agents", name, "context")}: its persona's task needs {{context}}.`);
     }
     const modelName = settings.model ?? "default";
     const role: Role = {
@@ -110,6 +116,7 @@ export class Cast {
       modelName,
       model: this.#model(modelName, this.#place("agents", name, "model")),
       brief: (inquiry) => strategy(inquiry, { ...this.knowledge, top: settings.top }),
+      context: (settings.context ?? this.config.context) && shows.includes("context"),
       settings: { ...settings, persona },
       bases,
     };

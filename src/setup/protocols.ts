@@ -35,16 +35,16 @@ export interface Purpose {
 
 async function debate(cast: Cast, { reports, stored }: Purpose): Promise<Protocol> {
   const { createDebateGraph } = await import("../../graphs/debate.js");
-  const { maxRounds, onDeadlock, report } = cast.config.debate;
+  const { report, ...rules } = cast.config.debate;
   const panel = await cast.agents();
   // A user who gave every agent a model of its own didn't ask for the embedded one.
   const hasDefault = cast.hasModel("default") || panel.some(({ modelName }) => modelName === "default");
   const settings = validate(storedRoleSchema, stored?.report ?? {}, "run.json: extraRoles.report");
   const writer = reports && report && hasDefault && panel.length > 1 ? await cast.role("report", settings) : undefined;
   const reporter = writer && createReporter(writer);
-  const rounds = Array.from({ length: panel.length > 1 ? maxRounds + 1 : 1 }, (_, round) => round);
+  const rounds = Array.from({ length: panel.length > 1 ? rules.maxRounds + 1 : 1 }, (_, round) => round);
   return {
-    graph: createDebateGraph({ agents: panel.map(createAgent), maxRounds, onDeadlock, reporter }).compile(),
+    graph: createDebateGraph({ agents: panel.map(createAgent), ...rules, reporter }).compile(),
     calls: [
       ...rounds.flatMap((round) =>
         panel.map((role) => ({ role, certain: round === 0, heard: round && round + panel.length - 1 })),
