@@ -3,14 +3,15 @@ import type { SpokenTurn, Verdict } from "../core/decision.js";
 /** Gives the verdict when the agents still disagree after the last round, from their turns in that round. */
 export type DeadlockRule = (turns: readonly SpokenTurn[]) => Verdict;
 
+/** The built-in rules. They go by the verdicts alone, so a log is enough to apply any of them afterwards. */
 export const deadlockRules = {
   /** The paper's rule: without unanimity there is no finding. */
   benign: () => "benign",
   /** A tie is benign. */
-  majority: (turns) =>
-    turns.filter(({ opinion }) => opinion.verdict === "vulnerable").length * 2 > turns.length ? "vulnerable" : "benign",
+  majority: (verdicts) =>
+    verdicts.filter((verdict) => verdict === "vulnerable").length * 2 > verdicts.length ? "vulnerable" : "benign",
   vulnerable: () => "vulnerable",
-} as const satisfies Record<string, DeadlockRule>;
+} as const satisfies Record<string, (verdicts: readonly Verdict[]) => Verdict>;
 
 export type DeadlockRuleName = keyof typeof deadlockRules;
 
