@@ -1,4 +1,4 @@
-import { isUtf8 } from "node:buffer";
+import { isAscii, isUtf8 } from "node:buffer";
 
 const sampleLength = 8192;
 
@@ -17,8 +17,51 @@ export function decodeText(bytes: Uint8Array): string | undefined {
 function decode(bytes: Buffer): string {
   const utf16 = utf16Encoding(bytes);
   if (utf16) return new TextDecoder(utf16).decode(bytes);
-  const hasMark = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf;
-  if (hasMark || isUtf8(bytes)) return new TextDecoder().decode(bytes);
+  return hasUtf8Mark(bytes) || isUtf8(bytes) ? new TextDecoder().decode(bytes) : fromWindows1252(bytes);
+}
+
+/** The pieces of a text of any size, in the encodings of `decodeText`. Line ends stay as they are. */
+export async function* decodeChunks(chunks: AsyncIterable<Buffer>): AsyncGenerator<string> {
+  let decode: ChunkDecoder | undefined;
+  for await (const chunk of chunks) {
+    const isFirst = !decode;
+    decode ??= decoderFor(chunk);
+    const text = decode(chunk);
+    if (isFirst ? isBinary(text) : text.includes("\0")) throw new Error("it is a binary file, not text");
+    yield text;
+  }
+  if (decode) yield decode();
+}
+
+/** Called without bytes at the end, to give what it held back. */
+type ChunkDecoder = (bytes?: Buffer) => string;
+
+function decoderFor(head: Buffer): ChunkDecoder {
+  const known = utf16Encoding(head) ?? (hasUtf8Mark(head) ? "utf-8" : undefined);
+  if (known) {
+    const decoder = new TextDecoder(known);
+    return (bytes) => decoder.decode(bytes, { stream: bytes !== undefined });
+  }
+  let held: Buffer = Buffer.alloc(0);
+  let utf8: boolean | undefined;
+  return (bytes) => {
+    const all = bytes ? Buffer.concat([held, bytes]) : held;
+    // A cut after an ASCII byte splits no character.
+    const end = bytes ? all.findLastIndex((byte) => byte < 0x80) + 1 : all.length;
+    const whole = all.subarray(0, end);
+    held = all.subarray(end);
+    if (isAscii(whole)) return whole.toString("latin1");
+    utf8 ??= isUtf8(whole);
+    if (utf8 && !isUtf8(whole)) throw new Error("it starts in UTF-8 and goes on in another encoding. Save it as UTF-8");
+    return utf8 ? whole.toString("utf8") : fromWindows1252(whole);
+  };
+}
+
+function hasUtf8Mark(bytes: Buffer): boolean {
+  return bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf;
+}
+
+function fromWindows1252(bytes: Buffer): string {
   return bytes.toString("latin1").replace(/[\x80-\x9f]/g, (byte) => windows1252.charAt(byte.charCodeAt(0) - 0x80));
 }
 

@@ -1,23 +1,15 @@
-import { extname } from "node:path";
 import type { z } from "zod";
 import { InputError } from "../../core/errors.js";
 import { isRecord } from "../../core/json.js";
-import { readTextFile } from "./read.js";
-import { parseJson, parseYaml } from "./structured.js";
+import { hasJsonName, type PlacedRecord, recordsIn } from "./records.js";
+import { readYamlFile } from "./structured.js";
 import { validate } from "./validate.js";
 
-function itemsOf(path: string, text: string): { value: unknown; place: string }[] {
-  const extension = extname(path).toLowerCase();
-  const hasLines = extension === ".jsonl" || extension === ".ndjson";
-  if (hasLines && !/^\s*\[/.test(text)) {
-    return text.split("\n").flatMap((line, index) => {
-      const place = `${path}, line ${index + 1}`;
-      return /\S/.test(line) ? [{ value: parseJson(line, place), place }] : [];
-    });
-  }
-  const list = ((hasLines || extension === ".json") && /\S/.test(text) ? parseJson : parseYaml)(text, path) ?? [];
+async function* itemsIn(path: string): AsyncGenerator<PlacedRecord> {
+  if (hasJsonName(path)) return yield* recordsIn(path, { columns: [] });
+  const list = (await readYamlFile(path)) ?? [];
   if (!Array.isArray(list)) throw new InputError(`${path}: it must hold a list of entries.`);
-  return list.map((value: unknown, index) => ({ value, place: `${path}, entry ${index + 1}` }));
+  yield* list.map((value: unknown, index) => ({ value, place: `${path}, entry ${index + 1}` }));
 }
 
 /** Exports from tables write null where a field has no value. */
@@ -27,10 +19,11 @@ function withoutNulls(value: unknown): unknown {
 
 /** The entries of a JSON Lines, JSON or YAML file, each checked against `schema`. */
 export async function readEntries<Entry>(path: string, schema: z.ZodType<Entry>): Promise<Entry[]> {
-  const items = itemsOf(path, await readTextFile(path));
-  if (items.length === 0) throw new InputError(`${path}: it holds no entries.`);
-  return items.map(({ value, place }) => {
+  const entries: Entry[] = [];
+  for await (const { value, place } of itemsIn(path)) {
     const id = isRecord(value) && typeof value.id === "string" ? ` (${value.id})` : "";
-    return validate(schema, withoutNulls(value), place + id);
-  });
+    entries.push(validate(schema, withoutNulls(value), place + id));
+  }
+  if (entries.length === 0) throw new InputError(`${path}: it holds no entries.`);
+  return entries;
 }

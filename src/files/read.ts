@@ -1,7 +1,8 @@
+import { createReadStream } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { getSystemErrorMap } from "node:util";
 import { InputError, messageOf } from "../../core/errors.js";
-import { decodeText } from "./decode.js";
+import { decodeChunks, decodeText } from "./decode.js";
 
 /** A system error in words, such as "permission denied", without the call and path that Node adds. */
 export function systemReason(error: unknown): string {
@@ -18,4 +19,25 @@ export async function readTextFile(path: string): Promise<string> {
   const text = decodeText(bytes);
   if (text === undefined) throw new InputError(`${path}: it is a binary file, not text.`);
   return text;
+}
+
+/** The lines of a user's text file of any size, whatever its encoding and line ends. */
+export async function* textLinesIn(path: string): AsyncGenerator<string> {
+  let line = "";
+  let afterReturn = false;
+  try {
+    for await (const text of decodeChunks(createReadStream(path))) {
+      if (text === "") continue;
+      const [first = "", ...others] = text.slice(afterReturn && text.startsWith("\n") ? 1 : 0).split(/\r\n?|\n/);
+      afterReturn = text.endsWith("\r");
+      line += first;
+      for (const next of others) {
+        yield line;
+        line = next;
+      }
+    }
+  } catch (cause) {
+    throw new InputError(`${path}: ${systemReason(cause)}.`, { cause });
+  }
+  if (line !== "") yield line;
 }

@@ -19,6 +19,7 @@ test.each([
   ["ansi.yaml", Buffer.from(yaml, "latin1")],
   ["array.jsonl", `[\n${json}\n]`],
   ["nulls.jsonl", json.replace("}", ', "source": null}')],
+  ["lines.json", json],
   ["a.JSON", `\ufeff[${json}]`],
   ["a.jsonl", `\n${json}\r\n\n`],
 ])("reads %s", async (name, content) => {
@@ -28,7 +29,7 @@ test.each([
 test.each([
   ["a.yaml", "# nothing\n", /a\.yaml: it holds no entries/],
   ["a.json", "", /no entries/],
-  ["a.json", json, /must hold a list/],
+  ["a.yaml", json, /must hold a list/],
   ["a.json", "[\nx\n]", /not valid JSON/],
   ["a.yaml", "- id: [\n- b", /not valid YAML.*line 2/],
   ["a.yaml", Buffer.from([0, 1, 2]), /binary file/],
