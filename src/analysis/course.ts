@@ -1,0 +1,43 @@
+import type { Decision, Verdict } from "../../core/decision.js";
+import { predictionOf } from "../eval/about.js";
+import type { Prediction } from "../metrics/prediction.js";
+import type { LoggedReview } from "../run/run.js";
+
+/** What each agent that had a turn in one round concluded. A failed turn is `unknown`. */
+export type Round = ReadonlyMap<string, Decision["verdict"]>;
+
+/** How one review went. It holds no text, so those of a whole run fit in memory. */
+export interface Course {
+  /** The run's own verdict, and the truth. */
+  readonly prediction: Prediction;
+  readonly basis: string;
+  /** From the openings on. */
+  readonly rounds: readonly Round[];
+}
+
+export function courseOf(review: LoggedReview): Course {
+  const { decision, turns } = review;
+  const rounds = new Map<number, Map<string, Decision["verdict"]>>();
+  for (const { agent, round, opinion } of turns) {
+    rounds.set(round, (rounds.get(round) ?? new Map()).set(agent, opinion?.verdict ?? "unknown"));
+  }
+  return {
+    prediction: predictionOf(review, decision.verdict),
+    basis: decision.basis,
+    rounds: Array.from({ length: (turns.at(-1)?.round ?? -1) + 1 }, (_, round) => rounds.get(round) ?? new Map()),
+  };
+}
+
+export function truthOf({ prediction }: Course): Verdict {
+  return prediction.label ? "vulnerable" : "benign";
+}
+
+/** The verdict of each of the `agents`, or `undefined` unless they all gave one. */
+export function verdictsIn(round: Round | undefined, agents: readonly string[]): Verdict[] | undefined {
+  const verdicts = agents.map((agent) => round?.get(agent) ?? "unknown");
+  return verdicts.every((verdict) => verdict !== "unknown") ? verdicts : undefined;
+}
+
+export function isSplit(verdicts: readonly Verdict[] | undefined): boolean {
+  return new Set(verdicts).size > 1;
+}
