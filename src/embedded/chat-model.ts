@@ -4,11 +4,12 @@ import { CallError, InputError } from "../../core/errors.js";
 import type { Notify } from "../../core/notices.js";
 import { lazy } from "../../knowledge-bases/lazy.js";
 import { resolveEmbeddedName } from "./default-model.js";
+import { fingerprintOf } from "./fingerprint.js";
 import { generate } from "./generate.js";
 import { grammarFor } from "./grammar.js";
 import { firstLine, inTurn, type LoadedModel, loadModel } from "./runtime.js";
 import { sequenceFor } from "./sequences.js";
-import { ensureWeights } from "./weights.js";
+import { ensureWeights, isLocal } from "./weights.js";
 
 const DEFAULT_CONTEXT_TOKENS = 8192;
 const DEFAULT_MAX_TOKENS = 768;
@@ -63,6 +64,7 @@ export function createEmbeddedModel(settings: EmbeddedModelSettings, notify: Not
   const { temperature = 0, seed, contextTokens = DEFAULT_CONTEXT_TOKENS } = settings;
   const maxTokens = settings.maxTokens ?? Math.min(DEFAULT_MAX_TOKENS, Math.ceil(contextTokens / 4));
   let name = settings.name;
+  let fingerprint: string | undefined;
 
   const load = lazy(async () => {
     name ??= await resolveEmbeddedName(undefined, notify);
@@ -101,6 +103,12 @@ export function createEmbeddedModel(settings: EmbeddedModelSettings, notify: Not
     },
     get identity() {
       return { provider: "embedded", name, temperature, maxTokens, seed };
+    },
+    get cacheScope() {
+      if (name === undefined || !isLocal(name)) return "embedded";
+      // Taken once, since the weights that were loaded stay in use if their file is then replaced.
+      fingerprint ??= fingerprintOf(name);
+      return fingerprint && `embedded:${fingerprint}`;
     },
     contextTokens,
     maxTokens,

@@ -21,8 +21,12 @@ const SHARD = /-\d{5}-of-\d{5}\.gguf$/i;
 const PARTIAL = ".partial-";
 const ABANDONED_AFTER_MS = 24 * 60 * 60 * 1000;
 
+export function isLocal(name: string): boolean {
+  return !name.startsWith("hf:") && /\.gguf$/i.test(name);
+}
+
 export function parseName(name: string): Source {
-  if (!name.startsWith("hf:") && /\.gguf$/i.test(name)) return { kind: "local", path: resolve(name) };
+  if (isLocal(name)) return { kind: "local", path: resolve(name) };
   const [, repo, file, quant] = HUB_NAME.exec(name) ?? [];
   if (!repo) {
     throw new InputError(
