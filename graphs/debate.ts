@@ -116,7 +116,8 @@ function checkPanel(agents: readonly Agent[]): void {
 
 function deadlockRuleOf(rule: DeadlockRuleName | DeadlockRule): DeadlockRule {
   if (typeof rule !== "function") {
-    if (deadlockRuleNames.includes(rule)) return (turns) => deadlockRules[rule](turns.map(({ opinion }) => opinion.verdict));
+    if (deadlockRuleNames.includes(rule))
+      return (turns) => deadlockRules[rule](turns.map(({ opinion }) => opinion.verdict));
     throw new InputError(`onDeadlock must be a function or one of ${deadlockRuleNames.join(", ")}, not "${rule}".`);
   }
   return (turns) => {
