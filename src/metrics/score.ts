@@ -62,7 +62,7 @@ function meanOf(first: Statistic, second: Statistic): Statistic {
   };
 }
 
-function figuresOf(tallies: readonly Tally[], seed: number): Figures {
+export function figuresOf(tallies: readonly Tally[], seed: number): Figures {
   const { total, estimate } = bootstrap(tallies, countNames, seed);
   const { correct, bothVulnerable, bothBenign, reversed } = total;
   const { truePositives, falsePositives, falseNegatives, trueNegatives, unknownFunctions: unknown } = total;
@@ -103,14 +103,11 @@ function byCwe(tallies: readonly Tally[], seed: number): Score["byCwe"] {
     .map(([cwe, group]) => ({ cwe: cwe || null, ...figuresOf(group, seed) }));
 }
 
-export function scoreTallies(tallies: readonly Tally[], options: MetricOptions = {}): Score {
+/** Scores verdicts on pairs or on single labelled functions. Their order makes no difference. */
+export function scorePredictions(predictions: Iterable<Prediction>, options: MetricOptions = {}): Score {
+  const tallies = [...tallyPredictions(predictions, options).values()];
   const { seed = 0, unknownAsBenign = false } = options;
   const figures = figuresOf(tallies, seed);
   const coin = figures.pairs.total > 0 ? COIN : null;
   return { ...figures, coin, byCwe: byCwe(tallies, seed), unknownAsBenign, seed };
-}
-
-/** Scores verdicts on pairs or on single labelled functions. Their order makes no difference. */
-export function scorePredictions(predictions: Iterable<Prediction>, options: MetricOptions = {}): Score {
-  return scoreTallies([...tallyPredictions(predictions, options).values()], options);
 }

@@ -1,0 +1,94 @@
+import { isRecord } from "../../core/json.js";
+import type { EvalSettings } from "../eval/about.js";
+import type { Score } from "../metrics/score.js";
+import type { Manifest } from "../run/format.js";
+import { count } from "../terminal/text.js";
+import type { Experiment, PaperRow } from "./papers.js";
+
+/** Roles that have no say in a verdict. */
+const BYSTANDERS = ["report", "judge"];
+/** Words that make a name that of a lesser model of the same family. */
+const LESSER = ["mini", "nano", "distill"];
+
+function wordsOf(name: string): string[] {
+  return name.toLowerCase().match(/[a-z]+|\d+/g) ?? [];
+}
+
+/** Services spell a model's name in their own ways: `microsoft/phi-4` and `phi4:14b` are both Phi-4. */
+function isModel(label: string, model: string): boolean {
+  const words = wordsOf(label);
+  return wordsOf(model).every((word) => words.includes(word)) && !LESSER.some((word) => words.includes(word));
+}
+
+function speakers({ roles }: Manifest): Manifest["roles"] {
+  return roles.filter(({ name }) => !BYSTANDERS.includes(name));
+}
+
+export function usesOnly(manifest: Manifest, model: string): boolean {
+  return speakers(manifest).every(({ label }) => isModel(label, model));
+}
+
+function settingAt({ config }: Manifest, path: string): unknown {
+  return path.split(".").reduce<unknown>((value, key) => (isRecord(value) ? value[key] : undefined), config);
+}
+
+function modelDepartures(manifest: Manifest, { models, byModel }: PaperRow): string[] {
+  const roles = speakers(manifest);
+  const ours = [...new Set(roles.map(({ label }) => label))].join(", ");
+  if (byModel) {
+    const theirs = Object.keys(byModel);
+    return theirs.some((model) => usesOnly(manifest, model)) ? [] : [`Models: ${ours}, not ${theirs.join(" or ")}.`];
+  }
+  if (!models) return [`Models: ${ours}; the paper's model for this baseline is not recorded.`];
+  const [names, wanted] = [roles.map(({ name }) => name), Object.keys(models)];
+  const sameAgents = names.toSorted().join() === wanted.toSorted().join();
+  const changed = roles
+    .filter(({ name, label }) => wanted.includes(name) && !isModel(label, models[name] as string))
+    .map(({ name, label }) => `${name} is ${label}, not ${models[name]}`);
+  return [
+    ...(sameAgents ? [] : [`Agents: ${names.join(", ")}, not ${wanted.join(", ")}.`]),
+    ...(changed.length > 0 ? [`Models: ${changed.join("; ")}.`] : []),
+  ];
+}
+
+function retrievalDepartures(manifest: Manifest, { embedder, knowledge }: PaperRow): (string | false | undefined)[] {
+  const used =
+    settingAt(manifest, "retrieval.mode") === "lexical"
+      ? "none"
+      : String(settingAt(manifest, "embeddings.name") ?? settingAt(manifest, "embeddings.provider"));
+  const bases = Object.keys(manifest.knowledge).map((base) =>
+    [base, settingAt(manifest, `knowledge.${base}`) ?? []].flat().join(" "),
+  );
+  const { leakGuard } = manifest.settings as Partial<EvalSettings>;
+  return [
+    embedder && !isModel(used, embedder) && `Embedder: ${used}, not ${embedder}.`,
+    knowledge && `Knowledge: ${bases.join(", ") || "none"}; the paper's is ${knowledge}.`,
+    leakGuard && bases.length > 0 && "Leak guard: on; the paper has no such guard for each function.",
+  ];
+}
+
+function sampleDeparture(manifest: Manifest, score: Score, { pairs, drawnFrom }: Experiment): string | false {
+  const { cwe = [] } = manifest.settings as Partial<EvalSettings>;
+  const ours = `Sample: ${count(score.samples.pairs, "pair")}${cwe.length > 0 ? ` of ${cwe.join(", ")}` : ""}`;
+  if (drawnFrom) return `${ours}; the paper drew its own ${pairs} from ${drawnFrom}.`;
+  return score.samples.pairs !== pairs && `${ours}, not the paper's ${pairs}.`;
+}
+
+/** How a run differs from the experiment whose figures stand beside it, as far as its manifest tells. */
+export function departuresOf(manifest: Manifest, score: Score, experiment: Experiment, row: PaperRow): string[] {
+  const settings = Object.entries(row.settings ?? {}).flatMap(([path, theirs]) => {
+    const ours = settingAt(manifest, path) ?? theirs;
+    return ours === theirs ? [] : [`${path}: ${ours}, not ${theirs}.`];
+  });
+  return [
+    ...modelDepartures(manifest, row),
+    ...retrievalDepartures(manifest, row),
+    ...settings,
+    sampleDeparture(manifest, score, experiment),
+    experiment.judged && "Scoring: by label alone; in the paper a judge checked that each finding is the known flaw.",
+    score.functions.unknown > 0 &&
+      !score.unknownAsBenign &&
+      "Unknown functions count as wrong; most papers score them as benign.",
+    "Prompts: this project's wording, not the authors'.",
+  ].filter((departure) => typeof departure === "string");
+}

@@ -1,0 +1,121 @@
+import { RESAMPLES, ratio } from "../metrics/intervals.js";
+import { type Figures, metricNames } from "../metrics/score.js";
+import type { Spending, SpendingReport } from "../run/spending.js";
+import type { Cell, Document, Table } from "../tables/document.js";
+import { dollars } from "../terminal/text.js";
+import { leakNote, predictionWarnings, samplesText } from "./notes.js";
+import type { FigureName, PaperFigures } from "./papers.js";
+import type { ScoreResult } from "./score.js";
+
+export const FIGURE_TITLES: Readonly<Record<FigureName, string>> = {
+  pairAccuracy: "Pair accuracy",
+  accuracy: "Accuracy",
+  precision: "Precision",
+  recall: "Recall",
+  f1: "F1",
+  fpr: "FPR",
+  balancedPrecision: "Balanced precision",
+  balancedRecall: "Balanced recall",
+  bothVulnerable: "Both vulnerable (P-V)",
+  bothBenign: "Both benign (P-B)",
+  reversed: "Reversed (P-R)",
+};
+
+export const COIN_NOTE =
+  "A coin scores 25% pair accuracy. P-C minus P-R is 0 for any detector that can't tell the halves apart.";
+
+function pairsTable({ pairs }: Figures): Table {
+  const cells: [string, number][] = [
+    ["Correct (P-C)", pairs.correct],
+    [FIGURE_TITLES.bothVulnerable, pairs.bothVulnerable],
+    [FIGURE_TITLES.bothBenign, pairs.bothBenign],
+    [FIGURE_TITLES.reversed, pairs.reversed],
+    ["Unknown", pairs.unknown],
+    ["Total", pairs.total],
+  ];
+  const rows = cells.map(([name, amount]) => [name, amount, { value: ratio(amount, pairs.total) }]);
+  return { title: "Pairs", columns: ["Outcome", "Pairs", "Share"], rows };
+}
+
+function metricsTable(result: ScoreResult): Table {
+  const paired = result.pairs.total > 0;
+  const pairRows: Cell[][] = [
+    [FIGURE_TITLES.pairAccuracy, result.metrics.pairAccuracy],
+    ["Pair accuracy of a coin", { value: result.coin }],
+    ["P-C minus P-R", { ...result.correctMinusReversed, signed: true }],
+  ];
+  const method = `${RESAMPLES.toLocaleString("en-US")} bootstrap resamples of ${paired ? "pairs" : "functions"}, seed ${result.seed}`;
+  return {
+    title: "Metrics",
+    columns: ["Metric", "Value [95% interval]"],
+    rows: [
+      ...(paired ? pairRows : []),
+      ...metricNames.slice(1).map((name) => [FIGURE_TITLES[name], result.metrics[name]]),
+      ["Judged vulnerable", result.judgedVulnerable],
+    ],
+    notes: paired ? [COIN_NOTE, `Intervals: Wilson for pair accuracy, otherwise ${method}.`] : [`Intervals: ${method}.`],
+  };
+}
+
+function cweTable({ byCwe, pairs }: ScoreResult): Table {
+  const paired = pairs.total > 0;
+  return {
+    title: "By CWE",
+    columns: ["CWE", ...(paired ? ["Pairs", "Pair accuracy", "P-C minus P-R"] : ["Functions", "F1"]), "Accuracy"],
+    rows: byCwe.map(({ cwe, samples, metrics, correctMinusReversed }) => [
+      cwe ?? "none",
+      ...(paired
+        ? [samples.pairs, metrics.pairAccuracy, { ...correctMinusReversed, signed: true }]
+        : [samples.singles, metrics.f1]),
+      metrics.accuracy,
+    ]),
+  };
+}
+
+function paperTable({ source, rows, departures }: PaperFigures, { metrics, pairs }: Figures): Table {
+  const ours = (name: FigureName): Cell =>
+    name === "bothVulnerable" || name === "bothBenign" || name === "reversed"
+      ? { value: ratio(pairs[name], pairs.total) }
+      : metrics[name];
+  return {
+    title: `Beside the paper's figures (${source})`,
+    columns: ["Metric", "This run", ...rows.map(({ method }) => `Paper: ${method}`)],
+    rows: (Object.keys(rows[0]?.figures ?? {}) as FigureName[]).map((name) => [
+      FIGURE_TITLES[name],
+      ours(name),
+      ...rows.map(({ figures }) => ({ value: figures[name] ?? null })),
+    ]),
+    notes: ["The paper's figures are quoted, not measured here. This run departs from the paper in:", ...departures],
+  };
+}
+
+export const SPENDING_COLUMNS = ["Calls", "Reused", "Tokens in", "Tokens out", "Cost"] as const;
+
+export function spendingCells({ calls, reused, inputTokens, outputTokens, cost }: Spending): Cell[] {
+  return [calls, reused, inputTokens, outputTokens, { amount: cost, text: dollars(cost) }];
+}
+
+function spendingTable(spending: SpendingReport): Table {
+  const cells = (row: Spending): Cell[] => [row.failedRequests, ...spendingCells(row)];
+  return {
+    title: "Spending",
+    labels: 2,
+    columns: ["Agent", "Model", "Failed", ...SPENDING_COLUMNS],
+    rows: [...spending.byAgent.map((row) => [row.agent, row.model, ...cells(row)]), ["total", "", ...cells(spending)]],
+  };
+}
+
+/** Warnings come last, where a terminal leaves them in sight. */
+export function scoreTables(result: ScoreResult): Document {
+  const { run, file, samples, spending, leakGuard, papers = [] } = result;
+  return [
+    { note: `${run ?? file ?? "Predictions"}: ${samplesText(samples)}` },
+    ...(result.pairs.total > 0 ? [pairsTable(result)] : []),
+    metricsTable(result),
+    ...(result.byCwe.length > 0 ? [cweTable(result)] : []),
+    ...papers.map((paper) => paperTable(paper, result)),
+    ...(spending && spending.byAgent.length > 0 ? [spendingTable(spending)] : []),
+    ...(leakGuard ? [leakNote(leakGuard)] : []),
+    ...predictionWarnings(result, result.unknownAsBenign),
+  ];
+}
