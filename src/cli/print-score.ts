@@ -15,6 +15,6 @@ export function printTables(result: unknown, document: Document, format: Format,
 }
 
 /** Leaves the exit status to the caller. */
-export function printScore(result: ScoreResult, format: Format, session: Session): void {
-  printTables(result, scoreTables(result), format, session);
+export function printScore(result: ScoreResult, format: Format, session: Session, { debate = false } = {}): void {
+  printTables(result, scoreTables(result, { debate }), format, session);
 }

@@ -17,7 +17,7 @@ const rowSchema = z.strictObject({
   models: z.record(z.string(), z.string()).optional(),
   embedder: z.string().optional(),
   knowledge: z.string().optional(),
-  settings: z.record(z.string(), z.union([z.string(), z.number()])).optional(),
+  settings: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])).optional(),
 });
 
 const experimentSchema = z.strictObject({

@@ -17,6 +17,7 @@
       settings:
         debate.maxRounds: 2
         debate.onDeadlock: benign
+        debate.anonymous: false
         retrieval.mode: dense
         agents.deductive.strategy: rules
         agents.deductive.top: 5

@@ -1,3 +1,4 @@
+import { analysisTables } from "../analysis/tables.js";
 import { RESAMPLES, ratio } from "../metrics/intervals.js";
 import { type Figures, metricNames } from "../metrics/score.js";
 import type { Spending, SpendingReport } from "../run/spending.js";
@@ -53,7 +54,9 @@ function metricsTable(result: ScoreResult): Table {
       ...metricNames.slice(1).map((name) => [FIGURE_TITLES[name], result.metrics[name]]),
       ["Judged vulnerable", result.judgedVulnerable],
     ],
-    notes: paired ? [COIN_NOTE, `Intervals: Wilson for pair accuracy, otherwise ${method}.`] : [`Intervals: ${method}.`],
+    notes: paired
+      ? [COIN_NOTE, `Intervals: Wilson for pair accuracy, otherwise ${method}.`]
+      : [`Intervals: ${method}.`],
   };
 }
 
@@ -105,8 +108,14 @@ function spendingTable(spending: SpendingReport): Table {
   };
 }
 
+function debateTables({ debate }: ScoreResult): Document {
+  return debate
+    ? analysisTables(debate)
+    : [{ note: "There is no debate to analyse: that takes a run with two agents or more." }];
+}
+
 /** Warnings come last, where a terminal leaves them in sight. */
-export function scoreTables(result: ScoreResult): Document {
+export function scoreTables(result: ScoreResult, { debate = false } = {}): Document {
   const { run, file, samples, spending, leakGuard, papers = [] } = result;
   return [
     { note: `${run ?? file ?? "Predictions"}: ${samplesText(samples)}` },
@@ -115,6 +124,7 @@ export function scoreTables(result: ScoreResult): Document {
     ...(result.byCwe.length > 0 ? [cweTable(result)] : []),
     ...papers.map((paper) => paperTable(paper, result)),
     ...(spending && spending.byAgent.length > 0 ? [spendingTable(spending)] : []),
+    ...(debate ? debateTables(result) : []),
     ...(leakGuard ? [leakNote(leakGuard)] : []),
     ...predictionWarnings(result, result.unknownAsBenign),
   ];

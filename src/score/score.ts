@@ -1,4 +1,5 @@
 import type { Notify } from "../../core/notices.js";
+import { analyseDebate, type DebateAnalysis } from "../analysis/debate.js";
 import { predictionsOf } from "../eval/about.js";
 import { type LeakReport, leakReportOf } from "../eval/leak-guard.js";
 import { type MetricOptions, type Score, scorePredictions } from "../metrics/score.js";
@@ -21,6 +22,8 @@ export interface ScoreResult extends Score {
   readonly spending?: SpendingReport;
   readonly leakGuard?: LeakReport;
   readonly papers?: readonly PaperFigures[];
+  /** What the debate bought. Absent when one agent decided alone. */
+  readonly debate?: DebateAnalysis | undefined;
 }
 
 /** Scores a run of `eval` from its log. */
@@ -32,11 +35,14 @@ export function scoreRun(run: Run, options: ScoreOptions = {}): ScoreResult {
     spending: run.spending(),
     leakGuard: leakReportOf(run),
     papers: papersFor(run.manifest, scored),
+    debate: analyseDebate(run, options),
   };
 }
 
 /** Scores a run's folder, or anyone's predictions in JSON Lines or CSV. It makes no call. */
 export async function score(runFolderOrFile: string, options: ScoreOptions = {}): Promise<ScoreResult> {
   const source = await openSource(runFolderOrFile, options.notify);
-  return Array.isArray(source) ? { file: runFolderOrFile, ...scorePredictions(source, options) } : scoreRun(source, options);
+  return Array.isArray(source)
+    ? { file: runFolderOrFile, ...scorePredictions(source, options) }
+    : scoreRun(source, options);
 }

@@ -18,8 +18,12 @@ export function addScore(program: Command, session: Session): void {
   addScoreFlags(program.command("score"))
     .description("give the metrics of a run or of a file of predictions, without a call")
     .argument("<run-or-file>", "a run's folder, or JSON Lines or CSV with pair, label and prediction")
-    .action(async (path: string, flags: ScoreFlags) => {
-      const [{ score }, { printScore }] = await Promise.all([import("../../score/score.js"), import("../print-score.js")]);
-      printScore(await score(path, { ...flags, notify: session.status.notify }), flags.format, session);
+    .option("--debate", "add what the debate bought, which JSON always holds")
+    .action(async (path: string, flags: ScoreFlags & { readonly debate?: boolean }) => {
+      const [{ score }, { printScore }] = await Promise.all([
+        import("../../score/score.js"),
+        import("../print-score.js"),
+      ]);
+      printScore(await score(path, { ...flags, notify: session.status.notify }), flags.format, session, flags);
     });
 }
