@@ -16,3 +16,6 @@ export type { ScanResult } from "./scan/result.js";
 export { type ScanOptions, scan } from "./scan/scan.js";
 export type { ConfigOptions } from "./setup/options.js";
 export { createPanel } from "./setup/panel.js";
+export { evaluate } from "./evaluate/evaluate.js";
+export type { EvalResult } from "./evaluate/result.js";
+export type { EvalOptions } from "./eval/work.js";

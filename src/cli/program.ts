@@ -4,13 +4,14 @@ import { packageVersion } from "../version.js";
 import { addBatch } from "./commands/batch.js";
 import { addCache } from "./commands/cache.js";
 import { addDoctor } from "./commands/doctor.js";
+import { addEval } from "./commands/eval.js";
 import { addInit } from "./commands/init.js";
 import { addReplay } from "./commands/replay.js";
 import { addScan } from "./commands/scan.js";
 import { Session } from "./session.js";
 
 /** Each declares its flags, and imports the library only when it runs, which keeps `--help` quick. */
-const COMMANDS = [addScan, addReplay, addInit, addDoctor, addBatch, addCache];
+const COMMANDS = [addScan, addEval, addReplay, addInit, addDoctor, addBatch, addCache];
 
 const EXIT_STATUSES = `
 Exit status:

@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import { writeFileAtomic } from "../../core/atomic-file.js";
+import type { Figures } from "../metrics/score.js";
 import type { Run } from "../run/run.js";
 import { predictionsOf } from "./about.js";
 
-export const PREDICTIONS_FILE = "predictions.jsonl";
+const PREDICTIONS_FILE = "predictions.jsonl";
 
 const PREDICTIONS = { vulnerable: 1, benign: 0, unknown: null } as const;
 
@@ -16,4 +17,9 @@ function* predictionLines(run: Run): Generator<string> {
 /** Writes the run's `predictions.jsonl`, which `vulmoot score` and other people's scripts can read. */
 export function finishEval(run: Run): Promise<void> {
   return writeFileAtomic(join(run.folder, PREDICTIONS_FILE), predictionLines(run));
+}
+
+/** 3 if a function is `unknown`, however it was scored; else 0, as for a dry run, whose `run` is `null`. */
+export function evalStatus({ run, functions }: Pick<Figures, "functions"> & { readonly run?: string | null }): number {
+  return run !== null && functions.unknown > 0 ? 3 : 0;
 }

@@ -1,0 +1,28 @@
+import { evalStatus } from "../eval/finish.js";
+import { type EvalResult, evalResultOf } from "../evaluate/result.js";
+import type { Run } from "../run/run.js";
+import { samplesText } from "../score/notes.js";
+import { estimateText } from "../terminal/spending-text.js";
+import { count, jsonText, oneLine } from "../terminal/text.js";
+import type { Format } from "./flags.js";
+import { printScore } from "./print-score.js";
+import type { Session } from "./session.js";
+
+function dryRunText({ results = [], samples, estimate = null }: EvalResult): string {
+  const pairs = [...new Set(results.map(({ pair }) => oneLine(pair)))].join("\n");
+  const summary = `Dry run: ${count(results.length, "function")} would be judged (${samplesText(samples)}).`;
+  return `${[pairs, summary, estimateText(estimate)].join("\n\n")}\n`;
+}
+
+/** Prints a benchmark's result and sets the exit status. */
+export function printEval(result: EvalResult, format: Format, session: Session): void {
+  const { run } = result;
+  if (run !== null) printScore({ ...result, run }, format, session);
+  else session.print(format === "json" ? jsonText(result) : dryRunText(result));
+  session.exitStatus = evalStatus(result);
+}
+
+/** Prints and exits as the run did. */
+export function printEvalRun(run: Run, format: Format, session: Session): void {
+  printEval(evalResultOf(run), format, session);
+}

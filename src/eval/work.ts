@@ -1,0 +1,81 @@
+import { normalizeCwe } from "../../core/cwe.js";
+import { InputError } from "../../core/errors.js";
+import type { JsonObject } from "../../core/json.js";
+import { readDatasets } from "../datasets/read.js";
+import { checkNumber, type RunOptions } from "../engine/options.js";
+import type { Work } from "../engine/start.js";
+import type { Item } from "../run/format.js";
+import { notifyOnStandardError } from "../terminal/status.js";
+import type { EvalDetails, EvalSettings } from "./about.js";
+import { itemsOf } from "./items.js";
+import { leakExclusions } from "./leak-guard.js";
+import { select } from "./select.js";
+
+/** How much of a benchmark is run, and how it is scored. */
+export interface BenchmarkOptions {
+  /** Run a seeded sample of this many pairs. A larger sample holds every smaller one of the same seed. */
+  readonly limit?: number;
+  /** Picks the sample. 0 unless set. */
+  readonly seed?: number;
+  /** Run only the pairs that are filed under one of these CWEs. */
+  readonly cwe?: string | number | readonly (string | number)[];
+  /** How often each function is judged. 1 unless set. */
+  readonly repeats?: number;
+  /** `false` lets agents look up the very pair that they are judging. */
+  readonly leakGuard?: boolean;
+  /** Score an `unknown` as benign, as some papers do. The run still counts as incomplete. */
+  readonly unknownAsBenign?: boolean;
+}
+
+/** The flags of `vulmoot eval`. */
+export interface EvalOptions extends RunOptions, BenchmarkOptions {}
+
+/** The options that `startRun` takes, which refuses any key that it doesn't know. */
+export function runOptionsOf<Options extends BenchmarkOptions>(
+  options: Options,
+): Omit<Options, keyof BenchmarkOptions> {
+  const { limit, seed, cwe, repeats, leakGuard, unknownAsBenign, ...rest } = options;
+  return rest;
+}
+
+function cwesOf(option: BenchmarkOptions["cwe"]): string[] | undefined {
+  const ids = [option ?? []]
+    .flat()
+    .flatMap((value) => String(value).split(","))
+    .map((value) => {
+      const id = normalizeCwe(value);
+      if (!id) throw new InputError(`cwe: ${JSON.stringify(value)} is no CWE id, such as CWE-787.`);
+      return id;
+    });
+  return ids.length > 0 ? [...new Set(ids)].sort() : undefined;
+}
+
+/** A benchmark as work for the engine. The datasets are streamed, afresh each time that `items` is iterated. */
+export function evalWork(datasets: string | readonly string[], options: EvalOptions): Work {
+  const { limit, seed = 0, repeats = 1, unknownAsBenign, notify = notifyOnStandardError() } = options;
+  const paths = [datasets].flat();
+  if (paths.length === 0) throw new InputError("Name at least one dataset.");
+  checkNumber("limit", limit, 1);
+  checkNumber("seed", seed, 0);
+  checkNumber("repeats", repeats, 1);
+  const settings = { leakGuard: options.leakGuard !== false, seed, limit, cwe: cwesOf(options.cwe) };
+  let files: EvalDetails["datasets"] = [];
+  async function* items(): AsyncGenerator<Item> {
+    files = [];
+    const samples = readDatasets(paths, {
+      notify,
+      onFile: ({ name, format, samples }) => {
+        files = [...files, { name, format, samples }];
+      },
+    });
+    for await (const sample of select(samples, settings satisfies EvalSettings)) yield* itemsOf(sample);
+  }
+  return {
+    command: "eval",
+    items: { [Symbol.asyncIterator]: items },
+    repeats,
+    settings,
+    details: (): JsonObject => ({ datasets: files, unknownAsBenign }),
+    exclusions: settings.leakGuard ? leakExclusions : undefined,
+  };
+}
