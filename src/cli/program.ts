@@ -3,15 +3,17 @@ import { InputError, messageOf } from "../../core/errors.js";
 import { packageVersion } from "../version.js";
 import { addBatch } from "./commands/batch.js";
 import { addCache } from "./commands/cache.js";
+import { addCompare } from "./commands/compare.js";
 import { addDoctor } from "./commands/doctor.js";
 import { addEval } from "./commands/eval.js";
 import { addInit } from "./commands/init.js";
 import { addReplay } from "./commands/replay.js";
 import { addScan } from "./commands/scan.js";
+import { addScore } from "./commands/score.js";
 import { Session } from "./session.js";
 
 /** Each declares its flags, and imports the library only when it runs, which keeps `--help` quick. */
-const COMMANDS = [addScan, addEval, addReplay, addInit, addDoctor, addBatch, addCache];
+const COMMANDS = [addScan, addEval, addScore, addCompare, addReplay, addInit, addDoctor, addBatch, addCache];
 
 const EXIT_STATUSES = `
 Exit status:

@@ -23,7 +23,13 @@ async function pairsRun(file: string, options: EvalOptions): Promise<unknown[]> 
 it("judges each half in each repeat, and writes the predictions", async () => {
   const model = new ScriptedModel(oracle);
   const result = await evaluate(pairsFile(1), { ...alone, model, repeats: 2 });
-  const row = (label: number, repeat: number) => ({ pair: expect.stringContaining("p0"), repeat, label, prediction: label, cwe: "CWE-787" });
+  const row = (label: number, repeat: number) => ({
+    pair: expect.stringContaining("p0"),
+    repeat,
+    label,
+    prediction: label,
+    cwe: "CWE-787",
+  });
   expect(predictionsIn(result.run)).toEqual([row(1, 0), row(1, 1), row(0, 0), row(0, 1)]);
   expect(model.calls).toHaveLength(4);
   expect(result.metrics.pairAccuracy.value).toBe(1);
@@ -68,7 +74,9 @@ it("names a broken record before any call, even outside the sample, and leaves t
   const model = new ScriptedModel(oracle);
   const options = { ...alone, model, out: join(folderWith(), "run") };
   for (const limit of [1, undefined]) {
-    const failure = await evaluate(pairsFile(3, '{"vulnerable": "int f();"}\n'), { ...options, limit }).catch((error) => error);
+    const failure = await evaluate(pairsFile(3, '{"vulnerable": "int f();"}\n'), { ...options, limit }).catch(
+      (error) => error,
+    );
     expect(failure).toBeInstanceOf(InputError);
     expect(failure.message).toMatch(/pairs\.jsonl(:|, line )4/);
   }

@@ -12,7 +12,14 @@ const [cwe, cve, commit] = ["CWE-1339", "CVE-2031-4242", "feedc0de".repeat(5)];
 const [description, message, patch] = ["SECRET description", "SECRET message", "SECRET patch"];
 const SECRETS = /SECRET|CWE.?1339|2031-4242|feedc0de/i;
 
-const primeVul = { project: "SECRET", commit_id: commit, commit_message: message, cwe: [cwe], cve, cve_desc: description };
+const primeVul = {
+  project: "SECRET",
+  commit_id: commit,
+  commit_message: message,
+  cwe: [cwe],
+  cve,
+  cve_desc: description,
+};
 const jitVulHalf = (prefix: string, code: string, mark: string): object => ({
   [`${prefix}_function_body`]: code,
   [`${prefix}_caller_graph`]: { get0: { callers: ["user"] } },
@@ -25,18 +32,57 @@ const records: Record<DatasetFormat, object[]> = {
     { ...primeVul, idx: 2, target: 0, func: fixed },
   ],
   pairvul: [
-    { id: 1, cve_id: cve, code_before_change: vulnerable, code_after_change: fixed, patch, cwe: [cwe], cve_description: description },
+    {
+      id: 1,
+      cve_id: cve,
+      code_before_change: vulnerable,
+      code_after_change: fixed,
+      patch,
+      cwe: [cwe],
+      cve_description: description,
+    },
   ],
   jitvul: [
-    { idx: 1, project: "SECRET", file_name: "SECRET.c", cwe: [cwe], cve, cve_desc: description, vulnerability_fixing_commit_message: message,
-      ...jitVulHalf("vulnerable", vulnerable, "AROUND_ONE"), ...jitVulHalf("non_vulnerable", fixed, "AROUND_TWO") },
+    {
+      idx: 1,
+      project: "SECRET",
+      file_name: "SECRET.c",
+      cwe: [cwe],
+      cve,
+      cve_desc: description,
+      vulnerability_fixing_commit_message: message,
+      ...jitVulHalf("vulnerable", vulnerable, "AROUND_ONE"),
+      ...jitVulHalf("non_vulnerable", fixed, "AROUND_TWO"),
+    },
   ],
   sven: [
-    { func_name: "get0", func_src_before: vulnerable, func_src_after: fixed, file_name: "SECRET.c", commit_link: `example.org/o/r/commit/${commit}`, vul_type: "cwe-1339" },
+    {
+      func_name: "get0",
+      func_src_before: vulnerable,
+      func_src_after: fixed,
+      file_name: "SECRET.c",
+      commit_link: `example.org/o/r/commit/${commit}`,
+      vul_type: "cwe-1339",
+    },
   ],
   reposvul: [
-    { cve_id: cve, cwe_id: [cwe], cve_language: "C", cve_description: description, commit_id: commit, commit_message: message,
-      details: [{ file_name: "SECRET.c", file_language: "c", patch, function_before: [{ function: vulnerable, target: 1 }], function_after: [{ function: fixed, target: 0 }] }] },
+    {
+      cve_id: cve,
+      cwe_id: [cwe],
+      cve_language: "C",
+      cve_description: description,
+      commit_id: commit,
+      commit_message: message,
+      details: [
+        {
+          file_name: "SECRET.c",
+          file_language: "c",
+          patch,
+          function_before: [{ function: vulnerable, target: 1 }],
+          function_after: [{ function: fixed, target: 0 }],
+        },
+      ],
+    },
   ],
   pairs: [{ id: "SECRET", name: "SECRET", vulnerable, fixed, cwe, cve, commit, description }],
   functions: [
@@ -49,7 +95,8 @@ const itself = { id: "SECRET-itself", cwe: [cwe], description, vulnerable: `/* c
 const innocent = { id: "innocent", vulnerable: "void g(char *p) { gets(p); }", fixed: "void g(char *p) { *p = 0; }" };
 
 /** With one dissenter, the debate's rounds are checked as well as its opening. */
-const dividedPanel = (): ScriptedModel => new ScriptedModel(({ agent }) => (agent === "abductive" ? "vulnerable" : "benign"));
+const dividedPanel = (): ScriptedModel =>
+  new ScriptedModel(({ agent }) => (agent === "abductive" ? "vulnerable" : "benign"));
 
 async function run(format: DatasetFormat, options: EvalOptions = {}) {
   const model = dividedPanel();
@@ -66,21 +113,24 @@ async function run(format: DatasetFormat, options: EvalOptions = {}) {
   return { result, halves, stored };
 }
 
-it.each(datasetFormats)("shows no agent the truth or the other half of %s, though the knowledge has it", async (format) => {
-  const { result, halves, stored } = await run(format);
-  expect(stored.manifest.details).toMatchObject({ datasets: [{ format }] });
-  expect(halves.map(({ label }) => label)).toEqual([true, false]);
-  for (const { subject, label, prompts } of halves) {
-    expect(prompts.length).toBeGreaterThanOrEqual(9);
-    for (const text of [...prompts, JSON.stringify(subject)]) {
-      expect(text).toContain(label ? "HALF_ONE" : "HALF_TWO");
-      expect(text).not.toContain(label ? "_TWO" : "_ONE");
-      expect(text).not.toMatch(SECRETS);
+it.each(datasetFormats)(
+  "shows no agent the truth or the other half of %s, though the knowledge has it",
+  async (format) => {
+    const { result, halves, stored } = await run(format);
+    expect(stored.manifest.details).toMatchObject({ datasets: [{ format }] });
+    expect(halves.map(({ label }) => label)).toEqual([true, false]);
+    for (const { subject, label, prompts } of halves) {
+      expect(prompts.length).toBeGreaterThanOrEqual(9);
+      for (const text of [...prompts, JSON.stringify(subject)]) {
+        expect(text).toContain(label ? "HALF_ONE" : "HALF_TWO");
+        expect(text).not.toContain(label ? "_TWO" : "_ONE");
+        expect(text).not.toMatch(SECRETS);
+      }
+      expect(prompts.join()).toContain("innocent");
     }
-    expect(prompts.join()).toContain("innocent");
-  }
-  expect(result.leakGuard).toMatchObject({ on: true, functionsAffected: 2, entriesExcluded: 1, functionsLeaked: 0 });
-});
+    expect(result.leakGuard).toMatchObject({ on: true, functionsAffected: 2, entriesExcluded: 1, functionsLeaked: 0 });
+  },
+);
 
 it("sends the same prompts whichever half is labelled vulnerable", async () => {
   const promptsFor = async (pair: object): Promise<string[]> => {
