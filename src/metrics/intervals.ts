@@ -72,7 +72,7 @@ export function bootstrap<Key extends string>(
   const sumOf = (weights: ArrayLike<number>): Counts<Key> => {
     const sum = {} as Counts<Key>;
     keys.forEach((key, column) => {
-      sum[key] = kinds.reduce((all, { counts }, kind) => all + (counts[column] ?? 0) * (weights[kind] ?? 0), 0);
+      sum[key] = kinds.reduce<number>((all, { counts }, kind) => all + (counts[column] ?? 0) * (weights[kind] ?? 0), 0);
     });
     return sum;
   };
