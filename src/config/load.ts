@@ -17,6 +17,7 @@ import {
 import { resolvePaths } from "./places.js";
 import { type Config, configSchema } from "./schema.js";
 import { type Reach, untrustedReaches } from "./trust.js";
+import { type ConfigVariant, type Stack, vary } from "./variant.js";
 
 export const CONFIG_FILE = "vulmoot.config.yaml";
 
@@ -24,7 +25,7 @@ export const CONFIG_FILE = "vulmoot.config.yaml";
 export const JUDGE_MODEL = "judge";
 
 export interface ConfigSources {
-  /** A stored run's config, which then stands in for the preset. */
+  /** A stored run's config, which stands in for its preset. Under another preset, only its models stay. */
   readonly stored?: Layer | undefined;
   readonly preset?: string | undefined;
   /** Files and objects, each over the one before. */
@@ -33,6 +34,7 @@ export interface ConfigSources {
   readonly model?: string | Draft | undefined;
   readonly baseUrl?: string | undefined;
   readonly set?: readonly string[] | undefined;
+  readonly variant?: ConfigVariant | undefined;
 }
 
 export interface LoadedConfig {
@@ -67,26 +69,33 @@ function modelLayer(draft: Draft, { model, baseUrl }: ConfigSources): Layer | un
   return { origin: entry ? "--model" : "--base-url", values: { models: Object.fromEntries(models) } };
 }
 
-/** Defaults, then the preset, then files, then `--model`, then `--set`. */
-async function stack(sources: ConfigSources): Promise<{ draft: Draft; layers: Layer[] }> {
+/** Defaults, then the preset, then files, then `--model`, then `--set`, then a variant. */
+async function stack(sources: ConfigSources): Promise<Stack> {
   const settings = (sources.set ?? []).map(settingLayer);
   const flag: Layer = { origin: "--preset", values: { preset: sources.preset } };
   const naming = [...sources.layers, flag, ...settings].findLast(({ values }) => values.preset != null);
   const preset = naming?.values.preset ?? "default";
-  const base = naming || !sources.stored ? await presetLayer(preset, naming?.origin ?? "") : sources.stored;
-  const layers = [base, ...sources.layers];
+  const { stored, variant } = sources;
+  const keepsStored = stored && (!naming || preset === stored.values.preset);
+  const base = keepsStored ? stored : await presetLayer(preset, naming?.origin ?? "");
+  const storedModels = stored && !keepsStored ? [{ ...stored, values: { models: stored.values.models } }] : [];
+  const layers = [base, ...storedModels, ...sources.layers];
   let draft = layers.reduce((under: Draft, { values }) => merge(under, values) as Draft, {});
   const models = modelLayer(draft, sources);
   if (models) draft = merge(draft, models.values) as Draft;
   for (const { values, path } of settings) draft = merge(draft, values, path.length) as Draft;
   draft = structuredClone(base === sources.stored ? draft : { ...draft, preset });
-  resolvePaths(draft, process.cwd());
-  return { draft, layers: [...layers, ...(models ? [models] : []), ...settings] };
+  const own = { draft, layers: [...layers, ...(models ? [models] : []), ...settings] };
+  const whole = variant ? await vary(own, variant) : own;
+  resolvePaths(whole.draft, process.cwd());
+  return whole;
 }
 
 export async function loadConfig(sources: ConfigSources): Promise<LoadedConfig> {
   const { draft, layers } = await stack(sources);
-  checkNames(layers);
+  // The file that made a stored run may be given again, and may remove an agent that only the preset had.
+  const storedPreset = sources.stored && (await presetLayer(sources.stored.values.preset, "").catch(() => undefined));
+  checkNames(storedPreset ? [storedPreset, ...layers] : layers);
   const config = validate(configSchema, draft, (path) => originOf(layers, path));
   if (sources.baseUrl !== undefined && Object.values(config.models).every(({ provider }) => provider === "embedded")) {
     throw new InputError("--base-url needs a served model to go with it, such as --model openai-compatible:NAME.");

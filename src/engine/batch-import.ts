@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { InputError } from "../../core/errors.js";
 import { isRecord } from "../../core/json.js";
 import type { Notify } from "../../core/notices.js";
@@ -9,6 +10,7 @@ import type { StepEvent } from "../run/format.js";
 import { lockRun } from "../run/lock.js";
 import { openWholeRun, readManifest, type StoredRun } from "../run/run.js";
 import { costOf } from "../run/spending.js";
+import { isStudy, studyRuns } from "../run/study-folder.js";
 import { customIdOf } from "./batch.js";
 
 const MOST_WARNINGS = 5;
@@ -73,16 +75,19 @@ async function readOutput(path: string, skip: Skip): Promise<Answered[]> {
 }
 
 interface Request {
+  /** The run that logs the answer. In a study, the others that wait for it take it from there. */
+  readonly run: StoredRun;
   readonly place: Place;
   state: "open" | "failed" | "answered";
 }
 
-function requestsOf(run: StoredRun): Map<string, Request> {
+function requestsOf(runs: readonly StoredRun[]): Map<string, Request> {
   const requests = new Map<string, Request>();
-  for (const slot of run.slots()) {
+  for (const [run, slot] of runs.flatMap((run) => Array.from(run.slots(), (slot) => [run, slot] as const))) {
     for (const step of run.log.history(...slot).steps.filter(({ kind }) => kind === "model")) {
       const state = !step.failure ? "answered" : step.failure.reason === "pending" ? "open" : "failed";
-      requests.set(customIdOf(step), { place: step.place, state });
+      const id = customIdOf(step);
+      if (!requests.has(id) || state === "answered") requests.set(id, { run, place: step.place, state });
     }
   }
   return requests;
@@ -106,22 +111,26 @@ function lock(folder: string): () => void {
   }
 }
 
-/** Logs the answers in batch output files as a run's own. A logged reply is never replaced, so it is safe to repeat. */
+/** Logs the answers in batch output files as a run's or a study's own. A logged reply is never replaced, so it is safe to repeat. */
 export async function importBatch(folder: string, paths: readonly string[], notify: Notify): Promise<BatchImport> {
-  const unlock = lock(folder);
-  let run: StoredRun | undefined;
+  const members = isStudy(folder) ? studyRuns(folder).filter(({ started }) => started) : [{ folder }];
+  const unlocks: (() => void)[] = [];
+  const runs: StoredRun[] = [];
   try {
-    run = openWholeRun(folder, notify);
-    const report = { run: run.folder, taken: 0, failed: 0, repeated: 0, unknown: 0, damaged: 0, waiting: 0 };
+    for (const member of members) {
+      unlocks.push(lock(member.folder));
+      runs.push(openWholeRun(member.folder, notify));
+    }
+    const report = { run: resolve(folder), taken: 0, failed: 0, repeated: 0, unknown: 0, damaged: 0, waiting: 0 };
     const skip: Skip = (kind, where, why) => {
       if (++report[kind] <= MOST_WARNINGS) notify({ kind: "warning", message: `${where}: ${why}` });
     };
-    const requests = requestsOf(run);
+    const requests = requestsOf(runs);
     const files: Answered[][] = [];
     for (const path of paths) {
       const answers = await readOutput(path, skip);
       if (answers.length > 0 && !answers.some(({ id }) => requests.has(id)))
-        throw new InputError(`${path}: none of its custom_ids is a request of ${run.folder}. Is it another run's?`);
+        throw new InputError(`${path}: none of its custom_ids is a request of ${report.run}. Is it another run's?`);
       files.push(answers);
     }
     // Replies go first, so that one wins over a failure of the same request whatever the order of the lines.
@@ -132,7 +141,7 @@ export async function importBatch(folder: string, paths: readonly string[], noti
       if (!request) skip("unknown", where, "skipped a custom_id that is not a request of this run.");
       else if (request.state === "answered" || (request.state === "failed" && failed(answer))) report.repeated++;
       else {
-        logAnswer(run, answer, request.place);
+        logAnswer(request.run, answer, request.place);
         request.state = "failure" in outcome ? "failed" : "answered";
         if ("failure" in outcome) skip("failed", where, outcome.failure.message);
         else report.taken++;
@@ -141,7 +150,7 @@ export async function importBatch(folder: string, paths: readonly string[], noti
     for (const { state } of requests.values()) if (state === "open") report.waiting++;
     return report;
   } finally {
-    run?.log.close();
-    unlock();
+    for (const { log } of runs) log.close();
+    for (const unlock of unlocks) unlock();
   }
 }

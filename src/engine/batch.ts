@@ -47,26 +47,44 @@ function requestLine(step: StepEvent): { model: string; line: string } {
   return { model: String(step.source.model), line };
 }
 
-/** Replaces the run's batch files with its open requests: `requests.jsonl`, then `requests-2.jsonl` and so on. */
-export function writeBatchFiles(run: StoredRun, batch: boolean, notify: Notify, limits = FILE_LIMITS): void {
-  for (const name of readdirSync(run.folder)) if (BATCH_FILE.test(name)) rmSync(join(run.folder, name));
+/** Each once, however many of the runs wait for it. */
+function* openRequests(runs: readonly StoredRun[]): Generator<StepEvent> {
+  const seen = new Set<string>();
+  for (const run of runs) {
+    for (const slot of run.slots()) {
+      if (run.log.decision(...slot)?.decision.basis !== "pending") continue;
+      for (const step of run.log.history(...slot).steps) {
+        if (step.failure?.reason !== "pending" || seen.has(customIdOf(step))) continue;
+        seen.add(customIdOf(step));
+        yield step;
+      }
+    }
+  }
+}
+
+/** Replaces a run's or a study's batch files with its open requests: `requests.jsonl`, `requests-2.jsonl` and so on. */
+export function writeBatchFiles(
+  owner: StoredRun | { readonly folder: string; readonly runs: readonly StoredRun[] },
+  batch: boolean,
+  notify: Notify,
+  limits = FILE_LIMITS,
+): void {
+  const { folder } = owner;
+  for (const name of readdirSync(folder)) if (BATCH_FILE.test(name)) rmSync(join(folder, name));
   if (!batch) return;
   const files: { model: string; path: string; requests: number; bytes: number }[] = [];
-  for (const [id, repeat] of run.slots()) {
-    if (run.log.decision(id, repeat)?.decision.basis !== "pending") continue;
-    for (const step of run.log.history(id, repeat).steps.filter(({ failure }) => failure?.reason === "pending")) {
+  for (const step of openRequests("runs" in owner ? owner.runs : [owner])) {
       const { model, line } = requestLine(step);
       const bytes = Buffer.byteLength(line);
       let file = files.findLast((file) => file.model === model);
       if (!file || file.requests >= limits.requests || file.bytes + bytes > limits.bytes) {
-        const path = join(run.folder, files.length === 0 ? "requests.jsonl" : `requests-${files.length + 1}.jsonl`);
+        const path = join(folder, files.length === 0 ? "requests.jsonl" : `requests-${files.length + 1}.jsonl`);
         file = { model, path, requests: 0, bytes: 0 };
         files.push(file);
       }
       appendFileSync(file.path, line);
       file.requests++;
       file.bytes += bytes;
-    }
   }
   for (const { path, requests, model } of files)
     notify({ kind: "info", message: `Wrote ${count(requests, "request")} for ${model} to ${path}` });

@@ -50,8 +50,16 @@ export class AnswerCache {
   }
 }
 
+export type Answers = Pick<AnswerCache, "get" | "put">;
+
+/** Answers that last as long as the process. */
+export function answersInMemory(): Answers {
+  const answers = new Map<string, unknown>();
+  return { get: (key) => answers.get(key), put: async (key, value) => void answers.set(key, value) };
+}
+
 /** An embedder whose queries are cached. Documents need no cache, as their index is stored. */
-export function cachingQueries(embedder: Embedder, address: string, cache: AnswerCache): Embedder {
+export function cachingQueries(embedder: Embedder, address: string, cache: Answers): Embedder {
   return {
     identity: () => embedder.identity(),
     maxCharacters: embedder.maxCharacters,

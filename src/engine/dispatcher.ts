@@ -7,7 +7,7 @@ import type { ModelStep, Outcome } from "../../core/seam.js";
 import { replySchema, type StepEvent } from "../run/format.js";
 import { costOf } from "../run/spending.js";
 import type { Budget } from "./budget.js";
-import type { AnswerCache } from "./cache.js";
+import type { Answers } from "./cache.js";
 import { longestReply } from "./estimate.js";
 
 /** So many calls in a row to one model that fail after all their retries mean that the service is down, and the run stops. */
@@ -19,7 +19,7 @@ export type Answer = Outcome & Pick<StepEvent, "origin" | "sent" | "ms" | "cost"
 export interface DispatchOptions {
   readonly concurrency: number;
   readonly budget: Budget;
-  readonly cache?: AnswerCache | undefined;
+  readonly cache?: Answers | undefined;
   /** If set, nothing is sent: a call that isn't cached ends with this. */
   readonly withheld?: Failure | undefined;
 }

@@ -38,6 +38,7 @@ export interface Execution {
   readonly allowanceOf: (subject: Subject) => Allowance;
   readonly borrowed: readonly StoredRun[];
   readonly sameKnowledge: boolean;
+  readonly withheldSearch?: Failure | undefined;
   /** Whether a failure that is logged already stands, for a step and for a whole review. */
   readonly stands: (reason: string) => boolean;
   readonly exclusions?: Exclusions | undefined;
@@ -68,6 +69,7 @@ export async function execute(run: StoredRun, execution: Execution): Promise<voi
       own: log.history(subject.id, repeat),
       borrowed: execution.borrowed.map((other) => other.log.history(subject.id, repeat)),
       sameKnowledge: execution.sameKnowledge,
+      withheldSearch: execution.withheldSearch,
       stands: ({ failure }: StepEvent) => failure !== undefined && stands(failure.reason),
     });
     const record = (turn: Turn): void => {

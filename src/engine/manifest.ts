@@ -3,6 +3,8 @@ import type { ChatModel } from "../../core/chat.js";
 import { CallError, InputError } from "../../core/errors.js";
 import { isRecord, type JsonObject } from "../../core/json.js";
 import type { Layer } from "../config/layers.js";
+import { loadPersona } from "../config/personas.js";
+import { type Config, configSchema, storedRoleSchema } from "../config/schema.js";
 import { redactUrl, scrubJson, writtenSecretsOf } from "../providers/secrets.js";
 import type { ServiceSettings } from "../providers/settings.js";
 import { FORMAT_VERSION, MANIFEST_FILE, type Manifest } from "../run/format.js";
@@ -39,7 +41,7 @@ function storedConfig(cast: Cast): Pick<Manifest, "config" | "extraRoles"> {
   return { config: stored as JsonObject, extraRoles: settingsOf(false) };
 }
 
-type Particulars = Pick<Manifest, "command" | "repeats" | "inputs" | "settings" | "details">;
+export type Particulars = Pick<Manifest, "command" | "repeats" | "inputs" | "settings" | "details" | "forkOf">;
 
 /** `cast` is absent for a user's own graph. `knowledge` spares opening the bases when their digests are known. */
 export async function describeRun(particulars: Particulars, cast?: Cast, knowledge?: JsonObject): Promise<Manifest> {
@@ -83,11 +85,29 @@ export function absentModels({ roles }: Manifest): Map<string, ChatModel> {
   );
 }
 
+/** A stored config, with the default of each key that the schema has gained since. */
+export function currentConfig({ config }: Manifest): Record<string, unknown> {
+  const { models, embeddings, agents, ...keys } = config ?? {};
+  return config ? { ...(configSchema.safeParse(keys).data ?? keys), models, embeddings, agents } : {};
+}
+
+async function currentRole(stored: unknown): Promise<object> {
+  const role = storedRoleSchema.safeParse(stored).data;
+  return role?.persona ? { ...role, persona: await loadPersona(role.persona, MANIFEST_FILE) } : (stored as object);
+}
+
+/** The keys of a config that decide what a search finds. */
+export function searchSettings({ knowledge, retrieval, embeddings }: Record<string, unknown> | Config): unknown {
+  const { provider, name } = isRecord(embeddings) ? embeddings : ({} as Record<string, unknown>);
+  return { knowledge, retrieval, provider, name };
+}
+
 /** All that shapes a run's requests and decisions. Addresses, keys, limits, prices and paths are not in it. */
-function essence({ command, repeats, settings, config, extraRoles, roles, knowledge }: Manifest): unknown {
-  const { models, embeddings, knowledge: sources, preset, $schema, agents, ...protocol } = config ?? {};
-  const seats = roles.map(({ name, identity, contextTokens }) => {
-    const own = { ...(agents as JsonObject), ...extraRoles }[name] as JsonObject;
+async function essence(manifest: Manifest): Promise<unknown> {
+  const { command, repeats, settings, config, extraRoles, roles, knowledge } = manifest;
+  const { models, embeddings, knowledge: sources, preset, $schema, agents, ...protocol } = currentConfig(manifest);
+  const seats = roles.map(async ({ name, identity, contextTokens }) => {
+    const own = await currentRole({ ...(agents as JsonObject), ...extraRoles }[name]);
     return [name, { ...own, model: { ...identity, contextTokens } }];
   });
   const order = roles.map(({ name }) => name).join(", ");
@@ -98,7 +118,7 @@ function essence({ command, repeats, settings, config, extraRoles, roles, knowle
     ownGraph: !config,
     ...protocol,
     panel: order,
-    agents: Object.fromEntries(seats),
+    agents: Object.fromEntries(await Promise.all(seats)),
     knowledge,
   };
 }
@@ -121,7 +141,7 @@ export function refuseResuming(folder: string, changes: readonly string[]): neve
   );
 }
 
-export function checkResumable(folder: string, was: Manifest, now: Manifest): void {
-  const changes = differences(essence(was), essence(now), "");
+export async function checkResumable(folder: string, was: Manifest, now: Manifest): Promise<void> {
+  const changes = differences(await essence(was), await essence(now), "");
   if (changes.length > 0) refuseResuming(folder, changes);
 }

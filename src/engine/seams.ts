@@ -1,11 +1,14 @@
 import type { ChatReply } from "../../core/chat.js";
-import { InputError } from "../../core/errors.js";
+import { type Failure, InputError } from "../../core/errors.js";
 import { digest, type JsonObject } from "../../core/json.js";
 import { describePlace, type Place } from "../../core/place.js";
 import { attempt, type Outcome, type Seam, type Step } from "../../core/seam.js";
 import type { StepEvent } from "../run/format.js";
 import type { History, RunLog } from "../run/log.js";
 import type { Answer, Dispatcher } from "./dispatcher.js";
+
+/** Failures that asking again is unlikely to mend. */
+export const LASTING: readonly string[] = ["refused", "too-long", "unreadable"];
 
 function outcomeOf({ value, failure }: Pick<StepEvent, "value" | "failure">): Outcome {
   return failure ? { failure } : { value };
@@ -35,13 +38,20 @@ export interface LoggingOptions {
   readonly borrowed: readonly History[];
   /** The borrowed runs searched the same knowledge, so their searches are taken without opening it. */
   readonly sameKnowledge: boolean;
+  /** If set, no search is made: one that isn't in a log ends with this. */
+  readonly withheldSearch?: Failure | undefined;
   /** Whether a logged failure stands, where it would otherwise be tried again. */
   readonly stands: (event: StepEvent) => boolean;
 }
 
 /** Answers a step from a log if that very request is answered there, and otherwise live. Either way it is logged. */
-export function loggingSeam({ log, dispatcher, own, borrowed, sameKnowledge, stands }: LoggingOptions): Seam {
-  const borrowedSteps = borrowed.flatMap(({ steps }) => steps);
+export function loggingSeam(options: LoggingOptions): Seam {
+  const { log, dispatcher, own, borrowed, sameKnowledge, withheldSearch, stands } = options;
+  // Another run's refusal is its answer to that request, unless some run has a better one.
+  const borrowedSteps = borrowed
+    .flatMap(({ steps }) => steps)
+    .filter(({ failure }) => !failure || LASTING.includes(failure.reason))
+    .sort((a, b) => Number(!!a.failure) - Number(!!b.failure));
   const answers = (event: StepEvent): boolean => !event.failure || stands(event);
 
   /** An unreadable reply that cost its turn the opinion is asked for again. One that was then restated is not. */
@@ -55,13 +65,20 @@ export function loggingSeam({ log, dispatcher, own, borrowed, sameKnowledge, sta
   return async (place, step) => {
     const { kind } = step;
     const request = step.request as JsonObject;
-    const sameAgent = (event: StepEvent): boolean => event.place.agent === place.agent && answers(event);
+    const sameAgent = (event: StepEvent): boolean => event.place.agent === place.agent;
     const search =
       kind !== "model" && sameKnowledge
         ? borrowedSteps.find(
             (event) => sameAgent(event) && event.kind === kind && digest(event.request) === digest(request),
           )
         : undefined;
+    if (kind !== "model" && !search && withheldSearch) {
+      const done = own.steps.find((event) => isAt(event, place) && digest(event.request) === digest(request));
+      if (done) return outcomeOf(done);
+      const unmade = { key: digest([kind, request]), source: {}, failure: withheldSearch };
+      log.append({ type: "step", place, kind, request, ...unmade, origin: "none" });
+      return { failure: withheldSearch };
+    }
     const source =
       search?.source ??
       (step.kind === "model" ? { model: step.model.label, identity: step.model.identity } : await step.source());
@@ -73,10 +90,12 @@ export function loggingSeam({ log, dispatcher, own, borrowed, sameKnowledge, sta
 
     const logged = own.steps.find((event) => isAt(event, place) && event.key === key);
     if (logged && answers(logged) && !isSpoilt(logged, step)) return outcomeOf(logged);
-    const lent =
-      logged?.origin === "log" && !logged.failure
-        ? undefined
-        : borrowedSteps.find((event) => event.key === key && sameAgent(event));
+    const offers = borrowedSteps.filter((event) => event.key === key && sameAgent(event));
+    const isUsable = ({ value }: StepEvent): boolean =>
+      value !== undefined && (step.kind !== "model" || step.readable(value as ChatReply));
+    // A bad answer that this run paid for, or a spoilt reply, is being tried again: its copy would be no better.
+    const retried = logged && (logged.failure ? logged.origin === "live" : true);
+    const lent = offers.find(isUsable) ?? (retried ? undefined : offers[0]);
     if (lent) return write({ ...outcomeOf(lent), origin: "log" });
     if (step.kind === "model") return dispatcher.call(place, step, key, write);
     return write({ ...(await attempt(step.perform)), origin: "live" });

@@ -3,24 +3,30 @@ import type { Notify } from "../../core/notices.js";
 import type { Layer } from "../config/layers.js";
 import { loadConfig } from "../config/load.js";
 import type { Config } from "../config/schema.js";
+import type { ConfigVariant } from "../config/variant.js";
 import { DEFAULT_MODELS } from "../embedded/default-model.js";
 import { redactUrl } from "../providers/secrets.js";
 import type { Manifest } from "../run/format.js";
 import { Cast } from "../setup/cast.js";
 import { type ConfigOptions, type FoundConfig, splitOptions } from "../setup/options.js";
 import { buildProtocol, type Protocol } from "../setup/protocols.js";
-import { type AnswerCache, cachingQueries } from "./cache.js";
+import { type Answers, cachingQueries } from "./cache.js";
 import { absentModels } from "./manifest.js";
 
 /** A protocol, and the cast that it was built from. A user's own graph has none. */
 export interface Stage extends Protocol {
   readonly cast?: Cast;
+  /** A knowledge base or the embedder came from code, so the config doesn't say what is searched. */
+  readonly suppliedKnowledge?: boolean;
 }
 
 export interface StageOptions {
   readonly command: string;
   readonly notify: Notify;
-  readonly cache?: AnswerCache | undefined;
+  readonly cache?: Answers | undefined;
+  readonly variant?: ConfigVariant | undefined;
+  /** No model will be called. */
+  readonly offline?: boolean;
   /** The run that is being resumed, replayed or forked. */
   readonly earlier?: {
     readonly manifest: Manifest;
@@ -58,14 +64,14 @@ function checkUnmasked(cast: Cast, { origin }: Layer): void {
 
 export async function setStage(
   options: ConfigOptions & FoundConfig,
-  { command, notify, cache, earlier }: StageOptions,
+  { command, notify, cache, earlier, variant, offline }: StageOptions,
 ): Promise<Stage> {
   const { sources, supplied } = await splitOptions(options);
-  const describesRun = sources.layers.length > 0 || sources.preset !== undefined || sources.model !== undefined;
+  const describesRun = sources.layers.length > 0 || (sources.preset ?? sources.model ?? variant) !== undefined;
   const stored = earlier && (earlier.use !== "resume" || !describesRun) ? earlier.layer : undefined;
-  const loaded = await loadConfig({ ...sources, stored });
+  const loaded = await loadConfig({ ...sources, stored, variant });
   const { config } = loaded;
-  if (earlier?.use === "resume") pinEmbeddedModels(config, earlier.manifest);
+  if (earlier && earlier.use !== "replay") pinEmbeddedModels(config, earlier.manifest);
   const absent = [...(earlier && stored && !supplied.model ? absentModels(earlier.manifest) : [])].filter(
     ([name]) => earlier?.use === "replay" || !Object.hasOwn(config.models, name),
   );
@@ -77,6 +83,6 @@ export async function setStage(
   );
   const extraRoles = stored && (earlier?.manifest.extraRoles as Config["agents"] | undefined);
   const protocol = await buildProtocol(cast, { reports: command === "scan", stored: extraRoles });
-  if (stored && earlier?.use === "resume") checkUnmasked(cast, stored);
-  return { cast, ...protocol };
+  if (stored && earlier?.use !== "replay" && !offline) checkUnmasked(cast, stored);
+  return { cast, suppliedKnowledge: !!(supplied.rules ?? supplied.pairs ?? supplied.embedder), ...protocol };
 }

@@ -1,24 +1,23 @@
-import { type Failure, InputError } from "../../core/errors.js";
+import { InputError } from "../../core/errors.js";
 import type { JsonObject } from "../../core/json.js";
 import type { Notify } from "../../core/notices.js";
+import type { ConfigVariant } from "../config/variant.js";
 import { claimFolder, writeManifest } from "../run/folder.js";
-import type { Item } from "../run/format.js";
+import type { Item, Manifest } from "../run/format.js";
 import { RunLog } from "../run/log.js";
 import { readManifest, StoredRun } from "../run/run.js";
 import type { FoundConfig } from "../setup/options.js";
 import { notifyOnStandardError } from "../terminal/status.js";
-import { checkBatchable, PENDING, writeBatchFiles } from "./batch.js";
-import { Budget } from "./budget.js";
-import { AnswerCache } from "./cache.js";
-import { Dispatcher } from "./dispatcher.js";
+import { checkBatchable, writeBatchFiles } from "./batch.js";
+import { type Fork, hasSameKnowledge, inheritedKnowledge, NOT_LIVE } from "./forking.js";
+import { openPurse, type Purse } from "./purse.js";
+import { LASTING } from "./seams.js";
 import { createEstimator, type Estimate, emptyEstimate } from "./estimate.js";
 import { type Exclusions, execute } from "./execute.js";
 import { checkInputs, type Items, logInputs } from "./inputs.js";
-import { checkResumable, describeRun, storedLayer } from "./manifest.js";
+import { checkResumable, describeRun, type Particulars, storedLayer } from "./manifest.js";
 import { type RunControls, type RunOptions, splitRunOptions } from "./options.js";
-import { type Stage, setStage } from "./stage.js";
-
-export const DEFAULT_CONCURRENCY = 8;
+import { type Stage, type StageOptions, setStage } from "./stage.js";
 
 /** What a command wants reviewed. */
 export interface Work {
@@ -33,10 +32,11 @@ export interface Work {
   readonly exclusions?: Exclusions;
   /** Other runs over the same functions, whose answers are taken wherever a request is the same. */
   readonly borrowed?: readonly StoredRun[];
+  readonly fork?: Fork;
+  readonly variant?: ConfigVariant;
+  /** For a run that is one of several. Whoever gives it also writes the batch files, for them all. */
+  readonly purse?: Purse;
 }
-
-/** Failures that asking again is unlikely to mend. */
-const LASTING = ["refused", "too-long", "unreadable"];
 
 function checkControls({ cast }: Stage, { maxCost, batch }: RunControls): void {
   const unpriced = maxCost === undefined ? undefined : cast?.roles.find(({ model }) => !model.price);
@@ -48,58 +48,88 @@ function checkControls({ cast }: Stage, { maxCost, batch }: RunControls): void {
   if (batch && cast) checkBatchable(cast);
 }
 
-/** Makes or resumes a run: checks all that can be checked, logs the inputs, then reviews each of them. */
+function stageOf(work: Work, options: RunOptions & FoundConfig, more: Partial<StageOptions> = {}): Promise<Stage> {
+  const { controls, config } = splitRunOptions(options);
+  if (controls.graph) return Promise.resolve({ graph: controls.graph });
+  const notify = config.notify ?? notifyOnStandardError();
+  return setStage(config, { command: work.command, variant: work.variant, notify, ...more });
+}
+
+function earlierRun(folder: string, manifest: Manifest, use: "fork" | "resume"): StageOptions["earlier"] {
+  return { manifest, layer: storedLayer(folder, manifest), use };
+}
+
+function particularsOf(work: Work, inputs: Manifest["inputs"]): Particulars {
+  const { command, repeats = 1, settings = {}, fork } = work;
+  return { command, repeats, inputs, settings, details: work.details?.() ?? {}, forkOf: fork?.parent.folder };
+}
+
+/** Throws whatever `startRun` would about the config, the keys or resuming `was`, but makes no run. */
+export async function checkRun(work: Work, options: RunOptions & FoundConfig, was?: StoredRun): Promise<void> {
+  const cache = work.purse?.cache;
+  const stage = await stageOf(work, options, { cache, earlier: was && earlierRun(was.folder, was.manifest, "resume") });
+  checkControls(stage, options);
+  await stage.cast?.prepare({ models: !options.batch });
+  if (!was) return;
+  const now = await describeRun(particularsOf(work, was.manifest.inputs), stage.cast);
+  await checkResumable(was.folder, was.manifest, now);
+}
+
+/** Makes, forks or resumes a run: checks all that can be checked, logs the inputs, then reviews each of them. */
 export async function startRun(work: Work, options: RunOptions & FoundConfig): Promise<StoredRun> {
   const { controls, config } = splitRunOptions(options);
   const notify: Notify = config.notify ?? notifyOnStandardError();
-  const { command, repeats = 1, settings = {} } = work;
+  const parent = work.fork?.parent;
+  const offline = work.fork?.live === false && !controls.batch;
+  const { budget, cache, dispatcher, concurrency } =
+    work.purse ?? openPurse(controls, notify, { withheld: offline ? NOT_LIVE : undefined });
   const { folder, resumed, release } = claimFolder(controls.out, controls.resume ?? false);
   let log: RunLog | undefined;
   try {
     const was = resumed ? readManifest(folder) : undefined;
-    const cache = controls.cache === false ? undefined : new AnswerCache(notify);
-    const earlier = was && { manifest: was, layer: storedLayer(folder, was), use: "resume" as const };
-    const stage: Stage = controls.graph
-      ? { graph: controls.graph }
-      : await setStage(config, { command, notify, cache, earlier });
-    await stage.cast?.check();
+    const earlier = parent
+      ? earlierRun(parent.folder, parent.manifest, "fork")
+      : was && earlierRun(folder, was, "resume");
+    const stage = await stageOf(work, options, { notify, cache, earlier, offline });
+    const { cast } = stage;
+    // A fork that calls no model needs no trust in one, and opens no base that its parent has searched for it.
+    const inherited =
+      offline && parent && cast ? inheritedKnowledge(cast, parent.manifest, !!stage.suppliedKnowledge) : undefined;
+    if (!offline) await cast?.check();
+    else if (cast && !inherited) for (const base of cast.bases()) await cast.knowledge[base].entries?.();
     checkControls(stage, controls);
 
     log = new RunLog(folder, notify);
     const inputs = was?.inputs ?? (await logInputs(log, work.items));
     if (was) await checkInputs(folder, log, was.inputs, work.items);
-    if (inputs.count > 0) await stage.cast?.prepare({ models: !controls.batch });
-    const manifest = await describeRun(
-      { command, repeats, inputs, settings, details: work.details?.() ?? {} },
-      stage.cast,
-    );
-    if (was) checkResumable(folder, was, manifest);
-    const run = new StoredRun(folder, { ...manifest, createdAt: was?.createdAt ?? manifest.createdAt }, log);
+    if (inputs.count > 0 && !offline) await cast?.prepare({ models: !controls.batch });
+    const manifest = await describeRun(particularsOf(work, inputs), cast, inherited);
+    if (was) await checkResumable(folder, was, manifest);
+    const beginning = was && { createdAt: was.createdAt, forkOf: was.forkOf };
+    const run = new StoredRun(folder, { ...manifest, ...beginning }, log);
     await writeManifest(folder, run.manifest);
 
-    const withheld: Failure | undefined = controls.batch ? PENDING : undefined;
-    const budget = new Budget(controls);
-    const concurrency = controls.concurrency ?? DEFAULT_CONCURRENCY;
     const estimate =
       budget.isLimited && stage.cast && stage.calls ? await createEstimator(stage.cast, stage.calls) : undefined;
     await execute(run, {
       graph: stage.graph,
-      dispatcher: new Dispatcher({ concurrency, budget, cache, withheld }),
+      dispatcher,
       budget,
       width: concurrency,
       allowanceOf: (subject) => {
         const most = estimate?.(subject).most;
         return { calls: most?.calls ?? Infinity, cost: most?.cost ?? Infinity };
       },
-      borrowed: work.borrowed ?? [],
-      sameKnowledge: false,
+      borrowed: [...(parent ? [parent] : []), ...(work.borrowed ?? [])],
+      sameKnowledge: !!parent && hasSameKnowledge(manifest, parent.manifest),
+      withheldSearch: offline && (inherited || cast?.embeds()) ? NOT_LIVE : undefined,
       // Else a refusal would be written to every later batch, and the run would never end.
       stands: (reason) => controls.batch === true && LASTING.includes(reason),
       exclusions: work.exclusions,
       signal: controls.signal,
       onProgress: controls.onProgress,
     });
-    writeBatchFiles(run, controls.batch ?? false, notify);
+    writeBatchFiles(run, !!controls.batch && !work.purse, notify);
     return run;
   } finally {
     log?.close();
@@ -113,11 +143,9 @@ export async function estimateRun(
   options: RunOptions & FoundConfig,
   visit: (item: Item) => void,
 ): Promise<Estimate | null> {
-  const { controls, config } = splitRunOptions(options);
-  const notify = config.notify ?? notifyOnStandardError();
-  const stage = controls.graph ? undefined : await setStage(config, { command: work.command, notify });
-  await stage?.cast?.check();
-  const add = stage?.cast && stage.calls ? await createEstimator(stage.cast, stage.calls) : undefined;
+  const stage = await stageOf(work, options);
+  await stage.cast?.check();
+  const add = stage.cast && stage.calls ? await createEstimator(stage.cast, stage.calls) : undefined;
   const estimate = emptyEstimate();
   for await (const item of work.items) {
     visit(item);

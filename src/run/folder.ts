@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { writeFileAtomic } from "../../core/atomic-file.js";
 import { InputError } from "../../core/errors.js";
 import { dataFolder } from "../../core/folders.js";
@@ -8,6 +8,7 @@ import { linesIn } from "../files/lines.js";
 import { systemReason } from "../files/read.js";
 import { EVENTS_FILE, MANIFEST_FILE, type Manifest } from "./format.js";
 import { isLockFile, lockRun } from "./lock.js";
+import type { StudyManifest } from "./study-folder.js";
 
 /** A run's folder, held by this process. */
 export interface Claim {
@@ -31,19 +32,22 @@ function holdsOnlyInputs(folder: string): boolean {
   return true;
 }
 
-function checkUnused(folder: string, resume: boolean): void {
+function checkUnused(folder: string, resume: boolean, marker: string): void {
   const names = readdirSync(folder).filter((name) => !isLockFile(name) && !/^\..*\.tmp$/.test(name));
   if (names.length === 0) return;
   if (names.join() === EVENTS_FILE && holdsOnlyInputs(folder)) rmSync(join(folder, EVENTS_FILE));
-  else if (resume || !names.includes(MANIFEST_FILE)) {
+  else if (resume || !names.includes(marker)) {
     throw new InputError(
-      `${folder} is not empty and holds no ${MANIFEST_FILE}. Name an empty or new folder with --out.`,
+      `${folder} is not empty and holds no ${marker}. Name an empty or new folder with --out.`,
     );
-  } else throw new InputError(`${folder} holds a run already. Go on with it by --resume, or name another --out.`);
+  } else throw new InputError(`${folder} holds a ${basename(marker, ".json")} already. Go on with it by --resume, or name another --out.`);
 }
 
-/** Creates and locks a run's folder. With `resume`, a folder that holds no run yet starts one. */
-export function claimFolder(out: string | undefined, resume: boolean): Claim {
+/**
+ * Creates and locks a run's folder. With `resume`, a folder that holds no run yet starts one. `marker` is the file
+ * that shows a start, which is another for a study.
+ */
+export function claimFolder(out: string | undefined, resume: boolean, marker = MANIFEST_FILE): Claim {
   if (resume && out === undefined) throw new InputError("--resume needs --out, the folder of the run to go on with.");
   const folder = resolve(out ?? newRunFolder());
   let created: boolean;
@@ -55,10 +59,10 @@ export function claimFolder(out: string | undefined, resume: boolean): Claim {
     if (cause instanceof InputError) throw cause;
     throw new InputError(`${folder}: can't write a run there: ${systemReason(cause)}. Name another --out.`, { cause });
   }
-  const started = (): boolean => existsSync(join(folder, MANIFEST_FILE));
+  const started = (): boolean => existsSync(join(folder, marker));
   const resumed = resume && started();
   try {
-    if (!resumed) checkUnused(folder, resume);
+    if (!resumed) checkUnused(folder, resume, marker);
   } catch (error) {
     unlock();
     throw error;
@@ -72,8 +76,8 @@ export function claimFolder(out: string | undefined, resume: boolean): Claim {
   return { folder, resumed, release };
 }
 
-export async function writeManifest(folder: string, manifest: Manifest): Promise<void> {
-  const path = join(folder, MANIFEST_FILE);
+export async function writeManifest(folder: string, manifest: Manifest | StudyManifest, name = MANIFEST_FILE): Promise<void> {
+  const path = join(folder, name);
   await writeFileAtomic(path, `${JSON.stringify(manifest, null, 2)}\n`).catch((cause: unknown) => {
     throw new InputError(`${path}: ${systemReason(cause)}.`, { cause });
   });

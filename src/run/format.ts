@@ -20,6 +20,8 @@ export const manifestSchema = z.object({
   /** What made the run: `graph` for one recorded from code. */
   command: z.string(),
   repeats: z.int().positive(),
+  /** The folder of the run that this one is a fork of. */
+  forkOf: z.string().optional(),
   /** Resolved, with personas in place and no secret. Absent when the run used a graph of the user's own. */
   config: object.optional(),
   /** The settings of the roles that the protocol adds to the config's agents. */

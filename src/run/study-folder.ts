@@ -1,0 +1,53 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { z } from "zod";
+import { InputError } from "../../core/errors.js";
+import { systemReason } from "../files/read.js";
+import { parseJson } from "../files/structured.js";
+import { validate } from "../files/validate.js";
+import { MANIFEST_FILE } from "./format.js";
+
+export const STUDY_FILE = "study.json";
+
+const studyManifestSchema = z.object({
+  format: z.literal(1, "this format is not one that this version reads. Upgrade vulmoot"),
+  version: z.string(),
+  name: z.string(),
+  /** A study may be a stranger's, so a folder is a plain name that can't lead out of it. */
+  variants: z.array(z.object({ name: z.string(), folder: z.string().regex(/^[a-z\d][a-z\d-]*$/) })),
+});
+
+/** The content of `study.json`. */
+export type StudyManifest = z.infer<typeof studyManifestSchema>;
+
+/** A variant of a study, and where its run lies. */
+export interface StudyRun {
+  readonly name: string;
+  readonly folder: string;
+  /** Whether the folder holds a run yet. */
+  readonly started: boolean;
+}
+
+export function isStudy(folder: string): boolean {
+  return existsSync(join(folder, STUDY_FILE));
+}
+
+export function readStudyManifest(folder: string): StudyManifest {
+  const path = join(folder, STUDY_FILE);
+  let text: string;
+  try {
+    text = readFileSync(path, "utf8");
+  } catch (cause) {
+    throw new InputError(`${folder} is not a study: ${STUDY_FILE}: ${systemReason(cause)}.`, { cause });
+  }
+  return validate(studyManifestSchema, parseJson(text.replace(/^\uFEFF/, ""), path), path);
+}
+
+/** The variants in a study's folder, in the order of its table. `loadRun` opens each that is started. */
+export function studyRuns(study: string): StudyRun[] {
+  return readStudyManifest(study).variants.map(({ name, folder }) => ({
+    name,
+    folder: resolve(study, folder),
+    started: existsSync(join(study, folder, MANIFEST_FILE)),
+  }));
+}
