@@ -42,12 +42,12 @@ export function addConfigFlags(command: Command): Command {
     .option("--base-url <url>", "the address of that model's service");
 }
 
-export function addRunFlags(command: Command): Command {
+export function addRunFlags(command: Command, { dryRun = true } = {}): Command {
+  if (dryRun) command.option("--dry-run", "make no call; list the functions and estimate calls, tokens and cost");
   return addConfigFlags(command)
     .option("--out <dir>", "the run's folder (default: a new one in the data folder)")
     .option("--resume", "go on with the run that is in --out")
     .option("--concurrency <n>", "model calls in flight, all models together (default: 8)", wholeNumber(1))
-    .option("--dry-run", "make no call; list the functions and estimate calls, tokens and cost")
     .option("--max-calls <n>", "send at most this many requests", wholeNumber(0))
     .option("--max-cost <usd>", "spend at most this much, by the prices in the config", amount)
     .option("--no-cache", "neither read nor write the cache of replies")

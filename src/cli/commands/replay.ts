@@ -1,58 +1,85 @@
 import type { Command } from "commander";
 import { InputError } from "../../../core/errors.js";
-import type { StoredRun } from "../../run/run.js";
+import type { Notify } from "../../../core/notices.js";
+import type { Run, StoredRun } from "../../run/run.js";
 import { debateText } from "../../terminal/debate-text.js";
-import { type Format, formatFlag } from "../flags.js";
+import { addRunFlags, type Format, formatFlag, type RunFlags, runOptions } from "../flags.js";
 import type { Session } from "../session.js";
 
 /** A run with more debates than this shows only the ones asked for. */
 const MOST_SHOWN = 20;
 
-interface ReplayFlags {
+const FORMATS: Readonly<Record<"scan" | "eval", readonly Format[]>> = {
+  scan: ["text", "json"],
+  eval: ["text", "json", "csv", "markdown", "latex"],
+};
+
+/** Any of these asks for a new run. */
+const FORK_FLAGS = ["set", "config", "preset", "model", "baseUrl", "out", "resume", "live", "batch"] as const;
+
+interface ReplayFlags extends RunFlags {
+  readonly live?: boolean;
   readonly format: Format;
   readonly function?: string;
 }
 
-function showDebates(run: StoredRun, wanted: string | undefined, session: Session): void {
-  if (wanted === undefined && run.log.size > MOST_SHOWN) {
+function showDebates(run: Run, wanted: string | undefined, session: Session): void {
+  const { count } = run.manifest.inputs;
+  if (wanted === undefined && count > MOST_SHOWN) {
     session.status.print(
-      `The run has ${run.log.size} functions. To see one's debate, add --function with its name or id.`,
+      `The run has ${count} functions. To see one's debate, add --function with its name or id.`,
     );
     return;
   }
-  let shown = 0;
   for (const review of run.reviews()) {
     if (wanted !== undefined && wanted !== review.subject.name && wanted !== review.subject.id) continue;
     session.print(`${debateText(review, session.paint)}\n\n`);
-    shown++;
   }
-  if (wanted !== undefined && shown === 0)
-    throw new InputError(`${run.folder}: no function has the name or id "${wanted}".`);
+}
+
+type Printer = (run: Run) => void | Promise<void>;
+
+/** The printer of the command that made the run. It is found first, so a wrong format costs no call. */
+async function printerOf({ folder, manifest }: Run, format: Format, session: Session): Promise<Printer> {
+  const kind = manifest.command === "eval" ? "eval" : "scan";
+  if (!FORMATS[kind].includes(format))
+    throw new InputError(`${folder} is a run of ${kind}, whose formats are ${FORMATS[kind].join(", ")}.`);
+  const print =
+    kind === "eval" ? (await import("../print-eval.js")).printEvalRun : (await import("../print-scan.js")).printScanRun;
+  return (run) => print(run, format, session);
+}
+
+async function replayLogged(run: StoredRun, notify: Notify): Promise<void> {
+  if (run.manifest.config) return (await import("../../engine/replay.js")).replayRun(run, { notify });
+  notify({
+    kind: "warning",
+    message:
+      "This run used a graph of its own, so it is shown as logged. To run it again, call replay(folder, { graph }).",
+  });
 }
 
 export function addReplay(program: Command, session: Session): void {
-  program
+  const command = program
     .command("replay")
-    .description("run a run again from its log, and show its debates round by round")
+    .description("run a run again from its log; or, with a changed config, fork it into a new run")
     .argument("<run>", "the run's folder")
     .option("--function <name>", "show the debate of the function with this name or id")
-    .addOption(formatFlag("text", "json"))
-    .action(async (folder: string, flags: ReplayFlags) => {
-      const [{ openWholeRun }, { replayRun }, { printScanRun }] = await Promise.all([
-        import("../../run/run.js"),
-        import("../../engine/replay.js"),
-        import("../print-scan.js"),
-      ]);
-      const { notify } = session.status;
-      const run = openWholeRun(folder, notify);
-      if (run.manifest.config) await replayRun(run, { notify });
-      else
-        notify({
-          kind: "warning",
-          message:
-            "This run used a graph of its own, so it is shown as logged. To run it again, call replay(folder, { graph }).",
-        });
-      if (flags.format === "text") showDebates(run, flags.function, session);
-      printScanRun(run, flags.format, session);
-    });
+    .option("--live", "let a fork call models for the requests that differ")
+    .addOption(formatFlag(...new Set(Object.values(FORMATS).flat())));
+  addRunFlags(command, { dryRun: false }).action(async (folder: string, given: ReplayFlags) => {
+    const { format, function: wanted, ...flags } = given;
+    const { notify } = session.status;
+    const run = (await import("../../run/run.js")).openWholeRun(folder, notify);
+    const print = await printerOf(run, format, session);
+    const ids = [...run.log.ids()];
+    if (wanted !== undefined && !ids.some((id) => id === wanted || run.log.item(id).subject.name === wanted))
+      throw new InputError(`${run.folder}: no function has the name or id "${wanted}".`);
+    const forks = FORK_FLAGS.some((name) => flags[name] !== undefined);
+    if (!forks) await replayLogged(run, notify);
+    // A config that lies in the working folder says nothing about how this run should change.
+    const options = forks && { ...runOptions(flags, session), findConfig: false };
+    const shown = options ? await (await import("../../study/fork.js")).fork(folder, options) : run;
+    if (format === "text" && (!forks || wanted !== undefined)) showDebates(shown, wanted, session);
+    await print(shown);
+  });
 }
