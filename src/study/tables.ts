@@ -1,28 +1,18 @@
 import type { Amounts } from "../engine/estimate.js";
-import { type MetricName, metricNames } from "../metrics/score.js";
+import { metricNames } from "../metrics/score.js";
+import { COIN_NOTE, FIGURE_TITLES } from "../score/score-tables.js";
 import type { Cell, Document, Note } from "../tables/document.js";
 import { count, dollars } from "../terminal/text.js";
 import type { StudyResult, VariantResult } from "./result.js";
-
-const TITLES: Readonly<Record<MetricName, string>> = {
-  pairAccuracy: "Pair accuracy",
-  accuracy: "Accuracy",
-  precision: "Precision",
-  recall: "Recall",
-  f1: "F1",
-  fpr: "FPR",
-  balancedPrecision: "Balanced precision",
-  balancedRecall: "Balanced recall",
-};
 
 type Column = readonly [title: string, cell: (variant: VariantResult) => Cell];
 
 const COLUMNS: readonly Column[] = [
   ["Variant", ({ name }) => name],
-  [TITLES.pairAccuracy, ({ score }) => score?.metrics.pairAccuracy ?? null],
+  [FIGURE_TITLES.pairAccuracy, ({ score }) => score?.metrics.pairAccuracy ?? null],
   ["P-C minus P-R", ({ score }) => score && { ...score.correctMinusReversed, signed: true }],
   ...(["accuracy", "f1"] as const).map(
-    (name): Column => [TITLES[name], ({ score }) => score && { value: score.metrics[name].value }],
+    (name): Column => [FIGURE_TITLES[name], ({ score }) => score && { value: score.metrics[name].value }],
   ),
   ["Unknown", ({ score }) => score?.functions.unknown ?? null],
   ["Calls", ({ run, used }) => (run ? used.calls : null)],
@@ -34,7 +24,7 @@ function paperColumns({ variants }: StudyResult): Column[] {
   return metricNames
     .filter((name) => variants.some(({ paper }) => paper?.[name] !== undefined))
     .map((name) => [
-      `Paper: ${TITLES[name]}`,
+      `Paper: ${FIGURE_TITLES[name]}`,
       ({ paper }) => (paper?.[name] === undefined ? null : { value: paper[name] }),
     ]);
 }
@@ -86,7 +76,8 @@ export function studyDocument(result: StudyResult): Document {
   const tokens = ({ inputTokens, outputTokens }: typeof separately): string =>
     count(inputTokens + outputTokens, "token");
   const notes = [
-    "Intervals are 95%. A coin scores 25% pair accuracy, and 0 for P-C minus P-R. Calls and tokens are all that a variant used, whichever variant paid.",
+    COIN_NOTE,
+"Intervals are 95%. Calls and tokens are all that a variant used, whichever variant paid.",
     `The study made ${count(made.calls, "call")} (${tokens(made)}, cost ${dollars(made.cost)}). As separate runs with no cache, its variants take ${count(separately.calls, "call")} (${tokens(separately)}).`,
     ...(paper ? [`The "Paper" columns were not measured here: they are from ${paper.source}. This study had: ${paper.ours}.`] : []),
   ];
