@@ -74,17 +74,17 @@ export function writeBatchFiles(
   if (!batch) return;
   const files: { model: string; path: string; requests: number; bytes: number }[] = [];
   for (const step of openRequests("runs" in owner ? owner.runs : [owner])) {
-      const { model, line } = requestLine(step);
-      const bytes = Buffer.byteLength(line);
-      let file = files.findLast((file) => file.model === model);
-      if (!file || file.requests >= limits.requests || file.bytes + bytes > limits.bytes) {
-        const path = join(folder, files.length === 0 ? "requests.jsonl" : `requests-${files.length + 1}.jsonl`);
-        file = { model, path, requests: 0, bytes: 0 };
-        files.push(file);
-      }
-      appendFileSync(file.path, line);
-      file.requests++;
-      file.bytes += bytes;
+    const { model, line } = requestLine(step);
+    const bytes = Buffer.byteLength(line);
+    let file = files.findLast((file) => file.model === model);
+    if (!file || file.requests >= limits.requests || file.bytes + bytes > limits.bytes) {
+      const path = join(folder, files.length === 0 ? "requests.jsonl" : `requests-${files.length + 1}.jsonl`);
+      file = { model, path, requests: 0, bytes: 0 };
+      files.push(file);
+    }
+    appendFileSync(file.path, line);
+    file.requests++;
+    file.bytes += bytes;
   }
   for (const { path, requests, model } of files)
     notify({ kind: "info", message: `Wrote ${count(requests, "request")} for ${model} to ${path}` });

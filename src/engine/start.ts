@@ -9,14 +9,14 @@ import { readManifest, StoredRun } from "../run/run.js";
 import type { FoundConfig } from "../setup/options.js";
 import { notifyOnStandardError } from "../terminal/status.js";
 import { checkBatchable, writeBatchFiles } from "./batch.js";
-import { type Fork, hasSameKnowledge, inheritedKnowledge, NOT_LIVE } from "./forking.js";
-import { openPurse, type Purse } from "./purse.js";
-import { LASTING } from "./seams.js";
 import { createEstimator, type Estimate, emptyEstimate } from "./estimate.js";
 import { type Exclusions, execute } from "./execute.js";
+import { type Fork, hasSameKnowledge, inheritedKnowledge, NOT_LIVE } from "./forking.js";
 import { checkInputs, type Items, logInputs } from "./inputs.js";
 import { checkResumable, describeRun, type Particulars, storedLayer } from "./manifest.js";
 import { type RunControls, type RunOptions, splitRunOptions } from "./options.js";
+import { openPurse, type Purse } from "./purse.js";
+import { LASTING } from "./seams.js";
 import { type Stage, type StageOptions, setStage } from "./stage.js";
 
 /** What a command wants reviewed. */

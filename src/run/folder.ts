@@ -37,10 +37,11 @@ function checkUnused(folder: string, resume: boolean, marker: string): void {
   if (names.length === 0) return;
   if (names.join() === EVENTS_FILE && holdsOnlyInputs(folder)) rmSync(join(folder, EVENTS_FILE));
   else if (resume || !names.includes(marker)) {
+    throw new InputError(`${folder} is not empty and holds no ${marker}. Name an empty or new folder with --out.`);
+  } else
     throw new InputError(
-      `${folder} is not empty and holds no ${marker}. Name an empty or new folder with --out.`,
+      `${folder} holds a ${basename(marker, ".json")} already. Go on with it by --resume, or name another --out.`,
     );
-  } else throw new InputError(`${folder} holds a ${basename(marker, ".json")} already. Go on with it by --resume, or name another --out.`);
 }
 
 /**
@@ -76,7 +77,11 @@ export function claimFolder(out: string | undefined, resume: boolean, marker = M
   return { folder, resumed, release };
 }
 
-export async function writeManifest(folder: string, manifest: Manifest | StudyManifest, name = MANIFEST_FILE): Promise<void> {
+export async function writeManifest(
+  folder: string,
+  manifest: Manifest | StudyManifest,
+  name = MANIFEST_FILE,
+): Promise<void> {
   const path = join(folder, name);
   await writeFileAtomic(path, `${JSON.stringify(manifest, null, 2)}\n`).catch((cause: unknown) => {
     throw new InputError(`${path}: ${systemReason(cause)}.`, { cause });

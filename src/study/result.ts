@@ -1,6 +1,6 @@
 import type { ChatReply } from "../../core/chat.js";
 import type { Estimate } from "../engine/estimate.js";
-import { type EvalDetails, type EvalSettings, predictionsOf } from "../eval/about.js";
+import { type EvalDetails, predictionsOf } from "../eval/about.js";
 import { type MetricName, type Score, scorePredictions } from "../metrics/score.js";
 import type { Run } from "../run/run.js";
 import type { Spending } from "../run/spending.js";
@@ -75,9 +75,8 @@ export function notStarted(name: string): VariantResult {
 
 export function variantResult(plan: Plan, variant: Variant, run: Run | undefined): VariantResult {
   if (!run) return notStarted(variant.name);
-  const { seed } = run.manifest.settings as unknown as EvalSettings;
   const unknownAsBenign = run.manifest.details.unknownAsBenign === true;
-  const score = scorePredictions(predictionsOf(run), { seed, unknownAsBenign });
+  const score = scorePredictions(predictionsOf(run), { unknownAsBenign });
   return {
     name: variant.name,
     run: run.folder,

@@ -77,9 +77,11 @@ export function studyDocument(result: StudyResult): Document {
     count(inputTokens + outputTokens, "token");
   const notes = [
     COIN_NOTE,
-"Intervals are 95%. Calls and tokens are all that a variant used, whichever variant paid.",
+    "Intervals are 95%. Calls and tokens are all that a variant used, whichever variant paid.",
     `The study made ${count(made.calls, "call")} (${tokens(made)}, cost ${dollars(made.cost)}). As separate runs with no cache, its variants take ${count(separately.calls, "call")} (${tokens(separately)}).`,
-    ...(paper ? [`The "Paper" columns were not measured here: they are from ${paper.source}. This study had: ${paper.ours}.`] : []),
+    ...(paper
+      ? [`The "Paper" columns were not measured here: they are from ${paper.source}. This study had: ${paper.ours}.`]
+      : []),
   ];
   return [
     {

@@ -15,7 +15,9 @@ const PAIR = JSON.stringify({ id: "a", vulnerable: "int f(void) { return 1; }", 
 
 /** A scan that deadlocks, whose precedents lie outside its folder. */
 async function deadlocked() {
-  const { service, contested, run } = await paidService(({ body }) => opinion(body.model === "doubter" ? "vulnerable" : "benign"));
+  const { service, contested, run } = await paidService(({ body }) =>
+    opinion(body.model === "doubter" ? "vulnerable" : "benign"),
+  );
   const pairs = join(folderWith({ "pairs.jsonl": PAIR }), "pairs.jsonl");
   const config = { ...contested, knowledge: { pairs } };
   const { folder } = await run({ ...functions(2), command: "scan" }, { ...config, cache: false });
@@ -29,7 +31,10 @@ test("fewer rounds and another rule need no call, key, knowledge file or trust",
   const { service, folder, pairs, out, forked } = await deadlocked();
   rmSync(pairs);
   const manifest = join(folder, "run.json");
-  writeFileSync(manifest, readFileSync(manifest, "utf8").replaceAll('"baseUrl"', '"apiKeyEnv": "UNSET_KEY", "baseUrl"'));
+  writeFileSync(
+    manifest,
+    readFileSync(manifest, "utf8").replaceAll('"baseUrl"', '"apiKeyEnv": "UNSET_KEY", "baseUrl"'),
+  );
   const run = await forked({ set: ["debate.maxRounds=1", "debate.onDeadlock=vulnerable"] });
   expect(outcomes(run)).toEqual(["vulnerable deadlock", "vulnerable deadlock"]);
   expect(run.spending()).toMatchObject({ calls: 0, reused: 12 });
@@ -84,6 +89,8 @@ test("a run from before the config gained keys is resumed and forked", async () 
   writeFileSync(join(out, "run.json"), JSON.stringify(stored));
   expect(outcomes(await fork(out, { notify }))).toEqual(outcomes(openRun(out, notify)));
   const work = { command: "scan", items: Array.from(log.ids(), (id) => log.item(id)) };
-  await expect(startRun(work, { out, resume: true, notify, set: ["debate.report=false"] })).rejects.toThrow("debate.report was true");
+  await expect(startRun(work, { out, resume: true, notify, set: ["debate.report=false"] })).rejects.toThrow(
+    "debate.report was true",
+  );
   await startRun(work, { out, resume: true, notify, maxCalls: 0 });
 });

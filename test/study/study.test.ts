@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { importBatch } from "../../src/engine/batch-import.js";
@@ -15,7 +15,13 @@ import type { ServiceHandler } from "../support/service.js";
 
 /** Both pairs have the same vulnerable half. */
 const PAIRS = [1, 2]
-  .map((n) => JSON.stringify({ id: `p${n}`, vulnerable: "int f(int *p) { return *p; }", fixed: `int f(int *p) { return p ? *p : ${n}; }` }))
+  .map((n) =>
+    JSON.stringify({
+      id: `p${n}`,
+      vulnerable: "int f(int *p) { return *p; }",
+      fixed: `int f(int *p) { return p ? *p : ${n}; }`,
+    }),
+  )
   .join("\n");
 
 const stubborn: ServiceHandler = ({ body }) => opinion(body.model === "doubter" ? "vulnerable" : "benign");
@@ -26,7 +32,8 @@ async function setUp(handler: ServiceHandler = stubborn) {
   const [data, out] = [join(folder, "pairs.jsonl"), join(folder, "study")];
   const run = (source: Parameters<typeof study>[0], options: StudyOptions = {}) =>
     study(source, data, { ...contested, out, cache: false, notify: () => {}, ...options });
-  const repeated = () => service.requests.length - new Set(service.requests.map(({ body }) => JSON.stringify(body))).size;
+  const repeated = () =>
+    service.requests.length - new Set(service.requests.map(({ body }) => JSON.stringify(body))).size;
   return { service, model, folder, data, out, run, repeated };
 }
 
@@ -45,7 +52,10 @@ test.each([
 });
 
 test("a refusal and an unreadable reply are shared too", async () => {
-  const tooLong = { status: 400, body: { error: { code: "context_length_exceeded", message: "maximum context length" } } };
+  const tooLong = {
+    status: 400,
+    body: { error: { code: "context_length_exceeded", message: "maximum context length" } },
+  };
   const data = join(folderWith({ "one.jsonl": PAIRS.split("\n")[0] as string }), "one.jsonl");
   const { contested, service } = await paidService(({ body }) => (body.model === "doubter" ? tooLong : "Hmm."));
   const result = await study("agents", data, { ...contested, cache: false, notify: () => {} });
@@ -76,7 +86,10 @@ test("a batch holds each request of the study once", async () => {
   const { service, folder, out, run } = await setUp();
   const ids: string[] = [];
   for (let turn = 0; !(await run("agents", { batch: true, resume: true })).complete && turn < 5; turn++) {
-    const requests = readFileSync(join(out, "requests.jsonl"), "utf8").trim().split("\n").map((line) => JSON.parse(line));
+    const files = readdirSync(out).filter((name) => name.startsWith("requests"));
+    const requests = files
+      .flatMap((name) => readFileSync(join(out, name), "utf8").trim().split("\n"))
+      .map((line) => JSON.parse(line));
     const lines = requests.map(({ custom_id, body }) => {
       ids.push(custom_id);
       const choices = [{ message: { content: debater({ body }) }, finish_reason: "stop" }];
@@ -92,7 +105,10 @@ test("a batch holds each request of the study once", async () => {
 test.each([
   [[{ name: "a" }, { name: "b", set: "debate.maxRound=1" }], /variant "b": debate.maxRound: unknown key/],
   [[{ name: "a" }, { name: "b", preset: "reasonvull" }], /variant "b": preset: "reasonvull"/],
-  [[{ name: "a" }, { name: "b", models: { other: { provider: "openai", name: "x", apiKeyEnv: "UNSET_KEY" } } }], /UNSET_KEY/],
+  [
+    [{ name: "a" }, { name: "b", models: { other: { provider: "openai", name: "x", apiKeyEnv: "UNSET_KEY" } } }],
+    /UNSET_KEY/,
+  ],
   [[{ name: "a" }, { name: "a" }], /listed twice/],
   [[{ name: "a", debat: {} }], /Did you mean "debate"/],
   [[], /at least one/],
@@ -105,7 +121,10 @@ test.each([
 
 test("a variant wins over --set, and its preset keeps the user's models", async () => {
   const { folder, run } = await setUp();
-  writeFileSync(join(folder, "mine.yaml"), "- { name: 1, preset: reasonvul, set: [retrieval.mode=lexical, debate.maxRounds=0] }");
+  writeFileSync(
+    join(folder, "mine.yaml"),
+    "- { name: 1, preset: reasonvul, set: [retrieval.mode=lexical, debate.maxRounds=0] }",
+  );
   const { variants } = await run(join(folder, "mine.yaml"), { set: ["debate.maxRounds=4"] });
   const { config, roles } = (await loadRun(variants[0]?.run as string)).manifest;
   expect(config).toMatchObject({ preset: "reasonvul", debate: { maxRounds: 0 } });
@@ -129,7 +148,14 @@ test("the command estimates, runs, and forks a variant", async () => {
   expect(dry.stdout).toContain("upper bound");
   const done = await vulmoot([...args, "--format=csv"]);
   expect([done.status, done.stdout]).toEqual([0, expect.stringContaining("without abductive,Calls,8")]);
-  const forked = await vulmoot(["replay", join(out, "all-agents"), "--set=debate.maxRounds=0", "--out", `${out}-fork`, "--format=json"]);
+  const forked = await vulmoot([
+    "replay",
+    join(out, "all-agents"),
+    "--set=debate.maxRounds=0",
+    "--out",
+    `${out}-fork`,
+    "--format=json",
+  ]);
   expect([forked.status, JSON.parse(forked.stdout).pairs.bothBenign]).toEqual([0, 2]);
   expect(existsSync(`${out}-fork/predictions.jsonl`)).toBe(true);
 });

@@ -26,9 +26,7 @@ interface ReplayFlags extends RunFlags {
 function showDebates(run: Run, wanted: string | undefined, session: Session): void {
   const { count } = run.manifest.inputs;
   if (wanted === undefined && count > MOST_SHOWN) {
-    session.status.print(
-      `The run has ${count} functions. To see one's debate, add --function with its name or id.`,
-    );
+    session.status.print(`The run has ${count} functions. To see one's debate, add --function with its name or id.`);
     return;
   }
   for (const review of run.reviews()) {
