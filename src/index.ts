@@ -21,3 +21,7 @@ export { type Comparison, compare } from "./score/compare.js";
 export { type ScoreOptions, type ScoreResult, score } from "./score/score.js";
 export type { ConfigOptions } from "./setup/options.js";
 export { createPanel } from "./setup/panel.js";
+export type { StudyDefinition } from "./study/definition.js";
+export { type ForkOptions, fork } from "./study/fork.js";
+export type { StudyResult } from "./study/result.js";
+export { type StudyOptions, study } from "./study/study.js";

@@ -10,10 +10,11 @@ import { addInit } from "./commands/init.js";
 import { addReplay } from "./commands/replay.js";
 import { addScan } from "./commands/scan.js";
 import { addScore } from "./commands/score.js";
+import { addStudy } from "./commands/study.js";
 import { Session } from "./session.js";
 
 /** Each declares its flags, and imports the library only when it runs, which keeps `--help` quick. */
-const COMMANDS = [addScan, addEval, addScore, addCompare, addReplay, addInit, addDoctor, addBatch, addCache];
+const COMMANDS = [addScan, addEval, addStudy, addScore, addCompare, addReplay, addInit, addDoctor, addBatch, addCache];
 
 const EXIT_STATUSES = `
 Exit status:
