@@ -9,7 +9,7 @@ import { datasetFormats } from "../datasets/sample.js";
 import { validate } from "../files/validate.js";
 import { type MetricName, metricNames } from "../metrics/score.js";
 
-const text = z.union([z.string(), z.number()]).pipe(z.coerce.string<string | number>().trim().min(1));
+const text = z.union([z.string(), z.number()]).pipe(z.coerce.string<string | number>().trim().normalize().min(1));
 
 const paperSchema = z.strictObject({
   source: z.string().min(1),
@@ -60,7 +60,8 @@ export interface Plan {
 }
 
 function slugOf(name: string): string {
-  return (name.toLowerCase().match(/[a-z\d]+/g) ?? []).join("-").slice(0, 60);
+  const letters = name.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+  return (letters.match(/[a-z\d]+/g) ?? []).join("-").slice(0, 60);
 }
 
 function folderOf(name: string, earlier: readonly Variant[]): string {
