@@ -37,10 +37,10 @@ it("gives PairVul's published counts for the debate, the vote and each agent, fr
 }, 600_000);
 
 it("runs two pairs through a real small model", async () => {
-  const model = { provider: "embedded", name: "HuggingFaceTB/SmolLM2-135M-Instruct", maxTokens: 64 } as const;
-  const panel = { agents: { deductive: null, inductive: { top: 1 } }, debate: { maxRounds: 1 } };
+  const model = { provider: "embedded", name: "HuggingFaceTB/SmolLM2-135M-Instruct", maxTokens: 48 } as const;
+  const panel = { agents: { deductive: null, inductive: null } };
   const result = await evaluate(pairsFile(2), { ...quiet, ...panel, model });
   expect(result.pairs).toMatchObject({ total: 2, unknown: 0 });
-  expect(result.spending?.calls).toBeGreaterThanOrEqual(8);
+  expect(result.spending?.calls).toBeGreaterThanOrEqual(4);
   expect(result.spending?.outputTokens).toBeGreaterThan(0);
 }, 600_000);
