@@ -24,11 +24,6 @@ export interface DispatchOptions {
   readonly withheld?: Failure | undefined;
 }
 
-/** A model passed from code has none, even with an endpoint: two such may differ in ways that we can't see. */
-function addressOf({ cacheScope, identity }: ChatModel): string | undefined {
-  return identity.provider === "embedded" ? "embedded" : cacheScope;
-}
-
 /** Answers a run's model calls: from the cache, from an identical call in flight, or by a call within the limits. */
 export class Dispatcher {
   readonly #options: DispatchOptions;
@@ -64,7 +59,8 @@ export class Dispatcher {
   /** `log` gets the answer before the call's slot goes to another. `key` is the digest of the request and the model. */
   async call(place: Place, step: ModelStep, key: string, log: (answer: Answer) => Outcome): Promise<Outcome> {
     const { cache, withheld } = this.#options;
-    const address = addressOf(step.model);
+    // A model passed from code has no scope, even with an endpoint: two such may differ in ways that we can't see.
+    const address = step.model.cacheScope;
     if (address === undefined)
       return withheld ? log({ failure: withheld, origin: "none" }) : this.#queue(place, step, log);
     const shared = digest([address, key, place.agent, place.repeat]);
