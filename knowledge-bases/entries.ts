@@ -24,6 +24,18 @@ export const ruleSchema = z.strictObject({
 /** A coding rule that the deductive agent audits against. */
 export type Rule = z.infer<typeof ruleSchema>;
 
+export const lessonSchema = z.strictObject({
+  /** What the function is for. */
+  purpose: text,
+  /** What it does, step by step. */
+  behaviour: text,
+  cause: z.strictObject({ trigger: text, abstract: text, detail: text }),
+  fix: text,
+});
+
+/** What Vul-RAG distils from a pair, which the paper calls knowledge. */
+export type Lesson = z.infer<typeof lessonSchema>;
+
 export const pairSchema = z.strictObject({
   id: text,
   cwe: cwes,
@@ -34,6 +46,7 @@ export const pairSchema = z.strictObject({
   cve: text.optional(),
   /** The fixing commit. */
   commit: text.optional(),
+  lesson: lessonSchema.optional(),
   ...provenance,
 });
 
