@@ -3,16 +3,14 @@ import { InputError } from "../core/errors.js";
 import { cacheFolder } from "../core/folders.js";
 import { digest, type JsonObject } from "../core/json.js";
 import type { Notify } from "../core/notices.js";
-import { Bm25Index } from "./bm25.js";
 import { type DenseSettings, denseRanker, embeddingIdentity } from "./dense.js";
-import type { Pair, Rule } from "./entries.js";
 import type { Embedder, KnowledgeBase } from "./knowledge-base.js";
 import { lazy } from "./lazy.js";
 import { type Filter, fuseRanks, type Ranker } from "./ranking.js";
 
 /** How a knowledge base is searched. */
 export interface RetrievalSettings {
-  /** `lexical` is BM25, `dense` is cosine similarity of embeddings, and `hybrid` fuses their ranks. */
+  /** `lexical` needs no model, `dense` is cosine similarity of embeddings, and `hybrid` fuses their ranks. */
   readonly mode: "lexical" | "dense" | "hybrid";
   /** Needed by `dense` and `hybrid`. */
   readonly embedder?: Embedder;
@@ -21,22 +19,19 @@ export interface RetrievalSettings {
   readonly notify?: Notify;
 }
 
-/** The text of an entry that each kind of search compares with the query. */
-interface Fields<Entry> {
-  lexical(entry: Entry): string;
+/** How one kind of entry is searched. */
+export interface SearchMethod<Entry> {
+  /** Part of a base's identity: raise it when the same entries and settings would be ranked otherwise. */
+  readonly version: number;
+  /** Builds the ranker that needs no model. There is at least one entry. */
+  lexical(entries: readonly Entry[]): Ranker | Promise<Ranker>;
+  /** The text of an entry that is embedded. */
   dense(entry: Entry): string;
 }
 
-/** Part of a base's identity: raise it when the same entries and settings would be ranked otherwise. */
-const RANKING_VERSION = 1;
 const FUSION_CONSTANT = 60;
 /** How far down each ranking the fusion looks. */
 const FUSION_DEPTH = 50;
-
-function lexicalRanker(texts: readonly string[]): Ranker {
-  const index = new Bm25Index(texts);
-  return async (query, top, allowed) => index.search(query, top, allowed);
-}
 
 function hybridRanker(rankers: readonly Ranker[]): Ranker {
   return async (query, top, allowed) => {
@@ -63,11 +58,12 @@ function checkIds(name: string, entries: readonly { readonly id: string }[]): vo
   }
 }
 
-function createSearchBase<Entry extends { readonly id: string }>(
+/** A knowledge base of the entries that `load` gives at first use. */
+export function createSearchBase<Entry extends { readonly id: string }>(
   name: string,
   load: () => Promise<readonly Entry[]>,
   settings: RetrievalSettings,
-  fields: Fields<Entry>,
+  method: SearchMethod<Entry>,
 ): KnowledgeBase<Entry> {
   const dense = denseSettings(name, settings);
   const entries = lazy(async (): Promise<readonly Entry[]> => {
@@ -77,15 +73,15 @@ function createSearchBase<Entry extends { readonly id: string }>(
   });
   const ranker = lazy(async (): Promise<Ranker> => {
     const all = await entries();
-    if (!dense) return lexicalRanker(all.map(fields.lexical));
-    const byCosine = denseRanker(name, all.map(fields.dense), dense);
-    return settings.mode === "dense" ? byCosine : hybridRanker([lexicalRanker(all.map(fields.lexical)), byCosine]);
+    if (!dense) return method.lexical(all);
+    const byCosine = denseRanker(name, all.map(method.dense), dense);
+    return settings.mode === "dense" ? byCosine : hybridRanker([await method.lexical(all), byCosine]);
   });
   const identity = lazy(
     async (): Promise<JsonObject> => ({
       entries: digest(await entries()),
       mode: settings.mode,
-      ranking: RANKING_VERSION,
+      ranking: method.version,
       ...(dense && { embedder: await embeddingIdentity(dense.embedder) }),
     }),
   );
@@ -107,29 +103,4 @@ function createSearchBase<Entry extends { readonly id: string }>(
       return [...found].map((position) => all[position] as Entry);
     },
   };
-}
-
-/**
- * A searchable base of the rules that `load` gives at first use. Dense search compares code with a rule's description.
- * Lexical search also reads its title and `looksLike`, which hold the words that code shares with it.
- */
-export function createRuleBase(
-  name: string,
-  load: () => Promise<readonly Rule[]>,
-  settings: RetrievalSettings,
-): KnowledgeBase<Rule> {
-  return createSearchBase(name, load, settings, {
-    lexical: ({ title, description, looksLike = "" }) => `${title}\n${description}\n${looksLike}`,
-    dense: ({ description }) => description,
-  });
-}
-
-/** A searchable base of the pairs that `load` gives at first use. Code is compared with a pair's vulnerable half. */
-export function createPairBase(
-  name: string,
-  load: () => Promise<readonly Pair[]>,
-  settings: RetrievalSettings,
-): KnowledgeBase<Pair> {
-  const vulnerableHalf = ({ vulnerable }: Pair): string => vulnerable;
-  return createSearchBase(name, load, settings, { lexical: vulnerableHalf, dense: vulnerableHalf });
 }

@@ -3,7 +3,7 @@ import { extname, join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
 import type { Notice } from "../../core/notices.js";
 import { EXACT_SEARCH_LIMIT } from "../../knowledge-bases/dense.js";
-import { createPairBase } from "../../knowledge-bases/search-base.js";
+import { createPairBase } from "../../knowledge-bases/pair-base.js";
 import { folderWith } from "../support/files.js";
 import { idsOf, pairsOf, wordEmbedder } from "./word-embedder.js";
 

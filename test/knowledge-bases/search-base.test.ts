@@ -3,7 +3,9 @@ import { expect, test, vi } from "vitest";
 import { CallError, InputError } from "../../core/errors.js";
 import { splitText } from "../../knowledge-bases/embed-whole.js";
 import type { Embedder } from "../../knowledge-bases/knowledge-base.js";
-import { createPairBase, createRuleBase, type RetrievalSettings } from "../../knowledge-bases/search-base.js";
+import { createPairBase } from "../../knowledge-bases/pair-base.js";
+import { createRuleBase } from "../../knowledge-bases/rule-base.js";
+import type { RetrievalSettings } from "../../knowledge-bases/search-base.js";
 import { idsOf, pairsOf, wordEmbedder } from "./word-embedder.js";
 
 const modes = ["lexical", "dense", "hybrid"] as const;

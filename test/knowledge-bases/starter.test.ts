@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { createPairBase, createRuleBase } from "../../knowledge-bases/search-base.js";
+import { createPairBase } from "../../knowledge-bases/pair-base.js";
+import { createRuleBase } from "../../knowledge-bases/rule-base.js";
 import { loadStarterPairs, loadStarterRules } from "../../knowledge-bases/starter.js";
 import { idsOf } from "./word-embedder.js";
 
