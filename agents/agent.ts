@@ -75,7 +75,7 @@ export function createAgent(parts: AgentParts): Agent {
     const stays = ({ id }: Reference): boolean => !later.shed.includes(id);
     const material: Material = { knowledge: knowledge.filter(stays), context: context.filter(stays) };
     const compose = (kept: Material): ChatMessage[] => [
-      ...openingMessages(persona, inquiry.subject, kept),
+      ...openingMessages(persona, inquiry.subject, kept, inquiry.hint),
       ...later.messages,
     ];
     return sendFitting(model, material, compose, async (messages, kept) => {

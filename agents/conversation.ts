@@ -1,9 +1,10 @@
-import { type ChatMessage, type ChatModel, estimateTokens } from "../core/chat.js";
+import type { ChatMessage, ChatModel } from "../core/chat.js";
 import type { Reference, SpokenTurn } from "../core/decision.js";
 import { CallError } from "../core/errors.js";
+import type { Scope } from "../core/seam.js";
 import type { Subject } from "../core/subject.js";
 import { callersFirst } from "./context.js";
-import { fits } from "./inquiry.js";
+import { fits, tooLong } from "./inquiry.js";
 import { opinionText } from "./opinion.js";
 import type { Persona } from "./persona.js";
 import { fill, numberedCode, quote } from "./prompt-text.js";
@@ -14,14 +15,27 @@ export interface Material {
   readonly context: readonly Reference[];
 }
 
-export function openingMessages(persona: Persona, subject: Subject, material: Material): ChatMessage[] {
+/** Without a hint it is empty, so that a paragraph of `{{hint}}` alone leaves no gap. */
+function hintText(hint: Scope["hint"]): string {
+  return hint ? quote(hint.description ? `${hint.cwe}: ${hint.description.trim()}` : hint.cwe) : "";
+}
+
+export function openingMessages(
+  persona: Persona,
+  subject: Subject,
+  material: Material,
+  hint?: Scope["hint"],
+): ChatMessage[] {
   const system = [persona.role, persona.standards, persona.format].map((part) => part.trim()).filter(Boolean);
   const [knowledge = "", context = ""] = [material.knowledge, callersFirst(material.context)].map((references) =>
     references.map(({ text }) => text).join("\n\n"),
   );
   return [
     { role: "system", content: system.join("\n\n") },
-    { role: "user", content: fill(persona.task, { code: numberedCode(subject), knowledge, context }) },
+    {
+      role: "user",
+      content: fill(persona.task, { code: numberedCode(subject), knowledge, context, hint: hintText(hint) }),
+    },
   ];
 }
 
@@ -60,10 +74,7 @@ export async function sendFitting<Value>(
   const canShed = material[list].length > 0;
   if (!fits(model, messages)) {
     if (canShed) return sendFitting(model, { ...material, [list]: material[list].slice(0, -1) }, compose, send);
-    throw new CallError(
-      "too-long",
-      `too long for ${model.label}: about ${estimateTokens(messages)} tokens and a reply, where contextTokens is ${model.contextTokens}`,
-    );
+    throw tooLong(model, messages);
   }
   try {
     return await send(messages, material);

@@ -1,8 +1,9 @@
 import { type ChatMessage, type ChatModel, type ChatReply, type ChatRequest, estimateTokens } from "../core/chat.js";
-import { CallError } from "../core/errors.js";
+import { CallError, InputError } from "../core/errors.js";
 import type { LookupStep, Scope, Step } from "../core/seam.js";
 import type { Subject } from "../core/subject.js";
 import type { KnowledgeBase } from "../knowledge-bases/knowledge-base.js";
+import { fill } from "./prompt-text.js";
 import { withoutThinking } from "./reading/thinking.js";
 
 /** Room kept for the reply of a model that has no `maxTokens`. */
@@ -14,15 +15,26 @@ const ECHO_CHARACTERS = 6000;
 export class Inquiry {
   /** The function under review. */
   readonly subject: Subject;
+  /** The weakness to look for, if the run gives a `hint`. */
+  readonly hint: Scope["hint"];
   readonly #scope: Scope;
   readonly #voice: Voice;
   readonly #round: number;
 
   constructor(scope: Scope, voice: Voice, round: number) {
     this.subject = scope.subject;
+    this.hint = scope.hint;
     this.#scope = scope;
     this.#voice = voice;
     this.#round = round;
+  }
+
+  /** One of the `prompts` of the agent's persona, with each `{{placeholder}}` filled from `values`. */
+  prompt(name: string, values: Readonly<Record<string, string>> = {}): string {
+    const { prompts = {} } = this.#voice.persona;
+    if (!Object.hasOwn(prompts, name))
+      throw new InputError(`agents.${this.#voice.name}.persona needs prompts.${name}.`);
+    return fill(prompts[name] as string, values);
   }
 
   /** The `top` entries of a knowledge base that are nearest to `query`. */
@@ -45,6 +57,7 @@ export class Inquiry {
    * once to restate. A failure is thrown, and ends the agent's turn.
    */
   async ask<Value>(request: ChatRequest, read: (reply: ChatReply) => Value | undefined): Promise<Value> {
+    if (!fits(this.#voice.model, request.messages)) throw tooLong(this.#voice.model, request.messages);
     const first = await this.#call(request, read);
     if (first.value !== undefined) return first.value;
     const shown = (withoutThinking(first.reply.text) ?? "").trim().slice(0, ECHO_CHARACTERS);
@@ -95,7 +108,12 @@ export class Inquiry {
 export interface Voice {
   readonly name: string;
   readonly model: ChatModel;
-  readonly persona: { readonly restate: string };
+  readonly persona: { readonly restate: string; readonly prompts?: Readonly<Record<string, string>> | undefined };
+}
+
+export function tooLong({ label, contextTokens }: ChatModel, messages: readonly ChatMessage[]): CallError {
+  const size = `about ${estimateTokens(messages)} tokens and a reply`;
+  return new CallError("too-long", `too long for ${label}: ${size}, where contextTokens is ${contextTokens}`);
 }
 
 /** Whether the model's context, where it is known, has room for these messages and a reply. */

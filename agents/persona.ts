@@ -18,14 +18,25 @@ export const personaSchema = z.strictObject({
   role: template().regex(/\S/, "must not be empty").describe("Who the agent is, and how it reasons."),
   standards: template().describe("What counts as evidence. Follows the role in the system message."),
   format: template().describe("How to answer. Ends the system message."),
-  task: template(["code"], ["knowledge", "context"]).describe("The first user message."),
+  task: template(["code"], ["knowledge", "context", "hint"]).describe("The first user message."),
   debate: template(["peers"], ["round"]).describe("Asks for a new opinion after hearing the peers."),
   earlierRound: template([], ["round"]).describe("Stands in for the peers' opinions of a round that has passed."),
   restate: template().describe("Asks once more after an unreadable reply."),
+  prompts: z
+    .record(z.string(), z.string())
+    .optional()
+    .describe("The prompts that the agent's strategy asks with, by name. Each replaces the strategy's own."),
 });
 
 /** All of an agent's prompts. A persona file needs only `role`; the rest have defaults. */
 export type Persona = z.infer<typeof personaSchema>;
+
+/** Prompts that some code asks with. They join its agent's persona, so a user can replace them and a run stores them. */
+export interface PromptSet {
+  /** A YAML file with the text of each. */
+  readonly defaults: URL;
+  readonly templates: Readonly<Record<string, z.ZodString>>;
+}
 
 /** The folder of the built-in personas. `defaults.yaml` holds what a persona leaves out. */
 export const personaFolder = new URL("./personas/", import.meta.url);

@@ -1,4 +1,5 @@
 import type { AgentParts } from "../../agents/agent.js";
+import type { PromptSet } from "../../agents/persona.js";
 import { placeholdersIn } from "../../agents/prompt-text.js";
 import type { Resources } from "../../agents/strategies.js";
 import type { ChatModel } from "../../core/chat.js";
@@ -16,6 +17,7 @@ import { createEmbedder } from "../providers/embedders.js";
 import { createModel } from "../providers/models.js";
 import { loadPairs, loadRules } from "./knowledge.js";
 import type { Supplied } from "./options.js";
+import { withPrompts } from "./prompts.js";
 import { type BaseName, loadStrategy } from "./strategies.js";
 
 /** An agent's parts, and the settings that they were made from. */
@@ -94,13 +96,16 @@ export class Cast {
     return roles;
   }
 
-  async role(name: string, settings: AgentSettings): Promise<Role> {
+  /** `promptSets` are the prompts that the role asks with beyond its strategy's. */
+  async role(name: string, settings: AgentSettings, promptSets: readonly PromptSet[] = []): Promise<Role> {
     if (this.roles.some((role) => role.name === name)) {
       throw new InputError(`${this.#place("agents", name)}: the protocol has a role of that name. Choose another.`);
     }
-    const persona = await loadPersona(settings.persona ?? name, this.#trusted("agents", name, "persona"));
+    const personaPlace = this.#trusted("agents", name, "persona");
+    const given = await loadPersona(settings.persona ?? name, personaPlace);
     const source = this.#supplied.strategies.get(name) ?? settings.strategy ?? "none";
     const { strategy, bases } = await loadStrategy(source, this.#trusted("agents", name, "strategy"));
+    const persona = await withPrompts(given, promptSets, personaPlace);
     const shows = placeholdersIn(persona.task);
     if (bases.length > 0 && typeof source === "string" && !shows.includes("knowledge")) {
       throw new InputError(

@@ -1,0 +1,14 @@
+import { fileURLToPath } from "node:url";
+import { z } from "zod";
+import type { Persona, PromptSet } from "../../agents/persona.js";
+import { readYamlFile } from "../files/structured.js";
+import { validate } from "../files/validate.js";
+
+/** A persona with the default of each prompt in `sets` that it leaves out. Its own are checked against them. */
+export async function withPrompts(persona: Persona, sets: readonly PromptSet[], place: string): Promise<Persona> {
+  if (sets.length === 0) return persona;
+  const defaults = await Promise.all(sets.map(({ defaults }) => readYamlFile(fileURLToPath(defaults))));
+  const templates: PromptSet["templates"] = Object.assign({}, ...sets.map(({ templates }) => templates));
+  const prompts: unknown = Object.assign({}, ...defaults, persona.prompts);
+  return { ...persona, ...validate(z.object({ prompts: z.strictObject(templates) }), { prompts }, place) };
+}
