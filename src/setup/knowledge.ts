@@ -1,34 +1,51 @@
-import type { z } from "zod";
 import { InputError } from "../../core/errors.js";
-import { type Pair, pairSchema, type Rule, ruleSchema } from "../../knowledge-bases/entries.js";
+import type { Pair, Rule } from "../../knowledge-bases/entries.js";
 import { loadStarterPairs, loadStarterRules } from "../../knowledge-bases/starter.js";
 import { isPath } from "../config/places.js";
 import { readEntries } from "../files/entries.js";
-import { suggestion } from "../files/validate.js";
+import { createCollection } from "../kb/merge.js";
+import { BUILT_IN, type EntryOf, entrySchemas, readBase } from "../kb/store.js";
 
-interface Kind<Entry> {
-  readonly schema: z.ZodType<Entry>;
-  readonly builtIn: string;
-  readonly loadBuiltIn: () => Promise<Entry[]>;
-}
+type Sources = string | readonly string[];
 
-async function loadSources<Entry>(
-  kind: Kind<Entry>,
-  sources: string | readonly string[],
+/**
+ * Named bases may overlap, as the built-in rules and CERT's own pages do: the first in the list keeps the entry. A file
+ * is taken as it is written, so an id that it repeats is the user's to mend.
+ */
+async function loadSources<Kind extends keyof typeof BUILT_IN>(
+  kind: Kind,
+  loadBuiltIn: () => Promise<EntryOf[Kind][]>,
+  sources: Sources,
   place: string,
-): Promise<Entry[]> {
-  const load = (source: string): Promise<Entry[]> => {
-    if (isPath(source)) return readEntries(source, kind.schema);
-    if (source === kind.builtIn) return kind.loadBuiltIn();
-    throw new InputError(`${place}: no knowledge base is named "${source}". ${suggestion(source, [kind.builtIn])}`);
+): Promise<EntryOf[Kind][]> {
+  const load = async (source: string): Promise<EntryOf[Kind][]> => {
+    if (isPath(source)) return readEntries(source, entrySchemas[kind]);
+    if (source === BUILT_IN[kind]) return loadBuiltIn();
+    try {
+      return (await readBase(source, kind)).entries;
+    } catch (cause) {
+      throw cause instanceof InputError ? new InputError(`${place}: ${cause.message}`, { cause }) : cause;
+    }
   };
-  return (await Promise.all([sources].flat().map(load))).flat();
+  const names = [...new Set([sources].flat())];
+  const loaded = await Promise.all(names.map(load));
+  if (names.filter((name) => !isPath(name)).length < 2) return loaded.flat();
+  const named = createCollection(kind);
+  const spans = loaded.map((entries, index) => {
+    if (isPath(names[index])) return () => entries;
+    const start = named.entries.length;
+    for (const entry of entries) named.add(entry);
+    const end = named.entries.length;
+    // A later base may still add a lesson or a CVE to these.
+    return () => named.entries.slice(start, end);
+  });
+  return spans.flatMap((span) => span());
 }
 
-export function loadRules(sources: string | readonly string[], place: string): Promise<Rule[]> {
-  return loadSources({ schema: ruleSchema, builtIn: "cert", loadBuiltIn: loadStarterRules }, sources, place);
+export function loadRules(sources: Sources, place: string): Promise<Rule[]> {
+  return loadSources("rules", loadStarterRules, sources, place);
 }
 
-export function loadPairs(sources: string | readonly string[], place: string): Promise<Pair[]> {
-  return loadSources({ schema: pairSchema, builtIn: "starter", loadBuiltIn: loadStarterPairs }, sources, place);
+export function loadPairs(sources: Sources, place: string): Promise<Pair[]> {
+  return loadSources("pairs", loadStarterPairs, sources, place);
 }
