@@ -33,11 +33,18 @@ export type Outcome<Value = unknown> =
  */
 export type Seam = (place: Place, step: Step) => Promise<Outcome>;
 
+/** The kind of weakness to look for. Agents get one only if the config's `hint` asks for it. */
+export interface Hint {
+  readonly cwe: string;
+  readonly description?: string | undefined;
+}
+
 /** One review of one function, as its agents see it. */
 export interface Scope {
   readonly subject: Subject;
   readonly repeat: number;
   readonly seam: Seam;
+  readonly hint?: Hint | undefined;
   /** The place of the next step that `agent` takes in `round`. */
   nextPlace(agent: string, round: number): Place;
   /** The ids to leave out of a search, for reasons that agents don't get to know. */

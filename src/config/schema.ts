@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { personaSchema } from "../../agents/persona.js";
+import { normalizeCwe } from "../../core/cwe.js";
 import { deadlockRuleNames } from "../../graphs/deadlock.js";
 import { embeddingSettingsSchema, modelSettingsSchema } from "../providers/settings.js";
 
@@ -29,6 +30,12 @@ function sources(fallback: string, description: string): z.ZodDefault<z.ZodType<
     .default(fallback);
 }
 
+const hint = z.union([z.string(), z.int()]).transform((value, context) => {
+  const id = value === "truth" ? value : normalizeCwe(value);
+  if (!id) context.addIssue(`${JSON.stringify(value)} is neither truth nor a CWE id, such as CWE-787`);
+  return id ?? z.NEVER;
+});
+
 export const configSchema = z.strictObject({
   $schema: z.string().optional(),
   preset: text.optional().describe("The preset that the other keys are merged over. Default: default."),
@@ -39,6 +46,9 @@ export const configSchema = z.strictObject({
     .describe("Chat models by name. default serves every role that names no model. An entry is replaced whole."),
   agents: z.record(name, agentSchema).default({}).describe("Merged over the preset's agents. null removes one."),
   context: z.boolean().default(true).describe("Show agents a function's callers and callees, where they are known."),
+  hint: hint
+    .optional()
+    .describe("The weakness that agents which take a hint look for: a CWE id, or truth for each pair's own in eval."),
   debate: z
     .strictObject({
       maxRounds: z.int().min(0).max(1000).default(2).describe("Rounds after the opening opinions. 0 is a vote."),

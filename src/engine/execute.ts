@@ -8,6 +8,7 @@ import type { SpendingReport } from "../run/spending.js";
 import type { ReviewRunnable } from "../setup/protocols.js";
 import type { Allowance, Budget } from "./budget.js";
 import type { Dispatcher } from "./dispatcher.js";
+import { hintOf } from "./hints.js";
 import { review } from "./review.js";
 import { loggingSeam } from "./seams.js";
 
@@ -78,7 +79,8 @@ export async function execute(run: StoredRun, execution: Execution): Promise<voi
     };
     const excluded = async (base: ListedBase): Promise<readonly string[]> =>
       (await execution.exclusions?.(item, base)) ?? [];
-    const decision = await review(graph, createScope({ subject, repeat, seam, record, excluded }));
+    const hint = hintOf(run.manifest, item);
+    const decision = await review(graph, createScope({ subject, repeat, hint, seam, record, excluded }));
     log.append({ type: "decision", ...where, decision });
     done++;
     report({ subject, decision });

@@ -6,6 +6,7 @@ import { openWholeRun, type Run, type StoredRun } from "../run/run.js";
 import type { ConfigOptions } from "../setup/options.js";
 import type { ReviewRunnable } from "../setup/protocols.js";
 import { notifyOnStandardError } from "../terminal/status.js";
+import { hintOf } from "./hints.js";
 import { storedLayer } from "./manifest.js";
 import { review } from "./review.js";
 import { replaySeam } from "./seams.js";
@@ -49,7 +50,9 @@ export async function replayRun(run: StoredRun, { graph, ...options }: ReplayOpt
     const history = log.history(id, repeat);
     const seam = replaySeam(history, log.path);
     const turns: Turn[] = [];
-    const scope = createScope({ subject: log.item(id).subject, repeat, seam, record: (turn) => turns.push(turn) });
+    const item = log.item(id);
+    const hint = hintOf(manifest, item);
+    const scope = createScope({ subject: item.subject, repeat, hint, seam, record: (turn) => turns.push(turn) });
     const decision = await review(stage.graph, scope);
     const departure = decisionDeparture(decision, logged.decision) ?? turnDeparture(turns, history.turns);
     if (departure) {

@@ -12,6 +12,7 @@ import { checkBatchable, writeBatchFiles } from "./batch.js";
 import { createEstimator, type Estimate, emptyEstimate } from "./estimate.js";
 import { type Exclusions, execute } from "./execute.js";
 import { type Fork, hasSameKnowledge, inheritedKnowledge, NOT_LIVE } from "./forking.js";
+import { hintsFor } from "./hints.js";
 import { checkInputs, type Items, logInputs } from "./inputs.js";
 import { checkResumable, describeRun, type Particulars, storedLayer } from "./manifest.js";
 import { type RunControls, type RunOptions, splitRunOptions } from "./options.js";
@@ -106,7 +107,8 @@ export async function startRun(work: Work, options: RunOptions & FoundConfig): P
     const manifest = await describeRun(particularsOf(work, inputs), cast, inherited);
     if (was) await checkResumable(folder, was, manifest);
     const beginning = was && { createdAt: was.createdAt, forkOf: was.forkOf };
-    const run = new StoredRun(folder, { ...manifest, ...beginning }, log);
+    const hints = await hintsFor(manifest, log, [was, parent?.manifest], notify);
+    const run = new StoredRun(folder, { ...manifest, ...beginning, ...(hints && { hints }) }, log);
     await writeManifest(folder, run.manifest);
 
     const estimate =

@@ -40,6 +40,8 @@ export const manifestSchema = z.object({
   ),
   /** The digest and settings of each knowledge base. */
   knowledge: object,
+  /** Each hint that agents were given, in the words of the time. Absent unless the config sets `hint`. */
+  hints: z.array(z.object({ cwe: z.string(), description: z.string().optional() })).optional(),
   inputs: z.object({ count: z.int(), digest: z.string() }),
   /** The command's own settings that shape requests or decisions. */
   settings: object,
