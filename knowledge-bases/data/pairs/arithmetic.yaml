@@ -40,6 +40,22 @@
         *count_out = count;
         return table;
     }
+  lesson:
+    purpose: Reads a table of 32-bit offsets from a container box into a new array.
+    behaviour: >-
+      Reads the entry count, multiplies it into a byte size, checks that against the input, allocates the
+      array, and decodes each entry into it.
+    cause:
+      trigger: Input declares so many elements that their total width does not fit the arithmetic used.
+      abstract: >-
+        A multiplication that sizes an allocation can wrap, while the loop that fills it runs for the unwrapped
+        number.
+      detail: >-
+        An untrusted number of elements is multiplied by the element width with no upper limit. The wrapped
+        product passes validation and yields a small block, which the loop then overruns.
+    fix: >-
+      Before multiplying, refuse any number of elements above the largest representable value divided by the
+      element width.
   source: model-written
   licence: MIT
 
@@ -80,6 +96,18 @@
         }
         return value > limit ? -EFBIG : value;
     }
+  lesson:
+    purpose: Parses a decimal content length and holds it to a limit.
+    behaviour: >-
+      Refuses an empty string and non-digits, accumulates the digits into an integer, then compares the result
+      with the limit.
+    cause:
+      trigger: Input holds a numeral longer than the accumulator can represent.
+      abstract: A number is range-checked only after the arithmetic that builds it may have overflowed.
+      detail: >-
+        Each step multiplies and adds into a signed accumulator unchecked. After an overflow the result can be
+        small or negative, and passes the final comparison.
+    fix: Before each step, test that the multiplication and addition will stay representable, and fail if not.
   source: model-written
   licence: MIT
 
@@ -116,6 +144,18 @@
         out->len = size;
         return 0;
     }
+  lesson:
+    purpose: Gives a view of one section inside a binary image.
+    behaviour: >-
+      Reads the section's offset and size from the header, checks the range against the image's length, and
+      stores a pointer and a length.
+    cause:
+      trigger: Input gives a start and an extent whose sum exceeds the width of their type.
+      abstract: A range check adds two untrusted numbers, and the sum can wrap to a value that passes.
+      detail: >-
+        The end of a region is computed in fixed-width arithmetic and compared with the buffer's length. A huge
+        extent wraps the sum, so the caller receives a region that reaches outside the buffer.
+    fix: Check the start against the buffer's length, then compare the extent with what remains, by subtraction.
   source: model-written
   licence: MIT
 
@@ -154,6 +194,18 @@
         audio->frames = get_be32(hdr + 4) / audio->frame_size;
         return 0;
     }
+  lesson:
+    purpose: Reads an audio header and works out the frame size and the number of frames.
+    behaviour: >-
+      Reads the channel count and sample width, validates them, computes the frame size, and divides the data
+      length by it.
+    cause:
+      trigger: Input gives a field that is not zero but is small enough to round down to zero.
+      abstract: The inputs of a divisor are validated, but the derived divisor can still be zero.
+      detail: >-
+        An untrusted field passes a test for zero and then goes through a truncating division. The result, now
+        zero, becomes a factor of a later divisor.
+    fix: Test the computed divisor itself for zero just before dividing, and reject the input.
   source: model-written
   licence: MIT
 
@@ -188,6 +240,18 @@
         }
         return 0;
     }
+  lesson:
+    purpose: Computes the output shape of a two-dimensional pooling layer.
+    behaviour: >-
+      For each axis, validates the window and the stride, and divides the remaining input extent by the
+      stride.
+    cause:
+      trigger: An untrusted step parameter is exactly zero.
+      abstract: Validation of a divisor refuses negative values but lets zero through.
+      detail: >-
+        A configuration value is checked with a strict comparison against zero and is then divided by, so the
+        boundary value crashes the process.
+    fix: Require the divisor to be strictly positive before it is used.
   source: model-written
   licence: MIT
 
@@ -234,5 +298,17 @@
         }
         return NULL;
     }
+  lesson:
+    purpose: Picks a healthy backend by weight from a hash.
+    behaviour: >-
+      Sums the weights of the healthy backends, reduces the hash by that sum, and walks the list to the
+      backend that holds that point.
+    cause:
+      trigger: A collection is not empty, but none of its members contributes to a sum.
+      abstract: The guard before a remainder operation tests a related quantity instead of the modulus.
+      detail: >-
+        The modulus is a sum over only the eligible members. The code checks that members exist, which does not
+        keep the sum from being zero.
+    fix: Test the sum that serves as the modulus for zero, and leave early when it is.
   source: model-written
   licence: MIT

@@ -30,6 +30,18 @@
         out->timestamp = get_be32(pkt + 4);
         return 0;
     }
+  lesson:
+    purpose: Parses the fixed header of an RTP packet.
+    behaviour: >-
+      Checks the packet's length, extracts and checks the version, and stores the payload type, sequence
+      number and timestamp.
+    cause:
+      trigger: A remote sender puts an unexpected value in a header field.
+      abstract: Untrusted input is validated by an assertion, which ends the process when it fails.
+      detail: >-
+        A field decoded straight from a packet is asserted to equal a constant. Nothing earlier restricts it, so
+        one malformed packet aborts the program.
+    fix: Replace the assertion with an ordinary test that gives the caller an error.
   source: model-written
   licence: MIT
 
@@ -67,6 +79,18 @@
             return -EINVAL;
         }
     }
+  lesson:
+    purpose: Maps a two-bit code in a flags byte to a block size.
+    behaviour: >-
+      Extracts the code, returns the size for each of three known values, and treats the fourth in a default
+      branch.
+    cause:
+      trigger: Input carries a reserved value of an encoded field.
+      abstract: A branch is asserted to be impossible although outside data can select it.
+      detail: >-
+        A selection covers fewer values than the untrusted field can hold, and its fallback branch fails an
+        assertion, aborting the process.
+    fix: Remove the assertion and report the unhandled value as invalid input.
   source: model-written
   licence: MIT
 
@@ -102,6 +126,18 @@
         xfer->active = true;
         return 0;
     }
+  lesson:
+    purpose: Starts a transfer when a peer's start message arrives.
+    behaviour: >-
+      Checks the message's length and the transfer's state, records the expected size, resets the progress and
+      marks the transfer active.
+    cause:
+      trigger: A peer sends an opening message while the previous operation is still running.
+      abstract: An assertion on protocol state depends on the order of messages, which the peer controls.
+      detail: >-
+        The handler asserts that it is idle, but nothing stops the same message from arriving twice, so the
+        second one aborts the process.
+    fix: Test the state at run time and refuse an untimely message with an error.
   source: model-written
   licence: MIT
 
@@ -142,6 +178,16 @@
         buf[n] = '\0';
         return 0;
     }
+  lesson:
+    purpose: Reads a short text attribute from a descriptor into a string.
+    behaviour: Reads into the buffer, retrying when interrupted, drops a trailing newline, and terminates the string.
+    cause:
+      trigger: An input call fails and gives a negative result.
+      abstract: A result that is either a length or an error code is used as an index without a test for the error.
+      detail: >-
+        Only one kind of failure is handled, by retrying. Any other leaves a negative number that is used to
+        place a terminator before the start of the buffer.
+    fix: Leave with an error on every negative result, before that result is used as a length.
   source: model-written
   licence: MIT
 
@@ -180,6 +226,18 @@
         dev->version = fw->version;
         return 0;
     }
+  lesson:
+    purpose: Installs signed firmware on a device.
+    behaviour: >-
+      Refuses an older version, verifies the signature, writes the image to flash, and records the new
+      version.
+    cause:
+      trigger: Malformed input makes a verification routine report an error instead of a plain rejection.
+      abstract: A security check with three outcomes is treated as a boolean, so an error counts as success.
+      detail: >-
+        The verifier gives a positive value for success, zero for a mismatch and a negative value for errors.
+        Only zero is refused, so unverified data is accepted.
+    fix: Go on only when the result equals the one value that means success.
   source: model-written
   licence: MIT
 
@@ -221,5 +279,17 @@
         mutex_unlock(&quota->lock);
         return ret;
     }
+  lesson:
+    purpose: Charges bytes against a quota under its lock.
+    behaviour: >-
+      Takes the lock, skips an unlimited quota, refuses a charge that would exceed the limit, adds the bytes,
+      and unlocks.
+    cause:
+      trigger: An error condition arises inside a critical section.
+      abstract: One exit path leaves the function while it still holds a mutex.
+      detail: >-
+        The usual paths go through a common exit that releases the mutex, but an error branch leaves directly,
+        so every later caller blocks for ever.
+    fix: Send the error path through the common exit, so that every path releases the mutex.
   source: model-written
   licence: MIT

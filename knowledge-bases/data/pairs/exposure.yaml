@@ -30,6 +30,18 @@
         port->tx_len = len;
         return port_kick(port);
     }
+  lesson:
+    purpose: Queues a network frame for transmission, padded to the minimum length.
+    behaviour: >-
+      Checks the frame's size, copies it to the transmit buffer, raises a short length to the minimum, and
+      starts the port.
+    cause:
+      trigger: A message shorter than the minimum is sent from a buffer that was used before.
+      abstract: More bytes are sent than were written, which discloses stale memory.
+      detail: >-
+        The outgoing length is raised to a minimum after the payload is copied. The gap is never initialised, so
+        earlier contents reach the receiver.
+    fix: Zero the bytes between the end of the payload and the padded length before sending.
   source: model-written
   licence: MIT
 
@@ -68,6 +80,16 @@
         free(info);
         return ret;
     }
+  lesson:
+    purpose: Reports a link's state, speed and name to user space.
+    behaviour: Allocates a reply, fills its fields, copies the whole structure to the user's buffer, and frees it.
+    cause:
+      trigger: A less privileged caller asks for a record that has padding or a partly used array.
+      abstract: A partly initialised object is copied whole across a trust boundary.
+      detail: >-
+        The record is allocated without clearing and filled member by member. Padding and the tail of a string
+        member keep old heap contents, which the caller receives.
+    fix: Zero the whole object when it is allocated, before filling its members.
   source: model-written
   licence: MIT
 
@@ -104,5 +126,15 @@
         }
         return 0;
     }
+  lesson:
+    purpose: Checks a user name and password given as one credential string.
+    behaviour: Splits the credential at its colon, checks the account, and logs a warning when the login is refused.
+    cause:
+      trigger: Authentication fails, and someone can read the log.
+      abstract: A secret is written to a diagnostic channel along with harmless data.
+      detail: >-
+        The failure path logs an entire string that holds both an identity and its password, exposing the
+        password to all readers of the log.
+    fix: Log only the part that is not secret, bounded by its length.
   source: model-written
   licence: MIT

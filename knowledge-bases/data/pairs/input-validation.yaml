@@ -35,6 +35,18 @@
         }
         return count;
     }
+  lesson:
+    purpose: Counts the endpoint descriptors in a buffer of variable-length descriptors.
+    behaviour: >-
+      Walks the buffer, checks each descriptor's length against what remains, counts endpoints, and advances
+      by that length.
+    cause:
+      trigger: A record in the input declares a length of zero.
+      abstract: A loop advances by an untrusted amount that has an upper bound but no lower one.
+      detail: >-
+        Each record's own length moves the cursor. A length of zero passes the check against the remaining bytes
+        and makes no progress, so the loop never ends.
+    fix: Refuse any record whose declared length is smaller than its header.
   source: model-written
   licence: MIT
 
@@ -73,6 +85,18 @@
             return -ENAMETOOLONG;
         return 0;
     }
+  lesson:
+    purpose: Builds the path at which an archive member is extracted.
+    behaviour: >-
+      Refuses empty, absolute and parent-relative names, joins the name to the root, and checks for
+      truncation.
+    cause:
+      trigger: An untrusted path holds parent-directory components after its first component.
+      abstract: A check for path traversal looks only at the start of the path.
+      detail: >-
+        Only a leading parent reference is refused. A path that descends first and then climbs is joined to the
+        base directory and resolves outside it.
+    fix: Examine every component of the path, and refuse it if any refers to the parent directory.
   source: model-written
   licence: MIT
 
@@ -109,5 +133,17 @@
         vol->blocks = get_be32(sb + 3);
         return 0;
     }
+  lesson:
+    purpose: Reads a volume's block size and block count from its superblock.
+    behaviour: >-
+      Checks the length and magic number, computes the block size from an exponent, checks its range, and
+      stores the geometry.
+    cause:
+      trigger: Input gives an exponent at least as large as the width of the shifted type.
+      abstract: An untrusted value is used as a shift count, and only the result is validated.
+      detail: >-
+        The shift happens before any check on its count. An oversized count is undefined and can produce a
+        result that passes the later range test.
+    fix: Validate the exponent against its largest legal value before shifting.
   source: model-written
   licence: MIT

@@ -34,6 +34,16 @@
         }
         return removed;
     }
+  lesson:
+    purpose: Removes the expired leases from a pool.
+    behaviour: Walks the list of leases, unlinks and frees each one that has expired, and returns how many it removed.
+    cause:
+      trigger: An element is deleted during a walk over a linked container.
+      abstract: A loop advances through an element that its body has already released.
+      detail: >-
+        The body deallocates the current element, and the loop's step then reads the successor link from the
+        deallocated memory.
+    fix: Save the successor before the body can release the element, and advance through the saved copy.
   source: model-written
   licence: MIT
 
@@ -76,6 +86,18 @@
         parent->children++;
         return 0;
     }
+  lesson:
+    purpose: Adds a child node to a tree that is stored in a growable array.
+    behaviour: >-
+      Validates the parent's index, doubles the array if it is full, appends the new node, and increments the
+      parent's child count.
+    cause:
+      trigger: An insertion makes a full array grow, and the array moves.
+      abstract: A pointer into a block is kept across a reallocation of that block.
+      detail: >-
+        The address of an element is taken before the array may be resized and is written through afterwards,
+        when it can refer to freed memory.
+    fix: Keep an index, and take the element's address only after any reallocation.
   source: model-written
   licence: MIT
 
@@ -108,6 +130,16 @@
             queue->bytes += req->len;
         request_put(req);
     }
+  lesson:
+    purpose: Completes a request and updates its queue's statistics.
+    behaviour: >-
+      Stores the status, decrements the in-flight count, drops the request's reference, and counts an error or
+      the bytes moved.
+    cause:
+      trigger: The function holds the last reference to a counted object.
+      abstract: An object is accessed after the reference that kept it alive was dropped.
+      detail: Dropping the reference can destroy the object, yet a later statement still reads one of its members.
+    fix: Drop the reference only after the last access to the object.
   source: model-written
   licence: MIT
 
@@ -146,6 +178,16 @@
         free(route);
         return 0;
     }
+  lesson:
+    purpose: Removes the route for a destination from a routing table.
+    behaviour: Searches the list for the destination, unlinks the matching route, and frees it.
+    cause:
+      trigger: An element is deleted while a secondary pointer, such as a lookup cache, still refers to it.
+      abstract: An object is released without clearing every long-lived pointer to it.
+      detail: >-
+        The element is unlinked from its main container and deallocated, but a cached alias remains, and a later
+        lookup follows it into freed memory.
+    fix: Before releasing the object, clear each cached pointer that refers to it.
   source: model-written
   licence: MIT
 
@@ -193,6 +235,18 @@
         free(body);
         return NULL;
     }
+  lesson:
+    purpose: Copies a chunk's body into a new buffer and verifies its checksum.
+    behaviour: >-
+      Checks the declared length, allocates and copies the body, compares the checksum, and cleans up at a
+      shared label on failure.
+    cause:
+      trigger: A validation step fails after a buffer has been allocated.
+      abstract: An error branch releases a resource that the shared cleanup code releases again.
+      detail: >-
+        The branch deallocates the buffer and jumps, with the pointer unchanged, to a common exit that
+        deallocates the same pointer.
+    fix: Release the resource in exactly one place, leaving it to the common exit.
   source: model-written
   licence: MIT
 
@@ -232,6 +286,18 @@
         session->key_len = len;
         return 0;
     }
+  lesson:
+    purpose: Replaces a session's key.
+    behaviour: Frees the old key, validates the new length, allocates a buffer, and copies the new key into it.
+    cause:
+      trigger: >-
+        A replacement is rejected after the old value has been released, and the owner is later reused or
+        destroyed.
+      abstract: An early exit leaves a dangling pointer in an object that outlives the call.
+      detail: >-
+        A member is deallocated before the arguments are validated. The error path keeps the stale address, so
+        the next update or the teardown deallocates it again.
+    fix: Set the member to null immediately after releasing it, before any path can leave.
   source: model-written
   licence: MIT
 
@@ -280,6 +346,18 @@
         track_free(copy);
         return NULL;
     }
+  lesson:
+    purpose: Makes a deep copy of a track.
+    behaviour: >-
+      Allocates a track, copies the source's fields, duplicates its name and label, and destroys the copy if a
+      duplication fails.
+    cause:
+      trigger: An allocation fails partway through duplicating an object.
+      abstract: Cleanup of a partly built duplicate releases memory that still belongs to the original.
+      detail: >-
+        A whole-structure assignment makes both objects share their owned pointers. The error path destroys the
+        duplicate before all are replaced, and the original's owner later releases the same memory.
+    fix: Clear the borrowed pointers in the duplicate before any step that can fail.
   source: model-written
   licence: MIT
 
@@ -328,6 +406,18 @@
         free(nic);
         return NULL;
     }
+  lesson:
+    purpose: Creates a network interface with receive and transmit rings.
+    behaviour: >-
+      Allocates the device, then each ring in turn, records the slot count, and unwinds through labels on
+      failure.
+    cause:
+      trigger: A later allocation in a sequence fails after earlier ones succeeded.
+      abstract: An error path releases only some of the resources acquired so far.
+      detail: >-
+        The failure jumps to cleanup meant for an earlier stage, which deallocates the containing object but not
+        a buffer that it owns, losing the only pointer to that buffer.
+    fix: Give each stage its own cleanup step, and release everything acquired in reverse order.
   source: model-written
   licence: MIT
 
@@ -365,6 +455,18 @@
         }
         return req->host ? 0 : -EINVAL;
     }
+  lesson:
+    purpose: Extracts the Host header from a request's lines.
+    behaviour: >-
+      Scans the lines for the header, duplicates its trimmed value into the request, and fails if there was
+      none.
+    cause:
+      trigger: Input repeats a field that is expected only once.
+      abstract: An owning pointer is overwritten without releasing what it pointed to.
+      detail: >-
+        Each occurrence allocates a copy and stores it in the same member. Earlier copies become unreachable, so
+        a sender can leak memory at will.
+    fix: Release the previous allocation before storing the new one.
   source: model-written
   licence: MIT
 
@@ -406,5 +508,15 @@
         queue->slots[queue->count++] = event;
         return 0;
     }
+  lesson:
+    purpose: Posts a copy of some data as an event on a bounded queue.
+    behaviour: Allocates and fills an event, counts a drop if the queue is full, and otherwise appends the event.
+    cause:
+      trigger: Items keep arriving while a bounded container is full.
+      abstract: An early exit neither hands over nor releases a fresh allocation.
+      detail: >-
+        The object is allocated before the capacity test. The rejection path leaves without storing or
+        deallocating it, so each rejected item leaks.
+    fix: Release the object on the path where ownership is not transferred.
   source: model-written
   licence: MIT

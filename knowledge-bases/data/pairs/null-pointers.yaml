@@ -31,6 +31,18 @@
         out->value = sep + 1;
         return 1;
     }
+  lesson:
+    purpose: Splits a configuration line into a key and a value.
+    behaviour: >-
+      Skips leading blanks, ignores comments and empty lines, finds the equals sign, cuts the line there, and
+      stores both parts.
+    cause:
+      trigger: Input lacks the delimiter that the parser expects.
+      abstract: The result of a search that can find nothing is dereferenced unchecked.
+      detail: >-
+        A string search gives a null pointer when the delimiter is absent, and the code writes through that
+        pointer at once.
+    fix: Test the search result for null and reject the input before using it.
   source: model-written
   licence: MIT
 
@@ -73,6 +85,18 @@
             return -EPROTO;
         }
     }
+  lesson:
+    purpose: Dispatches a connection's messages by type.
+    behaviour: >-
+      Allocates the stream on an open message, adds to its received count on a data message, and refuses other
+      types.
+    cause:
+      trigger: A peer sends a message that needs some state before the message that creates it.
+      abstract: A handler assumes an order of events, and dereferences a pointer that is still null.
+      detail: >-
+        One branch allocates an object and another uses it. Nothing enforces that the first ran, so the peer can
+        reach the use with a null pointer.
+    fix: In the branch that uses the object, test that it exists and report a protocol error if not.
   source: model-written
   licence: MIT
 
@@ -107,6 +131,18 @@
             return -EMSGSIZE;
         return cmd->run(frame + 1, len - 1);
     }
+  lesson:
+    purpose: Runs the command that a frame's opcode selects.
+    behaviour: >-
+      Checks the opcode against the table's size, checks the payload's minimum length, and calls the command's
+      handler.
+    cause:
+      trigger: Input selects a slot that is within a dispatch table but unassigned.
+      abstract: A function pointer from a sparse table is called without a test for null.
+      detail: >-
+        The index is checked against the table's bounds only. Gaps in the table hold null handlers, and
+        selecting one calls a null pointer.
+    fix: After the bounds check, also require that the selected slot has a handler.
   source: model-written
   licence: MIT
 
@@ -146,5 +182,17 @@
         list->count--;
         return job;
     }
+  lesson:
+    purpose: Removes and returns the first job of a doubly linked list.
+    behaviour: >-
+      Returns nothing for an empty list, advances the head, clears its back pointer, updates the tail and
+      count, and detaches the job.
+    cause:
+      trigger: The only element of a linked container is removed.
+      abstract: A neighbour pointer is dereferenced although it is null at the container's boundary.
+      detail: >-
+        The front is moved to the removed element's successor, and the new front is written through without
+        considering that there may be none.
+    fix: Update the successor only when one exists.
   source: model-written
   licence: MIT

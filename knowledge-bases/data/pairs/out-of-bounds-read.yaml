@@ -43,6 +43,18 @@
         }
         return -ENOENT;
     }
+  lesson:
+    purpose: Finds the maximum segment size among TCP options.
+    behaviour: >-
+      Walks the options, skips padding, reads and validates each option's length, and returns the value of the
+      wanted option.
+    cause:
+      trigger: Input ends in the middle of a record's header.
+      abstract: The loop guarantees one readable byte, but its body reads further ahead.
+      detail: >-
+        Only the current position is checked against the end. The length field that follows is read before
+        anything shows that it lies inside the buffer.
+    fix: Check that the whole header fits in the remaining bytes before reading any of its later fields.
   source: model-written
   licence: MIT
 
@@ -77,6 +89,20 @@
         }
         return 0;
     }
+  lesson:
+    purpose: Expands a row of indexed pixels to full colour.
+    behaviour: >-
+      Checks that a palette and enough input exist, then looks up each pixel in the palette and writes it with
+      full opacity.
+    cause:
+      trigger: Input holds a value larger than the number of entries in a lookup table.
+      abstract: Untrusted data subscripts a table of variable length with no bounds check.
+      detail: >-
+        The code assumes that the table covers every value that the data can take. A shorter table lets a large
+        value read beyond its end.
+    fix: >-
+      Compare each value with the table's actual number of entries before the lookup, and reject the input if
+      it is too large.
   source: model-written
   licence: MIT
 
@@ -115,6 +141,18 @@
         }
         return NULL;
     }
+  lesson:
+    purpose: Skips over a quoted string that may hold escapes.
+    behaviour: >-
+      Checks the opening quote, scans to the matching quote, and steps over the character after each
+      backslash.
+    cause:
+      trigger: A string ends directly after an escape character.
+      abstract: A scanner advances an extra step without checking for the end, and passes the terminator.
+      detail: >-
+        On an escape the cursor moves twice. When the skipped character is the terminator, the loop's test never
+        sees it and reading goes on beyond the string.
+    fix: Take the extra step only when the following character is not the terminator.
   source: model-written
   licence: MIT
 
@@ -155,5 +193,17 @@
         win->pos += length;
         return 0;
     }
+  lesson:
+    purpose: Copies an LZ match within a decompression window.
+    behaviour: >-
+      Decodes a distance and a length from a token, checks the room left, copies bytes from earlier output,
+      and advances the position.
+    cause:
+      trigger: Input refers further back than the amount of output produced so far.
+      abstract: The destination of a copy is bounds-checked but its source is not.
+      detail: >-
+        An untrusted offset is subtracted from the current position with no lower bound, so the copy reads
+        memory before the start of the buffer.
+    fix: Reject any backward offset greater than the current position before forming the source pointer.
   source: model-written
   licence: MIT

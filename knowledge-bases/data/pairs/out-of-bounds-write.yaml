@@ -36,6 +36,18 @@
         }
         return 0;
     }
+  lesson:
+    purpose: Decodes one run-length encoded row of an image.
+    behaviour: >-
+      Until the row is full, checks that input remains, reads a run's length and value, and fills that many
+      bytes.
+    cause:
+      trigger: Input declares a repetition longer than the space left for output.
+      abstract: A loop checks that some room remains, then writes an untrusted amount.
+      detail: >-
+        The loop's condition tests only the starting position. The length of each fill comes from the input and
+        is never compared with the remaining space, so the last fill can overrun the buffer.
+    fix: Before each write, compare its length with the space that remains, and reject the input if it is larger.
   source: model-written
   licence: MIT
 
@@ -70,6 +82,18 @@
         out[len] = '\0';
         return line + len;
     }
+  lesson:
+    purpose: Copies the next blank-separated token of a line into a buffer.
+    behaviour: >-
+      Skips blanks, measures the token, checks its length, copies and terminates it, and returns the position
+      after it.
+    cause:
+      trigger: A string is exactly as long as the destination buffer.
+      abstract: A length check leaves no room for the terminator.
+      detail: >-
+        The comparison accepts a length equal to the capacity, and the terminator is then stored one byte past
+        the end.
+    fix: Require the length to be strictly less than the capacity.
   source: model-written
   licence: MIT
 
@@ -118,6 +142,18 @@
         *p = '\0';
         return out;
     }
+  lesson:
+    purpose: Returns a newly allocated, escaped copy of a text field.
+    behaviour: >-
+      Allocates the output, writes control characters as hexadecimal escapes, puts a backslash before quotes
+      and backslashes, and terminates it.
+    cause:
+      trigger: Input consists largely of characters that have the longest encoding.
+      abstract: An output buffer is sized for less than the worst-case expansion of its input.
+      detail: >-
+        The allocation assumes a smaller growth factor than one branch of the encoder produces, and the writes
+        are not checked, so they overrun the block.
+    fix: Allocate for the longest possible encoding of every input unit, plus the terminator.
   source: model-written
   licence: MIT
 
@@ -152,6 +188,18 @@
         }
         return 0;
     }
+  lesson:
+    purpose: Formats a list of port numbers as comma-separated text.
+    behaviour: >-
+      Prints each port at the current offset with the remaining size, checks for an error, and advances the
+      offset by the result.
+    cause:
+      trigger: The formatted output grows longer than the buffer while items remain.
+      abstract: The would-be length from a truncating write is taken for the number of bytes written.
+      detail: >-
+        After a truncation the position moves beyond the capacity. The unsigned remaining space wraps to a huge
+        value, and the next write lands outside the buffer.
+    fix: After each write, stop if the reported length is not less than the remaining space.
   source: model-written
   licence: MIT
 
@@ -192,6 +240,18 @@
             msg->highest = offset + len;
         return 0;
     }
+  lesson:
+    purpose: Copies a fragment into a message that is being reassembled.
+    behaviour: >-
+      Reads the fragment's offset, checks offset and length against the message's size, copies the payload,
+      and tracks the highest byte.
+    cause:
+      trigger: Input gives a position and a length that each fit the buffer but together exceed it.
+      abstract: The parts of a range are validated separately, and its end is never checked.
+      detail: >-
+        Start and length are each compared with the whole capacity, so a piece that starts late is copied beyond
+        the end of the buffer.
+    fix: Bound the length by the capacity less the already validated start.
   source: model-written
   licence: MIT
 
@@ -238,6 +298,18 @@
         }
         return 0;
     }
+  lesson:
+    purpose: Tests whether a beacon advertises a station's network name.
+    behaviour: >-
+      Walks the information elements, checks each length against the frame, copies the name element to a local
+      buffer, and compares it.
+    cause:
+      trigger: Input holds a well-formed field that is longer than the fixed buffer meant for it.
+      abstract: A copy's length is validated against its source but not its destination.
+      detail: >-
+        An untrusted length is checked only against the remaining input, then used to copy into a smaller array
+        on the stack.
+    fix: Also compare the length with the destination's capacity, leaving room for a terminator, before copying.
   source: model-written
   licence: MIT
 
@@ -274,6 +346,18 @@
         mix->dirty = true;
         return 0;
     }
+  lesson:
+    purpose: Sets one mixer channel's gain from a message.
+    behaviour: >-
+      Checks the message's length, reads and range-checks the channel number, stores the gain, and marks the
+      mixer dirty.
+    cause:
+      trigger: Input gives a value that is negative when read as a signed number.
+      abstract: A signed index is checked against its upper bound only.
+      detail: >-
+        An untrusted value is sign-extended and compared with the number of elements. A negative one passes, and
+        the store lands before the array.
+    fix: Reject negative indexes as well as those that are too large.
   source: model-written
   licence: MIT
 
@@ -320,5 +404,17 @@
         buf->len += len;
         return 0;
     }
+  lesson:
+    purpose: Appends data to a growable buffer.
+    behaviour: >-
+      Checks the overall maximum, doubles the capacity if the data does not fit, copies the data, and updates
+      the length.
+    cause:
+      trigger: A single append is larger than the space that one growth step adds.
+      abstract: A buffer grows by a fixed factor without regard to the size that is needed.
+      detail: >-
+        The capacity is enlarged once and never compared again with the required total, so the copy that follows
+        can overrun the new block.
+    fix: Make the new capacity at least the required total before reallocating.
   source: model-written
   licence: MIT

@@ -41,6 +41,18 @@
             return -ENOTTY;
         }
     }
+  lesson:
+    purpose: Handles control commands for a disk.
+    behaviour: >-
+      Selects by command: reports the read-only flag, sets the timeout for an administrator, or sets the
+      read-only flag.
+    cause:
+      trigger: An unprivileged caller issues a command that changes protected state.
+      abstract: One of several privileged operations lacks the permission check that its siblings have.
+      detail: >-
+        A dispatcher checks privilege separately in each branch. One branch that changes a security setting
+        omits the check, so anyone can change it.
+    fix: Require the same privilege in that branch before any state is changed.
   source: model-written
   licence: MIT
 
@@ -77,6 +89,18 @@
             return 0;
         return -EACCES;
     }
+  lesson:
+    purpose: Decides whether a user may access an object in the requested ways.
+    behaviour: >-
+      Selects the owner, group or other bits of the mode by the credentials, and compares them with the
+      requested bits.
+    cause:
+      trigger: A caller requests several rights at once while holding only some of them.
+      abstract: A permission mask is tested for any overlap instead of full containment.
+      detail: >-
+        The granted and requested masks are intersected and any non-zero result passes, so one held right
+        carries the others with it.
+    fix: Grant access only when the intersection equals the whole requested mask.
   source: model-written
   licence: MIT
 
@@ -111,5 +135,17 @@
             return -errno;
         return 0;
     }
+  lesson:
+    purpose: Drops a root process to a worker's account.
+    behaviour: >-
+      Checks that it runs as root and that the target is not root, then sets the group id and the user id,
+      checking each.
+    cause:
+      trigger: A privileged process with supplementary groups switches to a lesser identity.
+      abstract: Privileges are dropped incompletely, leaving part of the former identity in force.
+      detail: >-
+        The primary user and group are changed but the supplementary groups are inherited, so the process keeps
+        their access.
+    fix: Replace the supplementary groups first, while still privileged, and fail if that does not succeed.
   source: model-written
   licence: MIT

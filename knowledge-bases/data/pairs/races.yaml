@@ -31,6 +31,18 @@
         mutex_unlock(&set->lock);
         return 0;
     }
+  lesson:
+    purpose: Adds a descriptor to a shared, fixed-size set of watchers.
+    behaviour: Validates the descriptor, checks for a free slot, and appends it under the set's lock.
+    cause:
+      trigger: Two threads insert at the same time when only one slot remains.
+      abstract: A condition on shared state is tested outside the critical section that relies on it.
+      detail: >-
+        The capacity test runs before the mutex is taken. Another thread can fill the container in between, and
+        the store then goes past the array.
+    fix: >-
+      Take the mutex first, and do the test and the update in one critical section, releasing it on the
+      failure path too.
   source: model-written
   licence: MIT
 
@@ -69,6 +81,17 @@
         mutex_unlock(&cache->lock);
         return ret;
     }
+  lesson:
+    purpose: Looks up the hardware address for an IP address in a shared cache.
+    behaviour: >-
+      Locks the cache, walks its list for a match, unlocks, and copies the address of the entry that it found.
+    cause:
+      trigger: Another thread removes an element just after a lookup has found it.
+      abstract: A pointer obtained inside a critical section is used after that section ends, with no reference held.
+      detail: >-
+        The element is protected only by the container's mutex. Its data is read after the mutex is released,
+        when it may already have been freed.
+    fix: Finish every access to the element before releasing the mutex.
   source: model-written
   licence: MIT
 
@@ -114,5 +137,17 @@
         free(msg);
         return ret;
     }
+  lesson:
+    purpose: Copies a variable-length message from user space and sends it to a device.
+    behaviour: >-
+      Fetches and checks the length, allocates a buffer, fetches the whole message, sends its body, and frees
+      the buffer.
+    cause:
+      trigger: Another thread changes caller-controlled memory between two reads of it.
+      abstract: A value is fetched twice from untrusted memory; the first copy is validated and the second is used.
+      detail: >-
+        A length is read, checked and used to size a buffer, then read again with the payload. The second,
+        unchecked copy governs a later access and can exceed the buffer.
+    fix: Use only the validated copy, and reject the request if the second differs from it.
   source: model-written
   licence: MIT
