@@ -357,7 +357,7 @@
       detail: >-
         A whole-structure assignment makes both objects share their owned pointers. The error path destroys the
         duplicate before all are replaced, and the original's owner later releases the same memory.
-    fix: Clear the borrowed pointers in the duplicate before any step that can fail.
+    fix: Clear the borrowed pointers in the duplicate before any step that can go wrong.
   source: model-written
   licence: MIT
 

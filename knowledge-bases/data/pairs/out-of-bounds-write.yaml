@@ -411,7 +411,7 @@
       the length.
     cause:
       trigger: A single append is larger than the space that one growth step adds.
-      abstract: A buffer grows by a fixed factor without regard to the size that is needed.
+      abstract: Storage grows by a fixed factor without regard to the size that is needed.
       detail: >-
         The capacity is enlarged once and never compared again with the required total, so the copy that follows
         can overrun the new block.
