@@ -29,8 +29,8 @@ export function weaknesses(): ReadonlyMap<string, Weakness> {
   return table;
 }
 
-/** One line, such as `CWE-369 (Divide By Zero): A divisor...`, or `undefined` for an id that the table lacks. */
+/** A weakness's name and summary in one line, or `undefined` for an id that the table lacks. */
 export function describeCwe(id: string): string | undefined {
   const weakness = weaknesses().get(normalizeCwe(id) ?? "");
-  return weakness && `${weakness.id} (${weakness.name}): ${weakness.summary}`;
+  return weakness && `${weakness.name}. ${weakness.summary}`;
 }

@@ -3,7 +3,7 @@ import { loadStarterPairs } from "../../knowledge-bases/starter.js";
 import { describeCwe, weaknesses } from "../../knowledge-bases/weaknesses.js";
 
 test.each(["CWE-369", "cwe-0369", "369"])("%s is described in one line", (id) => {
-  expect(describeCwe(id)).toBe("CWE-369 (Divide By Zero): A divisor or modulus can be zero.");
+  expect(describeCwe(id)).toBe("Divide By Zero. A divisor or modulus can be zero.");
 });
 
 test.each(["CWE-99999", "NVD-CWE-Other", "", "constructor"])("%j has no description", (id) => {
