@@ -7,7 +7,7 @@ const WORDS = {
   loop: "for while",
   "jump-to-cleanup": "goto",
   switch: "switch",
-  null: "NULL nullptr",
+  "null-pointer": "NULL nullptr",
   unsigned: "unsigned size_t uint8_t uint16_t uint32_t uint64_t u8 u16 u32 u64",
   float: "float double",
   sizeof: "sizeof offsetof _Alignof alignof _Generic",
