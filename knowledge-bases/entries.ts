@@ -9,9 +9,6 @@ const cwe = z.union([z.string(), z.number()]).transform((value, context) => {
   return id ?? z.NEVER;
 });
 const cwes = z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(cwe)).default([]);
-const signal = z.enum(BEHAVIOURS, {
-  error: ({ input }) => `${JSON.stringify(input)} is no signal; docs/rule-retrieval.md lists them`,
-});
 const provenance = { source: text.optional(), licence: text.optional() };
 
 export const ruleSchema = z.strictObject({
@@ -23,7 +20,7 @@ export const ruleSchema = z.strictObject({
   /** What the flaw looks like in code. */
   looksLike: text.optional(),
   /** What code that could break the rule does. Only retrieval reads it. */
-  signals: z.array(signal).optional(),
+  signals: z.array(z.enum(BEHAVIOURS)).optional(),
   /** How often real code breaks the rule. Only retrieval reads it. */
   prevalence: z.enum(["rare", "low", "medium", "high"]).optional(),
   ...provenance,
