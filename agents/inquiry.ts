@@ -1,9 +1,10 @@
 import { type ChatMessage, type ChatModel, type ChatReply, type ChatRequest, estimateTokens } from "../core/chat.js";
 import { CallError, InputError } from "../core/errors.js";
+import type { Json } from "../core/json.js";
 import type { LookupStep, Scope, Step } from "../core/seam.js";
 import type { Subject } from "../core/subject.js";
-import type { KnowledgeBase } from "../knowledge-bases/knowledge-base.js";
-import { fill } from "./prompt-text.js";
+import type { Searchable } from "../knowledge-bases/knowledge-base.js";
+import { fill, numberedCode } from "./prompt-text.js";
 import { withoutThinking } from "./reading/thinking.js";
 
 /** Room kept for the reply of a model that has no `maxTokens`. */
@@ -29,18 +30,18 @@ export class Inquiry {
     this.#round = round;
   }
 
-  /** One of the `prompts` of the agent's persona, with each `{{placeholder}}` filled from `values`. */
+  /** One of the `prompts` of the agent's persona, filled from `values`. `{{code}}` is the function, with line numbers. */
   prompt(name: string, values: Readonly<Record<string, string>> = {}): string {
     const { prompts = {} } = this.#voice.persona;
     if (!Object.hasOwn(prompts, name))
       throw new InputError(`agents.${this.#voice.name}.persona needs prompts.${name}.`);
-    return fill(prompts[name] as string, values);
+    return fill(prompts[name] as string, { code: numberedCode(this.subject), ...values });
   }
 
   /** The `top` entries of a knowledge base that are nearest to `query`. */
-  search<Entry extends { readonly id: string }>(
-    base: KnowledgeBase<Entry>,
-    query: string,
+  search<Entry, Query extends Json = string>(
+    base: Searchable<Entry, Query>,
+    query: NoInfer<Query>,
     top: number,
   ): Promise<Entry[]> {
     const step: LookupStep<Entry[]> = {

@@ -18,20 +18,28 @@ export interface Resources {
   readonly rules: KnowledgeBase<Rule>;
   readonly pairs: KnowledgeBase<Pair>;
   readonly top?: number | undefined;
+  /** Tells the user something, once in a run however often it is said. */
+  readonly warn: (message: string) => void;
 }
 
 /** How an agent prepares. It runs once for each function, and must do all slow work through `inquiry`. */
-export type Strategy = (inquiry: Inquiry, resources: Resources) => Promise<Briefing>;
+export interface Strategy {
+  (inquiry: Inquiry, resources: Resources): Promise<Briefing>;
+  /** The most times that it asks the model about one function. Without it, a run's size can't be estimated. */
+  mostCalls?: number | undefined;
+}
 
-function heading(kind: string, { id, cwe }: Rule | Pair): string {
+export function heading(kind: string, { id, cwe }: Pick<Rule | Pair, "id" | "cwe">): string {
   return `${kind} ${JSON.stringify(id)}${cwe.length > 0 ? ` (${cwe.join(", ")})` : ""}:`;
 }
 
+/** A rule as an agent is shown it, fenced as data. */
 export function ruleReference(rule: Rule): Reference {
   const lines = [rule.title, rule.description, rule.looksLike && `In code: ${rule.looksLike}`];
   return { id: rule.id, text: `${heading("Rule", rule)}\n${quote(lines.filter(Boolean).join("\n"))}` };
 }
 
+/** A pair as an agent is shown it, fenced as data. */
 export function pairReference(pair: Pair): Reference {
   const parts = [
     heading("Precedent", pair),

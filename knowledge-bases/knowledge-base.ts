@@ -1,4 +1,4 @@
-import type { JsonObject } from "../core/json.js";
+import type { Json, JsonObject } from "../core/json.js";
 
 export interface SearchOptions {
   readonly top: number;
@@ -15,6 +15,12 @@ export interface KnowledgeBase<Entry extends { readonly id: string }> {
   entries?(): Promise<readonly Entry[]>;
   /** The entries nearest to `query`, best first. */
   search(query: string, options: SearchOptions): Promise<Entry[]>;
+}
+
+/** What a logged search needs: a knowledge base, or another way to rank the entries of one. */
+export interface Searchable<Found, Query extends Json = string>
+  extends Omit<KnowledgeBase<{ readonly id: string }>, "search"> {
+  search(query: Query, options: SearchOptions): Promise<Found[]>;
 }
 
 /** Turns text into vectors. Making one is free: nothing is loaded or called until a method is. */

@@ -1,4 +1,6 @@
 export type { Agent, Hearing } from "../agents/agent.js";
+export type { Inquiry } from "../agents/inquiry.js";
+export { type Briefing, pairReference, type Resources, ruleReference, type Strategy } from "../agents/strategies.js";
 export type { Decision, Opinion, Turn, Verdict } from "../core/decision.js";
 export { InputError } from "../core/errors.js";
 export type { Subject } from "../core/subject.js";

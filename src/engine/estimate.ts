@@ -1,8 +1,12 @@
 import { contextReferences } from "../../agents/context.js";
 import { openingMessages } from "../../agents/conversation.js";
+import { placeholdersIn } from "../../agents/prompt-text.js";
 import { pairReference, ruleReference } from "../../agents/strategies.js";
+import { lessonReference } from "../../agents/vul-rag/questions.js";
 import { ASSUMED_REPLY_TOKENS, type ChatModel, estimateTokens } from "../../core/chat.js";
+import type { Reference } from "../../core/decision.js";
 import { linesOf, type Subject } from "../../core/subject.js";
+import { taughtPairs } from "../../knowledge-bases/vul-rag.js";
 import { costOf } from "../run/spending.js";
 import type { Cast, Role } from "../setup/cast.js";
 import type { PlannedCall } from "../setup/protocols.js";
@@ -35,20 +39,45 @@ function tokensOf(content: string): number {
   return estimateTokens([{ role: "user", content }]);
 }
 
+type Range = Record<Bound, number>;
+
+/** The size of the `top` smallest references, and of the `top` largest. */
+function rangeOf(references: readonly Reference[], top: number): Range {
+  const sizes = references.map(({ text }) => tokensOf(text)).sort((a, b) => a - b);
+  const sum = (some: number[]): number => some.reduce((total, size) => total + size, 0);
+  return { least: sum(sizes.slice(0, top)), most: sum(sizes.slice(-top)) };
+}
+
 /** The size of the smallest and the largest knowledge that a role could be given. */
-async function knowledgeTokens({ knowledge }: Cast, { bases, settings }: Role): Promise<Record<Bound, number>> {
+async function knowledgeTokens({ knowledge }: Cast, { bases, settings, plan }: Role): Promise<Range> {
+  if (plan.lessons) return rangeOf((await taughtPairs(knowledge.pairs)).map(lessonReference), plan.lessons);
   const range = { least: 0, most: 0 };
   for (const base of bases) {
     const references =
       base === "rules"
         ? (await knowledge.rules.entries?.())?.map(ruleReference)
         : (await knowledge.pairs.entries?.())?.map(pairReference);
-    const sizes = (references ?? []).map(({ text }) => tokensOf(text)).sort((a, b) => a - b);
-    const top = settings.top ?? (base === "rules" ? 5 : 1);
-    for (const size of sizes.slice(0, top)) range.least += size;
-    for (const size of sizes.slice(-top)) range.most += size;
+    const { least, most } = rangeOf(references ?? [], settings.top ?? (base === "rules" ? 5 : 1));
+    range.least += least;
+    range.most += most;
   }
   return range;
+}
+
+/** The size of a request without the function, its context and earlier replies. */
+async function promptTokens(cast: Cast, role: Role, prompt: string | undefined): Promise<Range> {
+  const { persona } = role;
+  if (prompt === undefined) {
+    const blank: Subject = { id: "", code: "", language: "c", startLine: 1 };
+    const fixed = estimateTokens(openingMessages(persona, blank, { knowledge: [], context: [] }));
+    const { least, most } = await knowledgeTokens(cast, role);
+    return { least: fixed + least, most: fixed + most + tokensOf(persona.debate) };
+  }
+  const [system = "", text = ""] = [persona.prompts?.system, persona.prompts?.[prompt]];
+  const fixed = tokensOf(system) + tokensOf(text);
+  const showsLesson = role.plan.lessons && placeholdersIn(text).some((name) => name !== "code");
+  const lessons = showsLesson ? (await taughtPairs(cast.knowledge.pairs)).map(lessonReference) : [];
+  return { least: fixed, most: fixed + rangeOf(lessons, 1).most };
 }
 
 export function emptyEstimate(): Estimate {
@@ -60,12 +89,10 @@ export function emptyEstimate(): Estimate {
 export type Estimator = (subject: Subject, into?: Estimate) => Estimate;
 
 export async function createEstimator(cast: Cast, calls: readonly PlannedCall[]): Promise<Estimator> {
-  const blank: Subject = { id: "", code: "", language: "c", startLine: 1 };
-  const prompts = new Map<Role, Record<Bound, number>>();
-  for (const role of new Set(calls.map(({ role }) => role))) {
-    const fixed = estimateTokens(openingMessages(role.persona, blank, { knowledge: [], context: [] }));
-    const { least, most } = await knowledgeTokens(cast, role);
-    prompts.set(role, { least: fixed + least, most: fixed + most + tokensOf(role.persona.debate) });
+  const prompts = new Map<string, Range>();
+  const keyOf = ({ role, prompt = "" }: PlannedCall): string => `${role.name} ${prompt}`;
+  for (const call of calls) {
+    if (!prompts.has(keyOf(call))) prompts.set(keyOf(call), await promptTokens(cast, call.role, call.prompt));
   }
   const longest = Math.max(...calls.map(({ role }) => longestReply(role.model)));
   return (subject, estimate = emptyEstimate()) => {
@@ -73,11 +100,13 @@ export async function createEstimator(cast: Cast, calls: readonly PlannedCall[])
     const contextTokens = contextReferences(subject).reduce((sum, { text }) => sum + tokensOf(text), 0);
     const lines = linesOf(code).length;
     const codeTokens = tokensOf(code) + Math.ceil((lines * `${startLine + lines}| `.length) / 3);
-    for (const { role, certain, heard } of calls) {
+    for (const call of calls) {
+      const { role, certain, heard } = call;
+      const beside = role.context && call.prompt === undefined ? contextTokens : 0;
       for (const bound of certain ? BOUNDS : (["most"] as const)) {
         const [sum, { model }] = [estimate[bound], role];
         const output = bound === "most" ? longestReply(model) : LEAST_REPLY_TOKENS;
-        const opening = (prompts.get(role)?.[bound] ?? 0) + codeTokens + (role.context ? contextTokens : 0);
+        const opening = (prompts.get(keyOf(call))?.[bound] ?? 0) + codeTokens + beside;
         const prompt = opening + heard * (bound === "most" ? longest : output);
         const input = Math.min(prompt, model.contextTokens ?? Infinity);
         const cost = costOf({ input, cachedInput: 0, output }, model.price);

@@ -8,6 +8,7 @@ import type { Notify } from "../../core/notices.js";
 import type { Embedder } from "../../knowledge-bases/knowledge-base.js";
 import { createPairBase } from "../../knowledge-bases/pair-base.js";
 import { createRuleBase } from "../../knowledge-bases/rule-base.js";
+import { taughtPairs } from "../../knowledge-bases/vul-rag.js";
 import { JUDGE_MODEL, type LoadedConfig } from "../config/load.js";
 import { loadPersona } from "../config/personas.js";
 import type { AgentSettings, Config } from "../config/schema.js";
@@ -18,7 +19,7 @@ import { createModel } from "../providers/models.js";
 import { loadPairs, loadRules } from "./knowledge.js";
 import type { Supplied } from "./options.js";
 import { withPrompts } from "./prompts.js";
-import { type BaseName, loadStrategy } from "./strategies.js";
+import { type BaseName, loadStrategy, type StrategyEntry } from "./strategies.js";
 
 /** An agent's parts, and the settings that they were made from. */
 export interface Role extends AgentParts {
@@ -26,6 +27,7 @@ export interface Role extends AgentParts {
   readonly context: boolean;
   readonly settings: AgentSettings;
   readonly bases: readonly BaseName[];
+  readonly plan: Pick<StrategyEntry, "calls" | "opens" | "lessons">;
 }
 
 export interface CastOptions {
@@ -39,13 +41,14 @@ export interface CastOptions {
  */
 export class Cast {
   readonly config: Config;
-  readonly knowledge: Omit<Resources, "top">;
+  readonly knowledge: Pick<Resources, BaseName>;
   readonly embedder: Embedder;
   /** Every role that has been asked for. */
   readonly roles: Role[] = [];
   readonly #loaded: LoadedConfig;
   readonly #supplied: Supplied;
   readonly #notify: Notify;
+  readonly #warned = new Set<string>();
   readonly #models = new Map<string, ChatModel>();
 
   constructor(
@@ -104,10 +107,11 @@ export class Cast {
     const personaPlace = this.#trusted("agents", name, "persona");
     const given = await loadPersona(settings.persona ?? name, personaPlace);
     const source = this.#supplied.strategies.get(name) ?? settings.strategy ?? "none";
-    const { strategy, bases } = await loadStrategy(source, this.#trusted("agents", name, "strategy"));
-    const persona = await withPrompts(given, promptSets, personaPlace);
+    const entry = await loadStrategy(source, this.#trusted("agents", name, "strategy"), settings.top);
+    const { strategy, bases, mark } = entry;
+    const persona = await withPrompts(given, [...(entry.promptSets ?? []), ...promptSets], personaPlace);
     const shows = placeholdersIn(persona.task);
-    if (bases.length > 0 && typeof source === "string" && !shows.includes("knowledge")) {
+    if (bases.length > 0 && entry.opens !== "maybe" && !shows.includes("knowledge")) {
       throw new InputError(
         `${this.#place("agents", name, "persona")}: its task needs {{knowledge}}, to show what it looks up.`,
       );
@@ -121,10 +125,12 @@ export class Cast {
       persona,
       modelName,
       model: this.#model(modelName, this.#place("agents", name, "model")),
-      brief: (inquiry) => strategy(inquiry, { ...this.knowledge, top: settings.top }),
+      brief: (inquiry) =>
+        strategy(inquiry, { ...this.knowledge, top: settings.top, warn: (message) => this.#warn(message) }),
       context: (settings.context ?? this.config.context) && shows.includes("context"),
-      settings: { ...settings, persona },
+      settings: { ...settings, persona, ...(mark && { strategy: mark }) },
       bases,
+      plan: entry,
     };
     this.roles.push(role);
     return role;
@@ -137,20 +143,32 @@ export class Cast {
 
   /** Whether a search calls an embedding model. */
   embeds(): boolean {
-    return this.config.retrieval.mode !== "lexical" && this.bases().some((base) => !this.#supplied[base]);
+    return this.config.retrieval.mode !== "lexical" && this.#searched().some((base) => !this.#supplied[base]);
   }
 
   /** Checks everything that can be checked without a call: trust, and the knowledge files. */
   async check(): Promise<void> {
     for (const { modelName } of this.roles) if (this.settingsOf(modelName)) this.#trusted("models", modelName);
     for (const base of this.bases()) await this.knowledge[base].entries?.();
+    if (this.roles.some(({ plan }) => plan.lessons))
+      await taughtPairs(this.knowledge.pairs, this.#place("knowledge", "pairs"));
   }
 
   /** Finds the keys, downloads the weights and builds the indexes, so that none of it can fail once calls are paid for. */
   async prepare({ models }: { readonly models: boolean }): Promise<void> {
     await this.check();
     if (models) for (const model of this.#models.values()) await model.prepare?.();
-    if (this.embeds()) for (const base of this.bases()) await this.knowledge[base].search("int main", { top: 1 });
+    if (this.embeds()) for (const base of this.#searched()) await this.knowledge[base].search("int main", { top: 1 });
+  }
+
+  /** The bases that are searched in the config's retrieval mode. */
+  #searched(): BaseName[] {
+    return [...new Set(this.roles.flatMap(({ bases, plan }) => (plan.lessons ? [] : bases)))];
+  }
+
+  #warn(message: string): void {
+    if (!this.#warned.has(message)) this.#notify({ kind: "warning", message });
+    this.#warned.add(message);
   }
 
   #model(name: string, place: string): ChatModel {

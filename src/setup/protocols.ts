@@ -5,6 +5,7 @@ import type { CodeInput } from "../../core/subject.js";
 import { type Config, storedRoleSchema } from "../config/schema.js";
 import { validate } from "../files/validate.js";
 import type { Cast, Role } from "./cast.js";
+import type { StrategyCall } from "./strategies.js";
 
 /** A compiled LangGraph graph that takes `{ code }` and ends with a `decision`. */
 export interface ReviewRunnable {
@@ -12,18 +13,16 @@ export interface ReviewRunnable {
 }
 
 /** A call that a review may make, for dry runs and budgets. */
-export interface PlannedCall {
+export interface PlannedCall extends StrategyCall {
   readonly role: Role;
-  /** Every review makes it. */
-  readonly certain: boolean;
   /** How many earlier replies its prompt holds. */
   readonly heard: number;
 }
 
 export interface Protocol {
   readonly graph: ReviewRunnable;
-  /** Absent for a user's own graph. */
-  readonly calls?: readonly PlannedCall[];
+  /** Absent for a user's own graph, or a strategy of theirs that doesn't say how many calls it makes. */
+  readonly calls?: readonly PlannedCall[] | undefined;
 }
 
 export interface Purpose {
@@ -31,6 +30,13 @@ export interface Purpose {
   readonly reports: boolean;
   /** The reporter's settings in a stored run, which keep its prompts as they were. */
   readonly stored?: Config["agents"] | undefined;
+}
+
+/** What it takes an agent to reach its opening opinion: its strategy's calls, then its own unless that has answered. */
+function openingCalls(role: Role): PlannedCall[] {
+  const { calls = [], opens } = role.plan;
+  const own = opens === "always" ? [] : [{ certain: opens === "never" }];
+  return [...calls, ...own].map((call) => ({ ...call, role, heard: 0 }));
 }
 
 async function debate(cast: Cast, { reports, stored }: Purpose): Promise<Protocol> {
@@ -42,15 +48,15 @@ async function debate(cast: Cast, { reports, stored }: Purpose): Promise<Protoco
   const settings = validate(storedRoleSchema, stored?.report ?? {}, "run.json: extraRoles.report");
   const writer = reports && report && hasDefault && panel.length > 1 ? await cast.role("report", settings) : undefined;
   const reporter = writer && createReporter(writer);
-  const rounds = Array.from({ length: panel.length > 1 ? rules.maxRounds + 1 : 1 }, (_, round) => round);
+  const rounds = Array.from({ length: panel.length > 1 ? rules.maxRounds : 0 }, (_, index) => index + 1);
+  const calls = [
+    ...panel.flatMap(openingCalls),
+    ...rounds.flatMap((round) => panel.map((role) => ({ role, certain: false, heard: round + panel.length - 1 }))),
+    ...(writer ? [{ role: writer, certain: false, heard: panel.length }] : []),
+  ];
   return {
     graph: createDebateGraph({ agents: panel.map(createAgent), ...rules, reporter }).compile(),
-    calls: [
-      ...rounds.flatMap((round) =>
-        panel.map((role) => ({ role, certain: round === 0, heard: round && round + panel.length - 1 })),
-      ),
-      ...(writer ? [{ role: writer, certain: false, heard: panel.length }] : []),
-    ],
+    calls: panel.every(({ plan }) => plan.calls) ? calls : undefined,
   };
 }
 

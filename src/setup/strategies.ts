@@ -1,25 +1,79 @@
+import type { PromptSet } from "../../agents/persona.js";
 import { lookUpNothing, lookUpPairs, lookUpRules, type Strategy } from "../../agents/strategies.js";
+import { describePrompts } from "../../agents/vul-rag/describe.js";
+import { createVulRag, PAPER, RELEASED, type Variant } from "../../agents/vul-rag/detect.js";
+import { detectPrompts } from "../../agents/vul-rag/questions.js";
 import { InputError } from "../../core/errors.js";
+import { isPath } from "../config/places.js";
 import { suggestion } from "../files/validate.js";
+import { checkedStrategy, importStrategy, refuseStored } from "./own-strategy.js";
 
 export type BaseName = "rules" | "pairs";
+
+/** A model call that a strategy may make. */
+export interface StrategyCall {
+  /** Every review makes it. */
+  readonly certain: boolean;
+  /** Its name among the persona's `prompts`. Without one, it is taken to be as long as the agent's opening request. */
+  readonly prompt?: string;
+}
 
 export interface StrategyEntry {
   readonly strategy: Strategy;
   /** The knowledge bases that it may search, which are checked before a run starts. */
   readonly bases: readonly BaseName[];
+  /** Its own calls, or `undefined` for a user's strategy that doesn't say. */
+  readonly calls: readonly StrategyCall[] | undefined;
+  /** Whether it reaches the opening opinion itself, which spares that call. */
+  readonly opens: "always" | "never" | "maybe";
+  readonly promptSets?: readonly PromptSet[];
+  /** How many of the pairs' lessons it tries, if it goes by those. It ranks them itself, with no embedding model. */
+  readonly lessons?: number;
+  /** What a run stores in place of a module's path. */
+  readonly mark?: string;
 }
 
-const BUILT_IN: ReadonlyMap<string, StrategyEntry> = new Map<string, StrategyEntry>([
-  ["none", { strategy: lookUpNothing, bases: [] }],
-  ["rules", { strategy: lookUpRules, bases: ["rules"] }],
-  ["pairs", { strategy: lookUpPairs, bases: ["pairs"] }],
+function lookUp(strategy: Strategy, ...bases: BaseName[]): StrategyEntry {
+  return { strategy, bases, calls: [], opens: "never" };
+}
+
+function vulRag(variant: Variant, lessons = variant.tried): StrategyEntry {
+  const questions = Array.from({ length: lessons }, () => ["cause", "fix"]).flat();
+  return {
+    strategy: createVulRag(variant),
+    bases: ["pairs"],
+    calls: ["purpose", "behaviour", ...questions].map((prompt, index) => ({ prompt, certain: index < 3 })),
+    opens: "always",
+    promptSets: [describePrompts, detectPrompts],
+    lessons,
+  };
+}
+
+function own(given: Strategy, place: string): StrategyEntry {
+  const strategy = checkedStrategy(given, place);
+  const { mostCalls } = strategy;
+  const calls = mostCalls === undefined ? undefined : Array.from({ length: mostCalls }, () => ({ certain: false }));
+  return { strategy, bases: ["rules", "pairs"], calls, opens: "maybe" };
+}
+
+const BUILT_IN = new Map<string, (top?: number) => StrategyEntry>([
+  ["none", () => lookUp(lookUpNothing)],
+  ["rules", () => lookUp(lookUpRules, "rules")],
+  ["pairs", () => lookUp(lookUpPairs, "pairs")],
+  ["vul-rag", (top) => vulRag(PAPER, top)],
+  ["vul-rag-released", (top) => vulRag(RELEASED, top)],
 ]);
 
-export async function loadStrategy(source: string | Strategy, place: string): Promise<StrategyEntry> {
-  if (typeof source === "function") return { strategy: source, bases: ["rules", "pairs"] };
+/** A strategy from its name, its module's path or its function. The caller has checked that a path is trusted. */
+export async function loadStrategy(source: string | Strategy, place: string, top?: number): Promise<StrategyEntry> {
+  if (typeof source === "function") return own(source, place);
+  if (isPath(source) as boolean) {
+    const { strategy, mark } = await importStrategy(source, place);
+    return { ...own(strategy, place), mark };
+  }
   const entry = BUILT_IN.get(source);
-  if (entry) return entry;
+  if (entry) return entry(top);
+  refuseStored(source, place);
   const names = [...BUILT_IN.keys()];
   throw new InputError(`${place}: "${source}" is not one of ${names.join(", ")}. ${suggestion(source, names)}`);
 }

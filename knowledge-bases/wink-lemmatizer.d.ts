@@ -1,0 +1,4 @@
+declare module "wink-lemmatizer" {
+  const lemmatizer: Readonly<Record<"adjective" | "noun" | "verb", (word: string) => string>>;
+  export default lemmatizer;
+}
