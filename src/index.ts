@@ -10,6 +10,8 @@ export { ReviewState } from "../graphs/review-state.js";
 export type { Pair, Rule } from "../knowledge-bases/entries.js";
 export type { KnowledgeBase } from "../knowledge-bases/knowledge-base.js";
 export { fromVectorStore } from "../knowledge-bases/vector-store-base.js";
+export { type DistillOptions, distill } from "./distill/distill.js";
+export type { DistillResult } from "./distill/result.js";
 export type { RunOptions } from "./engine/options.js";
 export { record } from "./engine/record.js";
 export { type ReplayOptions, replay } from "./engine/replay.js";

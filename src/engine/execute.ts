@@ -5,11 +5,10 @@ import type { Subject } from "../../core/subject.js";
 import type { Item, StepEvent } from "../run/format.js";
 import type { StoredRun } from "../run/run.js";
 import type { SpendingReport } from "../run/spending.js";
-import type { ReviewRunnable } from "../setup/protocols.js";
 import type { Allowance, Budget } from "./budget.js";
 import type { Dispatcher } from "./dispatcher.js";
 import { hintOf } from "./hints.js";
-import { review } from "./review.js";
+import type { Job } from "./review.js";
 import { loggingSeam } from "./seams.js";
 
 /** After an interrupt, calls in flight get this long to bring back the replies that are already paid for. */
@@ -31,12 +30,12 @@ export interface Progress {
 export type Exclusions = (item: Item, base: ListedBase) => Promise<readonly string[]>;
 
 export interface Execution {
-  readonly graph: ReviewRunnable;
+  readonly job: Job;
   readonly dispatcher: Dispatcher;
   readonly budget: Budget;
   /** Most reviews open at once. */
   readonly width: number;
-  readonly allowanceOf: (subject: Subject) => Allowance;
+  readonly allowanceOf: (item: Item) => Allowance;
   readonly borrowed: readonly StoredRun[];
   readonly sameKnowledge: boolean;
   readonly withheldSearch?: Failure | undefined;
@@ -49,10 +48,11 @@ export interface Execution {
 
 /** Reviews every function of a run that has no verdict yet. If the run is stopped, the rest become `unknown`. */
 export async function execute(run: StoredRun, execution: Execution): Promise<void> {
-  const { graph, dispatcher, budget, stands, signal } = execution;
+  const { job, dispatcher, budget, stands, signal } = execution;
   const { log } = run;
   const isSettled = (id: string, repeat: number): boolean => {
-    const { decision, skipped } = log.decision(id, repeat) ?? {};
+    const { decision, skipped, output } = log.decision(id, repeat) ?? {};
+    if (output !== undefined) return true;
     return decision !== undefined && (decision.verdict !== "unknown" || (!skipped && stands(decision.basis)));
   };
   const total = log.size * run.manifest.repeats;
@@ -68,6 +68,7 @@ export async function execute(run: StoredRun, execution: Execution): Promise<voi
       log,
       dispatcher,
       own: log.history(subject.id, repeat),
+      unreadable: job.isTask && log.decision(subject.id, repeat)?.decision.basis === "unreadable",
       borrowed: execution.borrowed.map((other) => other.log.history(subject.id, repeat)),
       sameKnowledge: execution.sameKnowledge,
       withheldSearch: execution.withheldSearch,
@@ -80,10 +81,13 @@ export async function execute(run: StoredRun, execution: Execution): Promise<voi
     const excluded = async (base: ListedBase): Promise<readonly string[]> =>
       (await execution.exclusions?.(item, base)) ?? [];
     const hint = hintOf(run.manifest, item);
-    const decision = await review(graph, createScope({ subject, repeat, hint, seam, record, excluded }));
-    log.append({ type: "decision", ...where, decision });
+    const { decision, output } = await job.perform(
+      item,
+      createScope({ subject, repeat, hint, seam, record, excluded }),
+    );
+    log.append({ type: "decision", ...where, decision, output });
     done++;
-    report({ subject, decision });
+    report(output === undefined ? { subject, decision } : { subject });
   }
 
   const open = new Map<Promise<void>, Allowance>();
@@ -109,7 +113,7 @@ export async function execute(run: StoredRun, execution: Execution): Promise<voi
     for (const [id, repeat] of run.slots()) {
       if (isSettled(id, repeat)) continue;
       const item = log.item(id);
-      const allowance = budget.isLimited ? execution.allowanceOf(item.subject) : { calls: 0, cost: 0 };
+      const allowance = budget.isLimited ? execution.allowanceOf(item) : { calls: 0, cost: 0 };
       while (mustWait(allowance)) await Promise.race(open.keys());
       if (errors.length > 0) break;
       if (dispatcher.stopped) {

@@ -18,12 +18,12 @@ export function hintOf(manifest: Manifest, item: Item): Hint | undefined {
 }
 
 /** Every hint that a run will give. One that an `earlier` run gave keeps its wording, and so do the requests. */
-export async function hintsFor(
+export function hintsFor(
   manifest: Manifest,
   log: RunLog,
   earlier: readonly (Manifest | undefined)[],
   notify: Notify,
-): Promise<Manifest["hints"]> {
+): Manifest["hints"] {
   if (manifest.config?.hint === undefined) return undefined;
   const cwes = Array.from(log.ids(), (id) => hintedCwe(manifest, log.item(id)));
   const without = cwes.filter((cwe) => cwe === undefined).length;
@@ -37,6 +37,6 @@ export async function hintsFor(
   const given = earlier.flatMap((run) => run?.hints ?? []);
   const hints: Hint[] = [];
   for (const cwe of new Set(cwes))
-    if (cwe) hints.push(given.find((hint) => hint.cwe === cwe) ?? { cwe, description: await describeCwe(cwe) });
+    if (cwe) hints.push(given.find((hint) => hint.cwe === cwe) ?? { cwe, description: describeCwe(cwe) });
   return hints;
 }

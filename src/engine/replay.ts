@@ -8,7 +8,7 @@ import type { ReviewRunnable } from "../setup/protocols.js";
 import { notifyOnStandardError } from "../terminal/status.js";
 import { hintOf } from "./hints.js";
 import { storedLayer } from "./manifest.js";
-import { review } from "./review.js";
+import { reviewJob } from "./review.js";
 import { replaySeam } from "./seams.js";
 import { setStage } from "./stage.js";
 
@@ -43,7 +43,7 @@ export async function replayRun(run: StoredRun, { graph, ...options }: ReplayOpt
   }
   const earlier = { manifest, layer: storedLayer(folder, manifest), use: "replay" as const };
   const notify = options.notify ?? notifyOnStandardError();
-  const stage = graph ? { graph } : await setStage(options, { command: manifest.command, notify, earlier });
+  const stage = graph ? reviewJob({ graph }) : await setStage(options, { command: manifest.command, notify, earlier });
   for (const [id, repeat] of run.slots()) {
     const logged = log.decision(id, repeat);
     if (!logged || logged.skipped) continue;
@@ -53,8 +53,11 @@ export async function replayRun(run: StoredRun, { graph, ...options }: ReplayOpt
     const item = log.item(id);
     const hint = hintOf(manifest, item);
     const scope = createScope({ subject: item.subject, repeat, hint, seam, record: (turn) => turns.push(turn) });
-    const decision = await review(stage.graph, scope);
-    const departure = decisionDeparture(decision, logged.decision) ?? turnDeparture(turns, history.turns);
+    const { decision, output } = await stage.perform(item, scope);
+    const departure =
+      decisionDeparture(decision, logged.decision) ??
+      turnDeparture(turns, history.turns) ??
+      (digest([output]) === digest([logged.output]) ? undefined : "the output: it differs from the logged one");
     if (departure) {
       const place = `${id}${repeat > 0 ? `, repeat ${repeat}` : ""}`;
       throw new InputError(`${log.path}: the replay departs from the log at ${place}, ${departure}.`);

@@ -3,33 +3,63 @@ import type { Failure } from "../../core/errors.js";
 import { isRecord } from "../../core/json.js";
 import type { Outcome, Scope, Seam } from "../../core/seam.js";
 import { validate } from "../files/validate.js";
-import type { ReviewRunnable } from "../setup/protocols.js";
+import type { DecisionEvent, Item } from "../run/format.js";
+import type { Cast } from "../setup/cast.js";
+import type { Protocol, ReviewRunnable } from "../setup/protocols.js";
+import { createEstimator, type Estimate } from "./estimate.js";
+
+/** What a run does with each item: review it by a graph, or perform a task on it. */
+export interface Job {
+  perform(item: Item, scope: Scope): Promise<Pick<DecisionEvent, "decision" | "output">>;
+  /** Gives the function that adds one item to an estimate. A user's own graph has none. */
+  readonly estimator?: (() => Promise<(item: Item, into?: Estimate) => Estimate>) | undefined;
+  readonly isTask?: boolean;
+}
 
 export function decisionIn(state: unknown): Decision {
   return validate(decisionSchema, isRecord(state) ? state.decision : undefined, "The graph's decision");
 }
 
-/** Runs the graph on one function. It returns only when every step has ended, so no paid reply goes unlogged. */
-export async function review(graph: ReviewRunnable, scope: Scope): Promise<Decision> {
+/** Returns only when every step of `action` has ended, so no paid reply goes unlogged. */
+export async function settled<Result>(
+  scope: Scope,
+  action: (scope: Scope) => Promise<Result>,
+): Promise<{ result: Result; pending: Failure | undefined }> {
   const steps: Promise<Outcome>[] = [];
   const seam: Seam = (place, step) => {
     const outcome = scope.seam(place, step);
     steps.push(outcome);
     return outcome;
   };
-  const watched: Scope = { ...scope, seam };
+  const result = await action({ ...scope, seam }).finally(() => Promise.allSettled(steps));
+  return { result, pending: (await Promise.all(steps)).find(({ failure }) => failure?.reason === "pending")?.failure };
+}
+
+async function review(graph: ReviewRunnable, scope: Scope): Promise<Decision> {
   const { code, language, startLine } = scope.subject;
-  let state: unknown;
-  try {
-    state = await graph.invoke({ code, language, startLine }, { configurable: { vulmoot: () => watched } });
-  } catch (error) {
-    // When parallel nodes fail together, LangGraph's wrapper names none of the causes.
-    throw error instanceof AggregateError ? (error.errors[0] ?? error) : error;
-  } finally {
-    await Promise.allSettled(steps);
-  }
-  const decision = decisionIn(state);
+  const { result, pending } = await settled(scope, async (watched) => {
+    try {
+      return await graph.invoke({ code, language, startLine }, { configurable: { vulmoot: () => watched } });
+    } catch (error) {
+      // When parallel nodes fail together, LangGraph's wrapper names none of the causes.
+      throw error instanceof AggregateError ? (error.errors[0] ?? error) : error;
+    }
+  });
+  const decision = decisionIn(result);
   // Even a step that the graph can do without, like the report, leaves the review open until its batch comes back.
-  const pending = (await Promise.all(steps)).find(({ failure }) => failure?.reason === "pending");
-  return pending ? unknownDecision(pending.failure as Failure, decision.rounds) : decision;
+  return pending ? unknownDecision(pending, decision.rounds) : decision;
+}
+
+/** The item stops here: a graph gets the scope alone. */
+export function reviewJob({ graph, calls }: Protocol, cast?: Cast): Job {
+  return {
+    perform: async (_item, scope) => ({ decision: await review(graph, scope) }),
+    estimator:
+      cast &&
+      calls &&
+      (async () => {
+        const add = await createEstimator(cast, calls);
+        return ({ subject }, into) => add(subject, into);
+      }),
+  };
 }

@@ -34,6 +34,8 @@ export interface LoggingOptions {
   readonly dispatcher: Dispatcher;
   /** What this run has logged of the review before. */
   readonly own: History;
+  /** The item is a task's, which has no turns, and it last ended on an unreadable reply. */
+  readonly unreadable?: boolean;
   /** The same review in other runs, whose answers are free. */
   readonly borrowed: readonly History[];
   /** The borrowed runs searched the same knowledge, so their searches are taken without opening it. */
@@ -57,9 +59,8 @@ export function loggingSeam(options: LoggingOptions): Seam {
   /** An unreadable reply that cost its turn the opinion is asked for again. One that was then restated is not. */
   function isSpoilt({ place, value }: StepEvent, step: Step): boolean {
     const turn = own.turns.find(({ agent, round }) => agent === place.agent && round === place.round);
-    return (
-      turn?.failure?.reason === "unreadable" && step.kind === "model" && !!value && !step.readable(value as ChatReply)
-    );
+    const lost = options.unreadable || turn?.failure?.reason === "unreadable";
+    return lost && step.kind === "model" && !!value && !step.readable(value as ChatReply);
   }
 
   return async (place, step) => {

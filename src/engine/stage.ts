@@ -9,12 +9,15 @@ import { redactUrl } from "../providers/secrets.js";
 import type { Manifest } from "../run/format.js";
 import { Cast } from "../setup/cast.js";
 import { type ConfigOptions, type FoundConfig, splitOptions } from "../setup/options.js";
-import { buildProtocol, type Protocol } from "../setup/protocols.js";
+import { buildProtocol } from "../setup/protocols.js";
+import { taskOf } from "../tasks/tasks.js";
 import { type Answers, cachingQueries } from "./cache.js";
 import { absentModels } from "./manifest.js";
+import { type Job, reviewJob } from "./review.js";
+import { taskJob } from "./task.js";
 
-/** A protocol, and the cast that it was built from. A user's own graph has none. */
-export interface Stage extends Protocol {
+/** A job, and the cast that it was built from. A user's own graph has none. */
+export interface Stage extends Job {
   readonly cast?: Cast;
   /** A knowledge base or the embedder came from code, so the config doesn't say what is searched. */
   readonly suppliedKnowledge?: boolean;
@@ -82,7 +85,10 @@ export async function setStage(
     { notify, wrapEmbedder: cache && ((embedder) => cachingQueries(embedder, address, cache)) },
   );
   const extraRoles = stored && (earlier?.manifest.extraRoles as Config["agents"] | undefined);
-  const protocol = await buildProtocol(cast, { reports: command === "scan", stored: extraRoles });
+  const task = await taskOf(command);
+  const job = task
+    ? await taskJob(task, cast, earlier?.manifest.extraRoles)
+    : reviewJob(await buildProtocol(cast, { reports: command === "scan", stored: extraRoles }), cast);
   if (stored && earlier?.use !== "replay" && !offline) checkUnmasked(cast, stored);
-  return { cast, suppliedKnowledge: !!(supplied.rules ?? supplied.pairs ?? supplied.embedder), ...protocol };
+  return { cast, suppliedKnowledge: !!(supplied.rules ?? supplied.pairs ?? supplied.embedder), ...job };
 }

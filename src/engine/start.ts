@@ -7,9 +7,10 @@ import type { Item, Manifest } from "../run/format.js";
 import { RunLog } from "../run/log.js";
 import { readManifest, StoredRun } from "../run/run.js";
 import type { FoundConfig } from "../setup/options.js";
+import { taskOf } from "../tasks/tasks.js";
 import { notifyOnStandardError } from "../terminal/status.js";
 import { checkBatchable, writeBatchFiles } from "./batch.js";
-import { createEstimator, type Estimate, emptyEstimate } from "./estimate.js";
+import { type Estimate, emptyEstimate } from "./estimate.js";
 import { type Exclusions, execute } from "./execute.js";
 import { type Fork, hasSameKnowledge, inheritedKnowledge, NOT_LIVE } from "./forking.js";
 import { hintsFor } from "./hints.js";
@@ -17,10 +18,11 @@ import { checkInputs, type Items, logInputs } from "./inputs.js";
 import { checkResumable, describeRun, type Particulars, storedLayer } from "./manifest.js";
 import { type RunControls, type RunOptions, splitRunOptions } from "./options.js";
 import { openPurse, type Purse } from "./purse.js";
+import { reviewJob } from "./review.js";
 import { LASTING } from "./seams.js";
 import { type Stage, type StageOptions, setStage } from "./stage.js";
 
-/** What a command wants reviewed. */
+/** What a command wants reviewed or, if `src/tasks` has a task of its name, put through that. */
 export interface Work {
   readonly command: string;
   /** Read once, before any call. */
@@ -49,9 +51,14 @@ function checkControls({ cast }: Stage, { maxCost, batch }: RunControls): void {
   if (batch && cast) checkBatchable(cast);
 }
 
-function stageOf(work: Work, options: RunOptions & FoundConfig, more: Partial<StageOptions> = {}): Promise<Stage> {
+async function stageOf(
+  work: Work,
+  options: RunOptions & FoundConfig,
+  more: Partial<StageOptions> = {},
+): Promise<Stage> {
   const { controls, config } = splitRunOptions(options);
-  if (controls.graph) return Promise.resolve({ graph: controls.graph });
+  if (controls.graph && (await taskOf(work.command))) throw new InputError(`${work.command} takes no graph.`);
+  if (controls.graph) return reviewJob({ graph: controls.graph });
   const notify = config.notify ?? notifyOnStandardError();
   return setStage(config, { command: work.command, variant: work.variant, notify, ...more });
 }
@@ -107,19 +114,18 @@ export async function startRun(work: Work, options: RunOptions & FoundConfig): P
     const manifest = await describeRun(particularsOf(work, inputs), cast, inherited);
     if (was) await checkResumable(folder, was, manifest);
     const beginning = was && { createdAt: was.createdAt, forkOf: was.forkOf };
-    const hints = await hintsFor(manifest, log, [was, parent?.manifest], notify);
+    const hints = hintsFor(manifest, log, [was, parent?.manifest], notify);
     const run = new StoredRun(folder, { ...manifest, ...beginning, ...(hints && { hints }) }, log);
     await writeManifest(folder, run.manifest);
 
-    const estimate =
-      budget.isLimited && stage.cast && stage.calls ? await createEstimator(stage.cast, stage.calls) : undefined;
+    const estimate = budget.isLimited ? await stage.estimator?.() : undefined;
     await execute(run, {
-      graph: stage.graph,
+      job: stage,
       dispatcher,
       budget,
       width: concurrency,
-      allowanceOf: (subject) => {
-        const most = estimate?.(subject).most;
+      allowanceOf: (item) => {
+        const most = estimate?.(item).most;
         return { calls: most?.calls ?? Infinity, cost: most?.cost ?? Infinity };
       },
       borrowed: [...(parent ? [parent] : []), ...(work.borrowed ?? [])],
@@ -147,11 +153,11 @@ export async function estimateRun(
 ): Promise<Estimate | null> {
   const stage = await stageOf(work, options);
   await stage.cast?.check();
-  const add = stage.cast && stage.calls ? await createEstimator(stage.cast, stage.calls) : undefined;
+  const add = await stage.estimator?.();
   const estimate = emptyEstimate();
   for await (const item of work.items) {
     visit(item);
-    for (let repeat = 0; repeat < (work.repeats ?? 1); repeat++) add?.(item.subject, estimate);
+    for (let repeat = 0; repeat < (work.repeats ?? 1); repeat++) add?.(item, estimate);
   }
   return add ? estimate : null;
 }

@@ -18,8 +18,12 @@ async function* withCwe(samples: AsyncIterable<Sample>, wanted: readonly string[
 }
 
 /** The samples with the lowest seeded hashes, in the order of the input. So a larger limit keeps a smaller one's. */
-async function* lowest(samples: AsyncIterable<Sample>, limit: number, seed: number): AsyncGenerator<Sample> {
-  const kept: { sample: Sample; hash: string; position: number }[] = [];
+export async function* lowest<Some extends { readonly id: string }>(
+  samples: AsyncIterable<Some> | Iterable<Some>,
+  limit: number,
+  seed: number,
+): AsyncGenerator<Some> {
+  const kept: { sample: Some; hash: string; position: number }[] = [];
   const trim = (): void => void kept.sort((a, b) => (a.hash < b.hash ? -1 : 1)).splice(limit);
   let position = 0;
   for await (const sample of samples) {

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { decisionSchema, failureSchema, turnSchema } from "../../core/decision.js";
-import type { JsonObject } from "../../core/json.js";
+import type { Json, JsonObject } from "../../core/json.js";
 import type { Subject } from "../../core/subject.js";
 
 /** Raise it when an older reader would misread a run, and keep a fixture of each version. */
@@ -111,8 +111,15 @@ export const eventSchema = z.discriminatedUnion("type", [
   }),
   stepEventSchema,
   z.object({ type: z.literal("turn"), ...review, turn: turnSchema }),
-  /** `skipped` marks a function that the run gave up on before its graph started. */
-  z.object({ type: z.literal("decision"), ...review, decision: decisionSchema, skipped: z.boolean().optional() }),
+  z.object({
+    type: z.literal("decision"),
+    ...review,
+    decision: decisionSchema,
+    /** Marks a function that the run gave up on before its graph started. */
+    skipped: z.boolean().optional(),
+    /** What a task made of the item. A task gives no verdict, so its decision is then `unknown` with basis `done`. */
+    output: z.custom<Json>().optional(),
+  }),
 ]);
 
 /** One line of `events.jsonl`. */

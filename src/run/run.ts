@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { type Decision, type Turn, unknownDecision } from "../../core/decision.js";
 import { InputError } from "../../core/errors.js";
-import { isRecord } from "../../core/json.js";
+import { isRecord, type Json } from "../../core/json.js";
 import type { Notify } from "../../core/notices.js";
 import type { Subject } from "../../core/subject.js";
 import { systemReason } from "../files/read.js";
@@ -25,6 +25,8 @@ import type { SpendingReport } from "./spending.js";
 export interface Decided extends Item {
   readonly repeat: number;
   readonly decision: Decision;
+  /** In a run that reviews nothing, such as that of `distill`: what was made of the item, unless that failed. */
+  readonly output?: Json;
 }
 
 /** One function's whole debate. */
@@ -66,7 +68,8 @@ export class StoredRun implements Run {
 
   *decisions(): Generator<Decided> {
     for (const [id, repeat] of this.slots()) {
-      yield { ...this.log.item(id), repeat, decision: this.log.decision(id, repeat)?.decision ?? notRun() };
+      const { decision = notRun(), output } = this.log.decision(id, repeat) ?? {};
+      yield { ...this.log.item(id), repeat, decision, ...(output !== undefined && { output }) };
     }
   }
 

@@ -9,10 +9,34 @@ import type { Session } from "../session.js";
 /** A run with more debates than this shows only the ones asked for. */
 const MOST_SHOWN = 20;
 
-const FORMATS: Readonly<Record<"scan" | "eval", readonly Format[]>> = {
-  scan: ["text", "json"],
-  eval: ["text", "json", "csv", "markdown", "latex"],
-};
+interface Kind {
+  readonly formats: readonly Format[];
+  readonly printer: () => Promise<(run: Run, format: Format, session: Session) => void | Promise<void>>;
+  /** Its run is a task's, which holds no debates. */
+  readonly isTask?: boolean;
+}
+
+const SCAN: Kind = { formats: ["text", "json"], printer: async () => (await import("../print-scan.js")).printScanRun };
+
+/** By the command that made the run. Any other run is shown as a scan. */
+const KINDS = new Map<string, Kind>([
+  ["scan", SCAN],
+  [
+    "eval",
+    {
+      formats: ["text", "json", "csv", "markdown", "latex"],
+      printer: async () => (await import("../print-eval.js")).printEvalRun,
+    },
+  ],
+  [
+    "distill",
+    {
+      formats: ["text", "json"],
+      printer: async () => (await import("../print-distill.js")).printDistillRun,
+      isTask: true,
+    },
+  ],
+]);
 
 /** Any of these asks for a new run. */
 const FORK_FLAGS = ["set", "config", "preset", "model", "baseUrl", "out", "resume", "live", "batch"] as const;
@@ -39,11 +63,10 @@ type Printer = (run: Run) => void | Promise<void>;
 
 /** The printer of the command that made the run. It is found first, so a wrong format costs no call. */
 async function printerOf({ folder, manifest }: Run, format: Format, session: Session): Promise<Printer> {
-  const kind = manifest.command === "eval" ? "eval" : "scan";
-  if (!FORMATS[kind].includes(format))
-    throw new InputError(`${folder} is a run of ${kind}, whose formats are ${FORMATS[kind].join(", ")}.`);
-  const print =
-    kind === "eval" ? (await import("../print-eval.js")).printEvalRun : (await import("../print-scan.js")).printScanRun;
+  const { formats, printer } = KINDS.get(manifest.command) ?? SCAN;
+  if (!formats.includes(format))
+    throw new InputError(`${folder} is a run of ${manifest.command}, whose formats are ${formats.join(", ")}.`);
+  const print = await printer();
   return (run) => print(run, format, session);
 }
 
@@ -63,12 +86,15 @@ export function addReplay(program: Command, session: Session): void {
     .argument("<run>", "the run's folder")
     .option("--function <name>", "show the debate of the function with this name or id")
     .option("--live", "let a fork call models for the requests that differ")
-    .addOption(formatFlag(...new Set(Object.values(FORMATS).flat())));
+    .addOption(formatFlag(...new Set([...KINDS.values()].flatMap(({ formats }) => formats))));
   addRunFlags(command, { dryRun: false }).action(async (folder: string, given: ReplayFlags) => {
     const { format, function: wanted, ...flags } = given;
     const { notify } = session.status;
     const run = (await import("../../run/run.js")).openWholeRun(folder, notify);
     const print = await printerOf(run, format, session);
+    const isTask = KINDS.get(run.manifest.command)?.isTask;
+    if (isTask && wanted !== undefined)
+      throw new InputError(`${run.folder} is a run of ${run.manifest.command}, so it has no debate for --function.`);
     const ids = [...run.log.ids()];
     if (wanted !== undefined && !ids.some((id) => id === wanted || run.log.item(id).subject.name === wanted))
       throw new InputError(`${run.folder}: no function has the name or id "${wanted}".`);
@@ -77,7 +103,7 @@ export function addReplay(program: Command, session: Session): void {
     // A config that lies in the working folder says nothing about how this run should change.
     const options = forks && { ...runOptions(flags, session), findConfig: false };
     const shown = options ? await (await import("../../study/fork.js")).fork(folder, options) : run;
-    if (format === "text" && (!forks || wanted !== undefined)) showDebates(shown, wanted, session);
+    if (format === "text" && !isTask && (!forks || wanted !== undefined)) showDebates(shown, wanted, session);
     await print(shown);
   });
 }

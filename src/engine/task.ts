@@ -1,0 +1,48 @@
+import { estimateTokens } from "../../core/chat.js";
+import { type Decision, decisionSchema, unknownDecision } from "../../core/decision.js";
+import { attempt } from "../../core/seam.js";
+import { storedRoleSchema } from "../config/schema.js";
+import { validate } from "../files/validate.js";
+import { MANIFEST_FILE, type Manifest } from "../run/format.js";
+import { costOf } from "../run/spending.js";
+import type { Cast } from "../setup/cast.js";
+import type { Task } from "../tasks/task.js";
+import { emptyEstimate, longestReply } from "./estimate.js";
+import { type Job, settled } from "./review.js";
+
+/** A task gives an output, and no verdict. */
+const DONE: Decision = decisionSchema.parse({ verdict: "unknown", basis: "done" });
+const LEAST_REPLY_TOKENS = 20;
+
+/** Readies a task. A run that has `stored` its role keeps those prompts, whatever this version's are. */
+export async function taskJob(task: Task, cast: Cast, stored: Manifest["extraRoles"]): Promise<Job> {
+  const settings = validate(storedRoleSchema, stored?.[task.name] ?? {}, `${MANIFEST_FILE}: extraRoles.${task.name}`);
+  const persona = settings.persona ?? { role: task.name, standards: "", format: "" };
+  const voice = await cast.role(task.name, { model: task.model, persona }, task.prompts);
+  const { model } = voice;
+  const { prompts = {} } = voice.persona;
+  return {
+    isTask: true,
+    async perform(item, scope) {
+      const { result, pending } = await settled(scope, (scope) => attempt(() => task.perform(item, scope, voice)));
+      const failure = pending ?? result.failure;
+      return failure ? { decision: unknownDecision(failure) } : { decision: DONE, output: result.value };
+    },
+    estimator:
+      async () =>
+      (item, estimate = emptyEstimate()) => {
+        for (const { text, heard } of task.plan(item, prompts)) {
+          for (const sum of [estimate.least, estimate.most]) {
+            const output = sum === estimate.most ? longestReply(model) : LEAST_REPLY_TOKENS;
+            const input = estimateTokens([{ role: "user", content: text }]) + heard * output;
+            const cost = costOf({ input, cachedInput: 0, output }, model.price);
+            sum.calls++;
+            sum.inputTokens += input;
+            sum.outputTokens += output;
+            sum.cost = sum.cost === null || cost === undefined ? null : sum.cost + cost;
+          }
+        }
+        return estimate;
+      },
+  };
+}
