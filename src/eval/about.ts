@@ -37,6 +37,12 @@ export function aboutOf({ about }: Item): About {
   return about as unknown as About;
 }
 
+/** The config's `hint`: `truth`, or a CWE id. */
+export function hintSetting({ manifest }: Run): string | undefined {
+  const hint = manifest.config?.hint;
+  return typeof hint === "string" ? hint : undefined;
+}
+
 export function checkBenchmark({ folder, manifest }: Run): void {
   if (manifest.command === "eval") return;
   throw new InputError(`${folder} was made by ${manifest.command}, so it has no labels. Only a run of eval is scored.`);

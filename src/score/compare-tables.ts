@@ -1,7 +1,7 @@
 import type { Amount, Cell, Document, Note, Table } from "../tables/document.js";
 import { count } from "../terminal/text.js";
 import type { ComparedRun, Comparison } from "./compare.js";
-import { predictionWarnings } from "./notes.js";
+import { hintNote, predictionWarnings } from "./notes.js";
 import { COIN_NOTE, FIGURE_TITLES, SPENDING_COLUMNS, spendingCells } from "./score-tables.js";
 
 const PLAIN_METRICS = ["accuracy", "precision", "recall", "f1", "fpr"] as const;
@@ -61,6 +61,7 @@ function warningsOf(run: ComparedRun, unknownAsBenign: boolean): Note[] {
   const notes = [
     ...(run.leftOut > 0 ? [`Left out ${count(run.leftOut, "sample")} that another lacks.`] : []),
     ...(run.leakGuard === false ? ["The leak guard was off."] : []),
+    ...(run.hint ? [hintNote(run.hint)] : []),
     ...predictionWarnings(run, unknownAsBenign).map(({ note }) => note),
   ];
   return notes.map((note) => ({ note: `${run.name}: ${note}`, warning: true }));

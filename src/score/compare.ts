@@ -1,6 +1,6 @@
 import { basename, resolve } from "node:path";
 import { InputError } from "../../core/errors.js";
-import { checkBenchmark, type EvalSettings, predictionsOf } from "../eval/about.js";
+import { checkBenchmark, type EvalSettings, hintSetting, predictionsOf } from "../eval/about.js";
 import { compareTallies, type Difference, sharedTallies } from "../metrics/compare.js";
 import type { Prediction } from "../metrics/prediction.js";
 import { type Figures, figuresOf } from "../metrics/score.js";
@@ -16,6 +16,7 @@ export interface Contender {
   readonly predictions: Iterable<Prediction>;
   readonly spending?: Spending | undefined;
   readonly leakGuard?: boolean | undefined;
+  readonly hint?: string | undefined;
 }
 
 /** One side's figures on the shared samples. */
@@ -26,6 +27,8 @@ export interface ComparedRun extends Figures {
   /** Of the whole run, shared samples or not. `null` for a file, as is `leakGuard`. */
   readonly spending: Spending | null;
   readonly leakGuard: boolean | null;
+  /** The hint that its agents were given, if any: `truth`, or a CWE id. */
+  readonly hint?: string | undefined;
   /** `null` for the first. */
   readonly againstFirst: Difference | null;
 }
@@ -42,7 +45,7 @@ export function contenderOf(name: string, run: Run): Contender {
   checkBenchmark(run);
   const { byAgent: _, ...spending } = run.spending();
   const { leakGuard } = run.manifest.settings as Partial<EvalSettings>;
-  return { name, predictions: predictionsOf(run), spending, leakGuard };
+  return { name, predictions: predictionsOf(run), spending, leakGuard, hint: hintSetting(run) };
 }
 
 /** Tests each contender against the first. */
@@ -55,7 +58,7 @@ export function compareContenders(contenders: readonly Contender[], options: Sco
     const examples = contenders.map(({ name }, side) => `${name} has "${whole[side]?.keys().next().value ?? ""}"`);
     throw new InputError(`No pair is in all of them. Pairs are matched by id: ${examples.join(", ")}.`);
   }
-  const runs = contenders.map(({ name, spending = null, leakGuard = null }, side): ComparedRun => {
+  const runs = contenders.map(({ name, spending = null, leakGuard = null, hint }, side): ComparedRun => {
     const tallies = sides[side] ?? [];
     return {
       name,
@@ -63,6 +66,7 @@ export function compareContenders(contenders: readonly Contender[], options: Sco
       leftOut: (whole[side]?.size ?? 0) - tallies.length,
       spending,
       leakGuard,
+      hint,
       againstFirst: side === 0 ? null : compareTallies(first, tallies, seed),
     };
   });

@@ -29,6 +29,12 @@ export function predictionWarnings({ functions, samples }: Figures, unknownAsBen
   return notes.filter((note) => note !== false).map((note) => ({ note, warning: true }));
 }
 
+export function hintNote(hint: string): string {
+  return hint === "truth"
+    ? "A hint from the truth was given: each function came with its pair's CWE, which a real review would not have."
+    : `A hint was given: each function came with ${hint}.`;
+}
+
 export function leakNote({ on, functionsAffected, entriesExcluded, unguarded, functionsLeaked }: LeakReport): Note {
   const leaked = `${count(functionsLeaked, "function")} got knowledge with the same CVE, fixing commit or code.`;
   if (!on) return { note: `The leak guard was off. ${leaked}`, warning: true };

@@ -4,7 +4,7 @@ import { type Figures, metricNames } from "../metrics/score.js";
 import type { Spending, SpendingReport } from "../run/spending.js";
 import type { Cell, Document, Table } from "../tables/document.js";
 import { dollars } from "../terminal/text.js";
-import { leakNote, predictionWarnings, samplesText } from "./notes.js";
+import { hintNote, leakNote, predictionWarnings, samplesText } from "./notes.js";
 import type { FigureName, PaperFigures } from "./papers.js";
 import type { ScoreResult } from "./score.js";
 
@@ -126,6 +126,7 @@ export function scoreTables(result: ScoreResult, { debate = false } = {}): Docum
     ...(spending && spending.byAgent.length > 0 ? [spendingTable(spending)] : []),
     ...(debate ? debateTables(result) : []),
     ...(leakGuard ? [leakNote(leakGuard)] : []),
+    ...(result.hint ? [{ note: hintNote(result.hint), warning: true }] : []),
     ...predictionWarnings(result, result.unknownAsBenign),
   ];
 }

@@ -1,6 +1,6 @@
 import type { Notify } from "../../core/notices.js";
 import { analyseDebate, type DebateAnalysis } from "../analysis/debate.js";
-import { predictionsOf } from "../eval/about.js";
+import { hintSetting, predictionsOf } from "../eval/about.js";
 import { type LeakReport, leakReportOf } from "../eval/leak-guard.js";
 import { type MetricOptions, type Score, scorePredictions } from "../metrics/score.js";
 import type { Run } from "../run/run.js";
@@ -21,6 +21,8 @@ export interface ScoreResult extends Score {
   readonly run?: string;
   readonly spending?: SpendingReport;
   readonly leakGuard?: LeakReport;
+  /** The hint that agents were given, if any: `truth` for each pair's own CWE, or one CWE id for all. */
+  readonly hint?: string | undefined;
   readonly papers?: readonly PaperFigures[];
   /** What the debate bought. Absent when one agent decided alone. */
   readonly debate?: DebateAnalysis | undefined;
@@ -34,6 +36,7 @@ export function scoreRun(run: Run, options: ScoreOptions = {}): ScoreResult {
     ...scored,
     spending: run.spending(),
     leakGuard: leakReportOf(run),
+    hint: hintSetting(run),
     papers: papersFor(run.manifest, scored),
     debate: analyseDebate(run, options),
   };
