@@ -1,6 +1,9 @@
 import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { createPairBase } from "../../knowledge-bases/pair-base.js";
+import { createRuleBase } from "../../knowledge-bases/rule-base.js";
+import { loadStarterPairs, loadStarterRules } from "../../knowledge-bases/starter.js";
 import { replay } from "../../src/engine/replay.js";
 import { startRun } from "../../src/engine/start.js";
 import { openRun, type Run } from "../../src/run/run.js";
@@ -89,6 +92,10 @@ test("a run from before the config gained keys is resumed and forked", async () 
   writeFileSync(join(out, "run.json"), JSON.stringify(stored));
   expect(outcomes(await fork(out, { notify }))).toEqual(outcomes(openRun(out, notify)));
   const work = { command: "scan", items: Array.from(log.ids(), (id) => log.item(id)) };
+  // The built-in knowledge has changed since the recording, which alone would forbid resuming.
+  const rules = await createRuleBase("rules", loadStarterRules, { mode: "lexical" }).identity();
+  const pairs = await createPairBase("pairs", loadStarterPairs, { mode: "lexical" }).identity();
+  writeFileSync(join(out, "run.json"), JSON.stringify({ ...stored, knowledge: { rules, pairs } }));
   await expect(startRun(work, { out, resume: true, notify, set: ["debate.report=false"] })).rejects.toThrow(
     "debate.report was true",
   );
