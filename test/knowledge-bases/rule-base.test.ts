@@ -62,7 +62,9 @@ test("agents see neither signals nor prevalence", () => {
 
 test("an unknown signal is refused by name", async () => {
   const folder = folderWith({ "r.json": JSON.stringify([{ ...rule("A"), signals: ["frees"] }]) });
-  await expect(readEntries(join(folder, "r.json"), ruleSchema)).rejects.toThrow(/signals.0: "frees" is not one of .* Did you mean "free"/);
+  await expect(readEntries(join(folder, "r.json"), ruleSchema)).rejects.toThrow(
+    /signals.0: "frees" is not one of .* Did you mean "free"/,
+  );
 });
 
 test("the manual lists every signal", () => {
