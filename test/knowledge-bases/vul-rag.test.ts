@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { PAPER, RELEASED, type Variant } from "../../agents/vul-rag/detect.js";
 import { Bm25Index } from "../../knowledge-bases/bm25.js";
 import type { Pair } from "../../knowledge-bases/entries.js";
-import { createPairBase } from "../../knowledge-bases/search-base.js";
+import { createPairBase } from "../../knowledge-bases/pair-base.js";
 import { createLessonBase } from "../../knowledge-bases/vul-rag.js";
 import { loadLemmas, lowerCaseWords } from "../../knowledge-bases/vul-rag-words.js";
 
