@@ -11,6 +11,10 @@ export function cacheFolder(): string {
   return xdgFolder("XDG_CACHE_HOME", ".cache");
 }
 
+export function indexesFolder(): string {
+  return join(cacheFolder(), "indexes");
+}
+
 /** Holds what the user imported. */
 export function dataFolder(): string {
   return xdgFolder("XDG_DATA_HOME", join(".local", "share"));

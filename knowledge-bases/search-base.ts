@@ -1,6 +1,5 @@
-import { join } from "node:path";
 import { InputError } from "../core/errors.js";
-import { cacheFolder } from "../core/folders.js";
+import { indexesFolder } from "../core/folders.js";
 import { digest, type JsonObject } from "../core/json.js";
 import type { Notify } from "../core/notices.js";
 import { type DenseSettings, denseRanker, embeddingIdentity } from "./dense.js";
@@ -41,7 +40,7 @@ function hybridRanker(rankers: readonly Ranker[]): Ranker {
 }
 
 function denseSettings(name: string, settings: RetrievalSettings): DenseSettings | undefined {
-  const { mode, embedder, indexFolder = join(cacheFolder(), "indexes"), notify } = settings;
+  const { mode, embedder, indexFolder = indexesFolder(), notify } = settings;
   if (mode === "lexical") return undefined;
   if (mode !== "dense" && mode !== "hybrid") {
     throw new InputError(`Knowledge base ${name}: the retrieval mode is lexical, dense or hybrid, not "${mode}".`);

@@ -3,7 +3,7 @@ import { readdir, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { writeFileAtomic } from "../../core/atomic-file.js";
 import { InputError } from "../../core/errors.js";
-import { cacheFolder } from "../../core/folders.js";
+import { cacheFolder, indexesFolder } from "../../core/folders.js";
 import { digest } from "../../core/json.js";
 import type { Notify } from "../../core/notices.js";
 import type { Embedder } from "../../knowledge-bases/knowledge-base.js";
@@ -79,22 +79,35 @@ export function cachingQueries(embedder: Embedder, address: string, cache: Answe
   };
 }
 
-export async function cacheSize(): Promise<{ folder: string; entries: number; bytes: number }> {
-  const folder = answersFolder();
-  const names = await readdir(folder, { recursive: true }).catch(() => []);
+export interface FolderSize {
+  readonly folder: string;
+  readonly entries: number;
+  readonly bytes: number;
+}
+
+/** Every file takes up bytes, but only one whose name ends in `ending` is an entry. */
+async function sizeOf(folder: string, ending: string): Promise<FolderSize> {
   let [entries, bytes] = [0, 0];
-  for (const name of names.filter((name) => name.endsWith(".json"))) {
-    entries++;
-    bytes += (await stat(join(folder, name)).catch(() => undefined))?.size ?? 0;
+  for (const name of await readdir(folder, { recursive: true }).catch(() => [])) {
+    const file = await stat(join(folder, name)).catch(() => undefined);
+    if (!file?.isFile()) continue;
+    if (name.endsWith(ending)) entries++;
+    bytes += file.size;
   }
   return { folder, entries, bytes };
 }
 
-/** Removes every cached answer. Runs, downloaded weights and indexes stay. */
+/** The size of the cached answers, and of the stored indexes. An index is its vectors and, if large, a graph. */
+export async function cacheSize(): Promise<FolderSize & { readonly indexes: FolderSize }> {
+  return { ...(await sizeOf(answersFolder(), ".json")), indexes: await sizeOf(indexesFolder(), ".vectors") };
+}
+
+/** Removes every cached answer and stored index. Runs, imported knowledge and downloaded weights stay. */
 export async function clearCache(): Promise<void> {
-  const folder = answersFolder();
-  // A run that is writing to the cache can refill a folder while it is being emptied.
-  await rm(folder, { recursive: true, force: true, maxRetries: 3 }).catch((cause: unknown) => {
-    throw new InputError(`${folder}: ${systemReason(cause)}.`, { cause });
-  });
+  for (const folder of [answersFolder(), indexesFolder()]) {
+    // A run that is writing to the cache can refill a folder while it is being emptied.
+    await rm(folder, { recursive: true, force: true, maxRetries: 3 }).catch((cause: unknown) => {
+      throw new InputError(`${folder}: ${systemReason(cause)}.`, { cause });
+    });
+  }
 }

@@ -1,12 +1,15 @@
-import { cpSync, readdirSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { cacheFolder } from "../../core/folders.js";
+import { createPairBase } from "../../knowledge-bases/pair-base.js";
 import { Budget } from "../../src/engine/budget.js";
 import { AnswerCache, cacheSize } from "../../src/engine/cache.js";
 import { Dispatcher } from "../../src/engine/dispatcher.js";
 import { createModel } from "../../src/providers/models.js";
 import type { StoredRun } from "../../src/run/run.js";
 import { scan } from "../../src/scan/scan.js";
+import { pairsOf, wordEmbedder } from "../knowledge-bases/word-embedder.js";
 import { modelFlags, vulmoot } from "../support/command.js";
 import { folderWith } from "../support/files.js";
 import { bases, functions, opinion, paidService } from "./paid.js";
@@ -88,6 +91,20 @@ test("processes share one cache, which the command measures and clears", async (
   expect(JSON.parse((await vulmoot(["cache", "--format", "json"])).stdout)).toMatchObject({ entries: 6 });
   expect((await vulmoot(["cache", "clear"])).stdout).toMatch(/^Removed 6 answers/);
   expect((await cacheSize()).entries).toBe(0);
+});
+
+test("stored indexes are counted and cleared, and weights stay", async () => {
+  await paidService();
+  for (const code of ["one", "two"]) {
+    const base = createPairBase("mine", async () => pairsOf([code]), { mode: "dense", embedder: wordEmbedder() });
+    await base.search(code, { top: 1 });
+  }
+  mkdirSync(join(cacheFolder(), "models"));
+  const { indexes } = await cacheSize();
+  expect(indexes.entries).toBe(2);
+  expect(indexes.bytes).toBeGreaterThan(2 * 32 * Float32Array.BYTES_PER_ELEMENT);
+  expect((await vulmoot(["cache", "clear"])).stdout).toContain(`Removed 2 indexes (0.00 MB) from ${indexes.folder}\n`);
+  expect(readdirSync(cacheFolder())).toEqual(["models"]);
 });
 
 test("a cache in layout v1 is still found and read", async () => {

@@ -1,10 +1,11 @@
 import type { Command } from "commander";
+import type { FolderSize } from "../../engine/cache.js";
 import { count, jsonText, oneLine } from "../../terminal/text.js";
 import { type Format, formatFlag } from "../flags.js";
 import type { Session } from "../session.js";
 
 export function addCache(program: Command, session: Session): void {
-  const cache = program.command("cache").description("show the size of the cache of replies, or clear it");
+  const cache = program.command("cache").description("show the size of the cache of replies and indexes, or clear it");
   const add = (name: "size" | "clear", description: string): Command =>
     cache
       .command(name, { isDefault: name === "size" })
@@ -14,10 +15,14 @@ export function addCache(program: Command, session: Session): void {
         const { cacheSize, clearCache } = await import("../../engine/cache.js");
         const size = await cacheSize();
         if (name === "clear") await clearCache();
-        const amount = `${count(size.entries, "answer")} (${(size.bytes / 1e6).toFixed(2)} MB)`;
-        const text = name === "clear" ? `Removed ${amount} from ${size.folder}` : `${amount} in ${size.folder}`;
-        session.print(format === "json" ? jsonText(size) : `${oneLine(text)}\n`);
+        const line = (things: string, { bytes, folder }: FolderSize): string => {
+          const amount = `${things} (${(bytes / 1e6).toFixed(2)} MB)`;
+          return `${oneLine(name === "clear" ? `Removed ${amount} from ${folder}` : `${amount} in ${folder}`)}\n`;
+        };
+        const indexes = count(size.indexes.entries, "index", "indexes");
+        const text = line(count(size.entries, "answer"), size) + line(indexes, size.indexes);
+        session.print(format === "json" ? jsonText(size) : text);
       });
-  add("size", "show the cache's folder and size (the default)");
-  add("clear", "remove every cached answer; runs, weights and indexes stay");
+  add("size", "show the cache's folders and their sizes (the default)");
+  add("clear", "remove every cached answer and index; runs, knowledge and weights stay");
 }
