@@ -7,24 +7,29 @@ export interface Bm25Options {
   /** How much a long document is discounted, from 0 to 1. */
   readonly b?: number;
   readonly tokenize?: Tokenizer;
+  /** The weight of a term that the query holds `count` times. The default is `count`. */
+  readonly queryWeight?: (count: number) => number;
 }
 
 /**
- * Okapi BM25 with the never-negative weight `ln(1 + (N - n + 0.5) / (n + 0.5))`. A term counts as often as the query
- * holds it. Each posting's share of the score is computed once, so a search only adds.
+ * Okapi BM25 with the never-negative weight `ln(1 + (N - n + 0.5) / (n + 0.5))`. Each posting's share of the score is
+ * computed once, so a search only adds.
  */
 export class Bm25Index {
   private readonly size: number;
   private readonly tokenize: Tokenizer;
+  private readonly queryWeight: (count: number) => number;
   private readonly terms = new Map<string, number>();
   /** The postings of term `t` lie from `starts[t]` up to `starts[t + 1]` in `positions` and `weights`. */
   private readonly starts: Uint32Array;
   private readonly positions: Uint32Array;
   private readonly weights: Float32Array;
 
-  constructor(documents: readonly string[], { k1 = 1.2, b = 0.75, tokenize = tokenizeCode }: Bm25Options = {}) {
+  constructor(documents: readonly string[], options: Bm25Options = {}) {
+    const { k1 = 1.2, b = 0.75, tokenize = tokenizeCode, queryWeight = (count): number => count } = options;
     this.size = documents.length;
     this.tokenize = tokenize;
+    this.queryWeight = queryWeight;
     const { postings, lengths } = this.invert(documents);
     const meanLength = lengths.reduce((sum, length) => sum + length, 0) / this.size;
     const total = postings.reduce((sum, list) => sum + list.length / 2, 0);
@@ -56,10 +61,11 @@ export class Bm25Index {
     const { starts, positions, weights } = this;
     const scores = new Float64Array(this.size);
     for (const [term, count] of counts) {
+      const weight = this.queryWeight(count);
       const end = starts[term + 1] as number;
       for (let i = starts[term] as number; i < end; i++) {
         const position = positions[i] as number;
-        scores[position] = (scores[position] as number) + count * (weights[i] as number);
+        scores[position] = (scores[position] as number) + weight * (weights[i] as number);
       }
     }
     return scores;

@@ -1,20 +1,20 @@
-import { Bm25Index } from "./bm25.js";
 import type { Pair } from "./entries.js";
 import type { KnowledgeBase } from "./knowledge-base.js";
+import { precedentRanker } from "./precedent-ranker.js";
 import { createSearchBase, type RetrievalSettings } from "./search-base.js";
 
-/** A searchable base of the pairs that `load` gives at first use. Code is compared with a pair's vulnerable half. */
+/**
+ * A searchable base of the pairs that `load` gives at first use. Dense search compares code with a pair's vulnerable
+ * half alone, as ReasonVul does. Lexical search also weighs what the code does, what the fix changed, and the CWE.
+ */
 export function createPairBase(
   name: string,
   load: () => Promise<readonly Pair[]>,
   settings: RetrievalSettings,
 ): KnowledgeBase<Pair> {
   return createSearchBase(name, load, settings, {
-    version: 1,
-    lexical(pairs) {
-      const index = new Bm25Index(pairs.map(({ vulnerable }) => vulnerable));
-      return async (query, top, allowed) => index.search(query, top, allowed);
-    },
+    version: 2,
+    lexical: precedentRanker,
     dense: ({ vulnerable }) => vulnerable,
   });
 }
