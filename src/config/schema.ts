@@ -15,7 +15,11 @@ const agentSchema = z.strictObject({
     .optional()
     .describe("A built-in persona's name, a persona file, or its keys. Default: the built-in one of the agent's name."),
   model: name.optional().describe("An entry of models. Default: default."),
-  strategy: text.optional().describe("What the agent looks up: none (the default), rules or pairs."),
+  strategy: text
+    .optional()
+    .describe(
+      "What the agent looks up: none (the default), rules, pairs, code-pairs, vul-rag, vul-rag-released, or a module.",
+    ),
   top: z.int().min(1).max(100).optional().describe("How many entries it looks up. Default: 5 rules, 1 pair."),
   context: z.boolean().optional().describe("Whether it is shown callers and callees. Default: the top-level context."),
 });

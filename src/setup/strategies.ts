@@ -1,3 +1,4 @@
+import { lookUpCodePairs } from "../../agents/code-pairs.js";
 import type { PromptSet } from "../../agents/persona.js";
 import { lookUpNothing, lookUpPairs, lookUpRules, type Strategy } from "../../agents/strategies.js";
 import { describePrompts } from "../../agents/vul-rag/describe.js";
@@ -60,6 +61,7 @@ const BUILT_IN = new Map<string, (top?: number) => StrategyEntry>([
   ["none", () => lookUp(lookUpNothing)],
   ["rules", () => lookUp(lookUpRules, "rules")],
   ["pairs", () => lookUp(lookUpPairs, "pairs")],
+  ["code-pairs", () => lookUp(lookUpCodePairs, "pairs")],
   ["vul-rag", (top) => vulRag(PAPER, top)],
   ["vul-rag-released", (top) => vulRag(RELEASED, top)],
 ]);

@@ -33,7 +33,7 @@ export function spendingText(spending: SpendingReport): string {
 }
 
 export function estimateText(estimate: Estimate | null): string {
-  if (!estimate) return "The calls of a graph of your own can't be estimated.";
+  if (!estimate) return "The calls of a graph of your own, or of a strategy without mostCalls, can't be estimated.";
   const row = (name: string, { calls, inputTokens, outputTokens, cost }: Amounts): string[] => [
     name,
     ...numbers(calls, inputTokens, outputTokens),

@@ -50,7 +50,7 @@ it.each([
   ]);
 });
 
-it.each(["basic", "cot-1", "cot-2"])("%s is told of no CWE", async (preset) => {
+it.each(["basic", "cot-1", "cot-2", "code-rag"])("%s is told of no CWE", async (preset) => {
   expect((await run(preset)).prompts.join()).not.toMatch(/cwe/i);
 });
 
