@@ -40,10 +40,11 @@ export function nearestContext(code: string, { callers, callees }: Context): Con
     cachedTokens.set(neighbour, tokens);
     return jaccard(own, tokens);
   };
+  // A neighbour's code may have to be read from disk, so it is compared only where the words are the same.
   const nearest = (candidates: readonly Neighbour[]): Neighbour[] =>
     [...new Set(candidates)]
-      .filter((neighbour) => neighbour.code !== code)
       .map((neighbour) => ({ neighbour, score: similarity(neighbour) }))
+      .filter(({ neighbour, score }) => (score < 1 && own.length > 0) || neighbour.code !== code)
       .sort((a, b) => b.score - a.score)
       .slice(0, MOST_SHOWN)
       .map(({ neighbour }) => neighbour);

@@ -7,7 +7,10 @@ const cppWords = wordSet("static_cast dynamic_cast const_cast reinterpret_cast t
 const expressionWords = wordSet("new throw delete co_await co_return co_yield sizeof not and or");
 const longestStatement = 200;
 
-/** The distinct names that a function calls, in order. A call through a C struct's member names no function. */
+/**
+ * The distinct names that a function calls, in order, with a dot before a method of another object. A call through a C
+ * struct's member names no function.
+ */
 export function callsIn(tokens: Tokens, { body, last }: Definition, grammar: Grammar): string[] {
   const calls = new Set<string>();
   const isCpp = grammar.language === "cpp";
@@ -19,8 +22,10 @@ export function callsIn(tokens: Tokens, { body, last }: Definition, grammar: Gra
     const at = isCpp && tokens.word(open - 1) === ">" ? templateName(tokens, open - 1) : open - 1;
     const word = tokens.word(at);
     if (tokens.word(open) !== "(" || !isName(word) || (isCpp && cppWords.has(word))) continue;
-    const name = isCpp ? qualified(tokens, body, at, word) : word;
-    if (calls.has(name) || (!isCpp && /^(?:\.|->)$/.test(tokens.word(at - 1)))) continue;
+    const isMember = tokens.word(at - 1) === "." || tokens.word(at - 1) === "->";
+    const dot = isMember && tokens.word(at - 2) !== "this" ? "." : "";
+    const name = isCpp ? dot + qualified(tokens, body, at, word) : word;
+    if (calls.has(name) || (isMember && !isCpp)) continue;
     if (!isLoopMacro(tokens, at, open) && !isDeclared(tokens, at, open, grammar)) calls.add(name);
   }
   return [...calls];

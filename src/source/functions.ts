@@ -19,6 +19,8 @@ export interface SourceFunction {
   readonly isStatic: boolean;
   /** The distinct names that it calls, as written. */
   readonly calls: string[];
+  /** Those of `calls` that it makes only on other objects, as in `file.close()`. Absent if there are none. */
+  readonly methodCalls?: string[];
 }
 
 /** Code that seems to hold a function but couldn't be read. */
@@ -94,7 +96,7 @@ async function read(text: string, path: string, lines: Lines): Promise<FoundFunc
     ...lines.rangeOf(start, end),
     code: text.slice(lines.indentStart(start), end),
     isStatic,
-    calls,
+    ...withoutDots(calls),
   }));
   const unread = merged(gaps.filter((gap) => !isWithin(gap, spans))).map(({ start, end, reason }) => ({
     ...lines.rangeOf(start, end),
@@ -102,6 +104,13 @@ async function read(text: string, path: string, lines: Lines): Promise<FoundFunc
   }));
   // A copy, since a slice of a string keeps the whole file in memory.
   return structuredClone({ language, functions, unread });
+}
+
+function withoutDots(marked: string[]): Pick<SourceFunction, "calls" | "methodCalls"> {
+  if (!marked.some((name) => name.startsWith("."))) return { calls: marked };
+  const plain = new Set(marked);
+  const calls = [...new Set(marked.map((name) => name.replace(/^\./, "")))];
+  return { calls, methodCalls: calls.filter((name) => !plain.has(name)) };
 }
 
 /** Joins spans that overlap, which are one piece of code as different configurations see it. */

@@ -4,6 +4,18 @@ import { isIdentifier, wordSet } from "./tokens.js";
 
 const cppExtensions = wordSet(".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .tcc .tpp .cppm .ixx");
 
+const headerExtensions = wordSet(".h .hh .hpp .hxx .h++ .ipp .tcc .tpp");
+
+/** Whether the name is that of a C or C++ source or header, in any letter case. */
+export function isSourcePath(path: string): boolean {
+  const extension = extname(path).toLowerCase();
+  return extension === ".c" || extension === ".h" || cppExtensions.has(extension);
+}
+
+export function isHeaderPath(path: string): boolean {
+  return headerExtensions.has(extname(path).toLowerCase());
+}
+
 /** The language by extension, or else by constructs that C doesn't have. */
 export function languageOf(path: string, words: readonly string[]): SourceLanguage {
   const extension = extname(path).toLowerCase();

@@ -2,6 +2,8 @@ import { InputError } from "../../core/errors.js";
 
 /** What one source file may hold. */
 export const sourceLimits = {
+  /** Checked before a file is read. */
+  fileBytes: 32 * 1024 * 1024,
   fileCharacters: 32 * 1024 * 1024,
   nesting: 500,
   conditionalNesting: 100,

@@ -1,0 +1,114 @@
+import { isHeaderPath } from "../source/language.js";
+import { countUpTo } from "../source/lines.js";
+import type { StoredFunction } from "./files.js";
+
+/** How many definitions of one kind a call may stand for. The bound keeps the edges linear in the calls. */
+const MOST_TARGETS = 8;
+
+/** Where a name is used. */
+export interface Site {
+  readonly path: string;
+  /** The function that uses it, whose scopes are searched first. */
+  readonly name: string;
+}
+
+function append<K, V>(map: Map<K, V[]>, key: K, value: V): void {
+  const list = map.get(key);
+  if (list) list.push(value);
+  else map.set(key, [value]);
+}
+
+function sharedFolders(left: string, right: string): number {
+  let count = 0;
+  for (let at = 0; at < left.length && left[at] === right[at]; at++) if (left[at] === "/") count++;
+  return count;
+}
+
+/** Definitions by a name, each list in the order of paths. */
+class Names {
+  readonly #external = new Map<string, StoredFunction[]>();
+  readonly #inline = new Map<string, StoredFunction[]>();
+  readonly #private = new Map<string, StoredFunction[]>();
+
+  add(name: string, one: StoredFunction): void {
+    append(!one.outline.isStatic ? this.#external : isHeaderPath(one.path) ? this.#inline : this.#private, name, one);
+  }
+
+  all(name: string): StoredFunction[] {
+    return [this.#external, this.#inline, this.#private].flatMap((kind) => kind.get(name) ?? []);
+  }
+
+  /** Those in the file itself, or else the nearest by folder of the external ones and of those in headers. */
+  seenFrom(path: string, name: string): StoredFunction[] {
+    const [external, inline, hidden] = [this.#external, this.#inline, this.#private].map((kind) =>
+      around(kind.get(name), path),
+    ) as [StoredFunction[], StoredFunction[], StoredFunction[]];
+    const own = [...hidden, ...inline, ...external].filter((one) => one.path === path);
+    return own.length > 0 ? own : [...nearest(external, path), ...nearest(inline, path)];
+  }
+}
+
+/** In a list sorted by path, the nearest definitions lie next to where `path` would. */
+function around(sorted: StoredFunction[] | undefined, path: string): StoredFunction[] {
+  if (!sorted || sorted.length <= MOST_TARGETS) return sorted ?? [];
+  const after = countUpTo(sorted, 0, (one) => (one.path <= path ? 0 : 1));
+  return sorted.slice(Math.max(0, after - MOST_TARGETS), after + MOST_TARGETS);
+}
+
+function nearest(some: StoredFunction[], path: string): StoredFunction[] {
+  if (some.length < 2) return some;
+  const most = Math.max(...some.map((one) => sharedFolders(one.path, path)));
+  return some.filter((one) => sharedFolders(one.path, path) === most).slice(0, MOST_TARGETS);
+}
+
+/** Who calls whom, by names alone. */
+export class CallGraph {
+  readonly #whole = new Names();
+  /** `a::B::f` is here as `B::f` and as `f`. */
+  readonly #tails = new Names();
+  readonly #callers = new Map<StoredFunction, StoredFunction[]>();
+
+  /** `functions` are in the order of their paths. */
+  constructor(functions: readonly StoredFunction[]) {
+    for (const one of functions) {
+      this.#whole.add(one.name, one);
+      for (let at = one.name.indexOf("::"); at >= 0; at = one.name.indexOf("::", at + 2)) {
+        this.#tails.add(one.name.slice(at + 2), one);
+      }
+    }
+    for (const one of functions) for (const callee of this.calleesOf(one)) append(this.#callers, callee, one);
+  }
+
+  callersOf(one: StoredFunction): readonly StoredFunction[] {
+    return this.#callers.get(one) ?? [];
+  }
+
+  calleesOf(one: StoredFunction, calls: readonly string[] = one.outline.calls): StoredFunction[] {
+    const methods = new Set(one.outline.methodCalls);
+    const callees = new Set<StoredFunction>();
+    for (const name of calls) {
+      const targets = methods.has(name) ? this.#tails.seenFrom(one.path, name) : this.resolve(name, one);
+      for (const target of targets) callees.add(target);
+    }
+    return [...callees];
+  }
+
+  /** Every function of this name, in any scope or file. */
+  named(name: string): StoredFunction[] {
+    return [...this.#whole.all(name), ...this.#tails.all(name)];
+  }
+
+  /** What a name means at a site: the enclosing scopes outwards, then any scope, as a base class or `using` allows. */
+  resolve(name: string, site: Site): StoredFunction[] {
+    for (let end = site.name.lastIndexOf("::"); end > 0; end = site.name.lastIndexOf("::", end - 1)) {
+      const scoped = this.#whole.seenFrom(site.path, site.name.slice(0, end + 2) + name);
+      if (scoped.length > 0) return scoped;
+    }
+    const exact = this.#whole.seenFrom(site.path, name);
+    if (exact.length > 0 || /\.c$/i.test(site.path)) return exact;
+    const anywhere = this.#tails.seenFrom(site.path, name);
+    // Under `using namespace a`, the method `a::B::f` is defined as `B::f`.
+    const shorter = name.slice(name.indexOf("::") + 2);
+    return anywhere.length === 0 && shorter.includes("::") && shorter !== name ? this.resolve(shorter, site) : anywhere;
+  }
+}
