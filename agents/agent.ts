@@ -38,6 +38,10 @@ export interface AgentParts {
   readonly brief: (inquiry: Inquiry) => Promise<Briefing>;
   /** Whether it is shown the subject's callers and callees. True unless set. */
   readonly context?: boolean;
+  /** Whether it may look up callers, callees and function bodies before it answers. */
+  readonly tools?: boolean | undefined;
+  /** The most tools that it calls in one turn. 8 unless set. */
+  readonly maxToolCalls?: number | undefined;
 }
 
 /** What a turn keeps even if it then fails. */

@@ -28,6 +28,17 @@ const referenceSchema = z.object({ id: z.string(), text: z.string() });
 /** A rule, a precedent or other knowledge, as an agent is shown it. The agent cites it by `id`. */
 export type Reference = z.infer<typeof referenceSchema>;
 
+const toolUseSchema = z.object({
+  name: z.string(),
+  /** As the model wrote them: the text of a JSON object, unless it erred. */
+  arguments: z.string(),
+  /** As the model was shown it, with any code fenced. */
+  output: z.string(),
+});
+
+/** A tool that an agent called, and what came back. */
+export type ToolUse = z.infer<typeof toolUseSchema>;
+
 const turnFields = {
   agent: z.string(),
   /** 0 for an opening opinion. */
@@ -36,6 +47,8 @@ const turnFields = {
   references: z.array(referenceSchema).optional(),
   /** The ids of what was left out of the prompt to fit the model's context. */
   shed: z.array(z.string()).optional(),
+  /** The tools that the agent called in this turn, in order. */
+  tools: z.array(toolUseSchema).optional(),
 };
 
 export const turnSchema = z.union([
