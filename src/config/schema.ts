@@ -22,6 +22,11 @@ const agentSchema = z.strictObject({
     ),
   top: z.int().min(1).max(100).optional().describe("How many entries it looks up. Default: 5 rules, 1 pair."),
   context: z.boolean().optional().describe("Whether it is shown callers and callees. Default: the top-level context."),
+  tools: z
+    .boolean()
+    .optional()
+    .describe("Whether it may call get_callers, get_callees and get_function_body. Default: false."),
+  maxToolCalls: z.int().min(1).max(100).optional().describe("The most tool calls in one turn. Default: 8."),
 });
 
 /** A role as a run stores it. Its persona is in place, so a stranger's run can't name a file there. */
