@@ -2,12 +2,13 @@ import type { Decision, Turn } from "../../core/decision.js";
 import { endLineOf, type Subject } from "../../core/subject.js";
 import { type ChangeOfMind, changesOfMind } from "../../core/turns.js";
 import type { Estimate } from "../engine/estimate.js";
+import { type ScanAbout, type ScanSummary, standingOf, summaryOf } from "../gate/standing.js";
 import type { Run } from "../run/run.js";
 import type { SpendingReport } from "../run/spending.js";
 import type { Skipped } from "./sources.js";
 
 /** One function's decision, and where the function is. */
-export interface FunctionResult extends Decision {
+export interface FunctionResult extends Decision, ScanAbout {
   readonly path: string;
   readonly function: string;
   readonly startLine: number;
@@ -17,22 +18,39 @@ export interface FunctionResult extends Decision {
   readonly changes: readonly ChangeOfMind[];
 }
 
+/** SARIF and Markdown name it by `repositoryPath`, where it has one. */
+type SkippedCode = Skipped & Pick<ScanAbout, "repositoryPath">;
+
 /** What `scan --format json` prints. */
 export interface ScanResult {
   /** The run's folder, or `null` in a dry run. */
   readonly run: string | null;
   readonly results: readonly FunctionResult[];
   /** Code in scope that couldn't be read. */
-  readonly skipped: readonly Skipped[];
+  readonly skipped: readonly SkippedCode[];
+  /** Absent in a dry run. */
+  readonly summary?: ScanSummary;
+  /** The ref that `--diff` named. */
+  readonly diff?: string;
   readonly spending?: SpendingReport;
   /** Only in a dry run, where it is `null` for a graph of your own. */
   readonly estimate?: Estimate | null;
 }
 
 /** What a scan keeps in its manifest's `details`. */
-export type ScanDetails = { readonly skipped?: readonly Skipped[]; readonly allowIncomplete?: boolean | undefined };
+export type ScanDetails = {
+  readonly skipped?: readonly SkippedCode[];
+  readonly allowIncomplete?: boolean | undefined;
+  /** The ref that `--diff` named: every function in the run has changed since. */
+  readonly diff?: string | undefined;
+};
 
-export function functionResult(subject: Subject, decision: Decision, turns: readonly Turn[] = []): FunctionResult {
+export function functionResult(
+  subject: Subject,
+  decision: Decision,
+  turns: readonly Turn[] = [],
+  about: ScanAbout = {},
+): FunctionResult {
   const consulted = turns.flatMap(({ agent, references }) =>
     references ? [[agent, references.map(({ id }) => id)]] : [],
   );
@@ -42,22 +60,32 @@ export function functionResult(subject: Subject, decision: Decision, turns: read
     startLine: subject.startLine,
     endLine: endLineOf(subject),
     ...decision,
+    ...about,
     consulted: Object.fromEntries(consulted),
     changes: changesOfMind(turns),
   };
 }
 
 export function scanResultOf(run: Run): ScanResult {
-  const results = Array.from(run.reviews(), ({ subject, decision, turns }) => functionResult(subject, decision, turns));
-  const { skipped = [] } = run.manifest.details as ScanDetails;
-  return { run: run.folder, results, skipped, spending: run.spending() };
+  const results = Array.from(run.reviews(), ({ subject, decision, turns, about }) =>
+    functionResult(subject, decision, turns, about as ScanAbout | undefined),
+  );
+  const { skipped = [], diff } = run.manifest.details as ScanDetails;
+  return {
+    run: run.folder,
+    results,
+    skipped,
+    summary: summaryOf({ results, skipped }),
+    ...(diff !== undefined && { diff }),
+    spending: run.spending(),
+  };
 }
 
-/** 3 if anything went unreviewed, unless that is allowed; then 1 if anything was found; else 0. */
+/** 3 if anything went unreviewed, unless that is allowed; then 1 if there is a new finding; else 0. */
 export function scanStatus({ run, results, skipped }: ScanResult, allowIncomplete = false): number {
   if (run === null) return 0;
   const waiting = results.some(({ basis }) => basis === "pending");
   const incomplete = skipped.length > 0 || results.some(({ verdict }) => verdict === "unknown");
   if (waiting || (incomplete && !allowIncomplete)) return 3;
-  return results.some(({ verdict }) => verdict === "vulnerable") ? 1 : 0;
+  return results.some((result) => standingOf(result) === "finding") ? 1 : 0;
 }

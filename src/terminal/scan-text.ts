@@ -1,4 +1,5 @@
 import type { Subject } from "../../core/subject.js";
+import { type ScanSummary, type Standing, standingOf, summaryOf } from "../gate/standing.js";
 import type { FunctionResult, ScanResult } from "../scan/result.js";
 import { basisText, citationsText, codeText, verdictText } from "./debate-text.js";
 import { estimateText, spendingText } from "./spending-text.js";
@@ -8,8 +9,11 @@ function placeOf({ path, startLine, endLine, function: name }: FunctionResult): 
   return oneLine(`${path}:${startLine}-${endLine} ${name}`);
 }
 
-function isContested({ verdict, dissent }: FunctionResult): boolean {
-  return verdict === "benign" && dissent.length > 0;
+/** The findings come last but for what is only listed, so that they are still on the screen. */
+const ORDER: readonly Standing[] = ["benign", "contested", "unknown", "finding"];
+
+function isContested(result: FunctionResult): boolean {
+  return standingOf(result) === "contested";
 }
 
 function resultText(result: FunctionResult, subject: Subject | undefined, paint: Paint): string {
@@ -34,16 +38,33 @@ function resultText(result: FunctionResult, subject: Subject | undefined, paint:
     .join("\n");
 }
 
-function summaryOf({ results, skipped }: ScanResult): string {
-  const amount = (test: (result: FunctionResult) => boolean): number => results.filter(test).length;
-  const [vulnerable, unknown] = [
-    amount(({ verdict }) => verdict === "vulnerable"),
-    amount(({ verdict }) => verdict === "unknown"),
-  ];
-  const contested = amount(isContested);
-  const reviewed = results.length - unknown;
-  const verdicts = `${vulnerable} vulnerable, ${contested} contested, ${reviewed - vulnerable - contested} benign`;
-  return `${count(reviewed, "function")} reviewed: ${verdicts}. ${unknown} unknown, ${skipped.length} skipped.`;
+/** The counts, in the words that text and Markdown share. */
+export function summaryText(summary: ScanSummary): string {
+  const { reviewed, vulnerable, contested, benign, unknown, skipped, suppressed, inBaseline, newFindings } = summary;
+  return [
+    `${count(reviewed, "function")} reviewed: ${vulnerable} vulnerable, ${contested} contested, ${benign} benign.`,
+    `${unknown} unknown, ${skipped} skipped.`,
+    `${suppressed} suppressed, ${inBaseline} in the baseline, ${count(newFindings, "new finding")}.`,
+  ].join(" ");
+}
+
+/** Such as "(judged vulnerable; changed since main): the caller checks n". Not yet escaped. */
+export function suppressionText({ verdict, suppression }: FunctionResult, { diff }: ScanResult): string {
+  const changed = diff === undefined ? "" : `; changed since ${diff}`;
+  return `(${verdict === "unknown" ? "no verdict" : `judged ${verdict}`}${changed}): ${suppression?.reason}`;
+}
+
+function acceptedText(scan: ScanResult, paint: Paint): string {
+  const line = (word: string, result: FunctionResult, note: string): string =>
+    `${paint("dim", word)}  ${placeOf(result)}  ${oneLine(note)}`.trimEnd();
+  return [
+    ...scan.results
+      .filter((result) => standingOf(result) === "baseline")
+      .map((result) => line("in baseline", result, citationsText(result))),
+    ...scan.results
+      .filter(({ suppression }) => suppression)
+      .map((result) => line("suppressed", result, suppressionText(result, scan))),
+  ].join("\n");
 }
 
 /** A scan's verdicts for a person. `subjects` holds the code of each result, in the same order. */
@@ -60,10 +81,15 @@ export function scanText(scan: ScanResult, subjects: readonly Subject[], paint: 
           estimateText(scan.estimate ?? null),
         ]
       : [
-          ...scan.results.map((result, index) => resultText(result, subjects[index], paint)),
+          ...ORDER.flatMap((standing) =>
+            scan.results.map(
+              (result, index) => standingOf(result) === standing && resultText(result, subjects[index], paint),
+            ),
+          ),
+          acceptedText(scan, paint),
           skipped,
           scan.spending && spendingText(scan.spending),
-          `${summaryOf(scan)}\nRun: ${oneLine(scan.run)}`,
+          `${summaryText(summaryOf(scan))}\nRun: ${oneLine(scan.run)}`,
         ];
   return `${parts.filter(Boolean).join("\n\n")}\n`;
 }

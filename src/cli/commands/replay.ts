@@ -16,7 +16,10 @@ interface Kind {
   readonly isTask?: boolean;
 }
 
-const SCAN: Kind = { formats: ["text", "json"], printer: async () => (await import("../print-scan.js")).printScanRun };
+const SCAN: Kind = {
+  formats: ["text", "json", "sarif", "markdown"],
+  printer: async () => (await import("../print-scan.js")).printScanRun,
+};
 
 /** By the command that made the run. Any other run is shown as a scan. */
 const KINDS = new Map<string, Kind>([

@@ -1,0 +1,77 @@
+import { type Standing, standingOf, summaryOf } from "../gate/standing.js";
+import type { FunctionResult, ScanResult } from "../scan/result.js";
+import { escapeMarkdown } from "../tables/markdown.js";
+import { basisText, citationsText } from "../terminal/debate-text.js";
+import { summaryText, suppressionText } from "../terminal/scan-text.js";
+import { count } from "../terminal/text.js";
+import { caseAgainst, clipped } from "./wording.js";
+
+/** For the entries, in bytes. What remains of GitHub's 65,536 is room for the headings and the summary. */
+const BUDGET = 62_000;
+/** Each section may use this much, however long those before it are. */
+const RESERVE = 4000;
+
+type Section = readonly [title: string, entries: readonly string[]];
+
+/** GitHub links `#12`, `GH-12` and commit hashes even when they are escaped, but not across a zero-width space. */
+function inert(text: string, most = 300): string {
+  return escapeMarkdown(clipped(text, most)).replace(
+    /(\\#|\bGH-)(?=\d)|\b[\da-f]{6}(?=[\da-f]{1,34}\b)/gi,
+    "$&&#8203;",
+  );
+}
+
+function placeOf({ path, repositoryPath = path, startLine, endLine, function: name }: FunctionResult): string {
+  return `- **${inert(name)}** in ${inert(repositoryPath)}:${startLine}-${endLine}`;
+}
+
+function headingOf(result: FunctionResult): string {
+  const grounds = [basisText(result), citationsText(caseAgainst(result))].filter(Boolean).join("; ");
+  return `${placeOf(result)} (${inert(grounds)})`;
+}
+
+function entryOf(result: FunctionResult): string {
+  return `${headingOf(result)}\n\n  ${inert(caseAgainst(result).explanation, 1500)}`.trimEnd();
+}
+
+function sectionsOf(scan: ScanResult): Section[] {
+  const all = (standing: Standing): FunctionResult[] => scan.results.filter((each) => standingOf(each) === standing);
+  const suppressed = scan.results.filter(({ suppression }) => suppression);
+  const sections: Section[] = [
+    ["Findings", all("finding").map(entryOf)],
+    ["Unknown", all("unknown").map((result) => `${headingOf(result)}: ${inert(result.explanation)}`)],
+    [
+      "Skipped",
+      scan.skipped.map(({ path, repositoryPath = path, reason }) => `- ${inert(repositoryPath)}: ${inert(reason)}`),
+    ],
+    ["Contested", all("contested").map(entryOf)],
+    ["Suppressed", suppressed.map((result) => `${placeOf(result)} ${inert(suppressionText(result, scan), 500)}`)],
+    ["Already in the baseline", all("baseline").map(headingOf)],
+  ];
+  return sections.filter(([, entries]) => entries.length > 0);
+}
+
+/** A scan as a pull-request comment. */
+export function markdownOf(scan: ScanResult): string {
+  const summary = summaryOf(scan);
+  const incomplete = summary.unknown + summary.skipped > 0 ? ", scan incomplete" : "";
+  const title = scan.run === null ? "dry run" : `${count(summary.newFindings, "new finding")}${incomplete}`;
+  const parts = [`## vulmoot: ${title}`, summaryText(summary)];
+  const sections = sectionsOf(scan);
+  let room = BUDGET - RESERVE * sections.length;
+  for (const [heading, entries] of sections) {
+    room += RESERVE;
+    parts.push(`### ${heading} (${entries.length})`);
+    let shown = 0;
+    for (const entry of entries) {
+      const size = Buffer.byteLength(entry) + 2;
+      if (size > room) break;
+      room -= size;
+      parts.push(entry);
+      shown++;
+    }
+    if (shown < entries.length)
+      parts.push(`${entries.length - shown} more left out to fit a comment. \`--format json\` lists them all.`);
+  }
+  return `${parts.join("\n\n")}\n`;
+}

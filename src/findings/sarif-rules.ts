@@ -1,0 +1,39 @@
+import { weaknesses } from "../../knowledge-bases/weaknesses.js";
+
+/** For a finding that names no CWE. */
+export const UNCLASSIFIED = "vulnerable";
+export const CONTESTED = "contested";
+
+/** Agents don't rate severity, so every finding has the same: the lowest that GitHub calls high. */
+const SEVERITY = "7.0";
+
+const ADVICE =
+  "Model agents reached this verdict, and can be wrong. To read their debate, run vulmoot replay on the run.";
+
+function rule(id: string, title: string, description: string, level: string, properties: object): object {
+  return {
+    id,
+    shortDescription: { text: title.slice(0, 1024) },
+    fullDescription: { text: description.slice(0, 1024) },
+    help: { text: `${description} ${ADVICE}` },
+    defaultConfiguration: { level },
+    properties,
+  };
+}
+
+/** The SARIF rule for a CWE id, `UNCLASSIFIED` or `CONTESTED`. */
+export function ruleOf(id: string): object {
+  if (id === CONTESTED) {
+    const description = "The function was judged benign, but at least one agent held that it is vulnerable.";
+    return rule(id, "Contested function", description, "note", { tags: [CONTESTED] });
+  }
+  const security = (...tags: string[]): object => ({ tags: ["security", ...tags], "security-severity": SEVERITY });
+  if (id === UNCLASSIFIED)
+    return rule(id, "Vulnerable function", "The function was judged vulnerable, with no CWE.", "error", security());
+  const number = id.slice("CWE-".length);
+  const { name = id, summary = `The function was judged to hold the weakness ${id}.` } = weaknesses().get(id) ?? {};
+  return {
+    ...rule(id, name, summary, "error", security(`external/cwe/cwe-${number.padStart(3, "0")}`)),
+    helpUri: `https://cwe.mitre.org/data/definitions/${number}.html`,
+  };
+}

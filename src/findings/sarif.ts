@@ -1,0 +1,121 @@
+import { isAbsolute } from "node:path";
+import { pathToFileURL } from "node:url";
+import { digest } from "../../core/json.js";
+import { type Standing, standingOf, summaryOf } from "../gate/standing.js";
+import type { FunctionResult, ScanResult } from "../scan/result.js";
+import { basisText, citationsText } from "../terminal/debate-text.js";
+import { suppressionText } from "../terminal/scan-text.js";
+import { oneLine } from "../terminal/text.js";
+import { packageVersion } from "../version.js";
+import { CONTESTED, ruleOf, UNCLASSIFIED } from "./sarif-rules.js";
+import { caseAgainst, clipped } from "./wording.js";
+
+/** GitHub keeps this many results of a run. */
+const MOST_ENTRIES = 5000;
+/** With `MOST_ENTRIES`, this keeps a log under GitHub's 10 MB once it is compressed. */
+const MOST_CHARACTERS = 2000;
+
+/** What is listed first is the last to be cut. */
+const REPORTED: readonly Standing[] = ["finding", "baseline", "suppressed", "contested"];
+
+type Placed = Pick<FunctionResult, "path" | "repositoryPath">;
+
+/** In a SARIF message, brackets make a link and braces a placeholder. */
+function messageOf(text: string): { text: string } {
+  const escaped = clipped(oneLine(text), MOST_CHARACTERS).replace(/[\\[\]]/g, "\\$&");
+  return { text: escaped.replace(/[{}]/g, "$&$&") };
+}
+
+function uriOf({ path, repositoryPath = path }: Placed): string {
+  if (isAbsolute(repositoryPath)) return pathToFileURL(repositoryPath).href;
+  // The round trip replaces a lone surrogate, which can't be encoded.
+  return Buffer.from(repositoryPath).toString().split("/").map(encodeURIComponent).join("/");
+}
+
+function locationOf(place: Placed, startLine?: number, endLine = startLine): object {
+  const region = startLine === undefined ? {} : { region: { startLine, endLine, startColumn: 1 } };
+  return { physicalLocation: { artifactLocation: { uri: uriOf(place) }, ...region } };
+}
+
+function ruleIdOf({ verdict, cwe }: FunctionResult): string {
+  return verdict === "benign" ? CONTESTED : (cwe.find((id) => /^CWE-\d+$/.test(id)) ?? UNCLASSIFIED);
+}
+
+function resultOf(result: FunctionResult, seen: Map<string, number>): object {
+  const { function: name, startLine, endLine, verdict, basis, rounds, suppression, inBaseline } = result;
+  const against = caseAgainst(result);
+  const contested = verdict === "benign";
+  const grounds = [basisText(result), citationsText(against)].filter(Boolean).join("; ");
+  const fingerprint = result.fingerprint ?? digest([result.path, name]);
+  // Twins under #if and #else share a fingerprint.
+  const occurrence = (seen.get(fingerprint) ?? 0) + 1;
+  seen.set(fingerprint, occurrence);
+  const [cited] = against.lines.filter((line) => Number.isInteger(line) && line >= startLine && line <= endLine);
+  return {
+    ruleId: ruleIdOf(result),
+    level: contested ? "note" : "error",
+    message: messageOf(`${name} is ${contested ? "contested" : "vulnerable"} (${grounds}). ${against.explanation}`),
+    locations: [
+      {
+        ...locationOf(result, cited ?? startLine, cited ?? endLine),
+        logicalLocations: [{ fullyQualifiedName: name, kind: "function" }],
+      },
+    ],
+    partialFingerprints: { primaryLocationLineHash: `${fingerprint}:${occurrence}` },
+    ...(inBaseline !== undefined && { baselineState: inBaseline ? "unchanged" : "new" }),
+    suppressions: suppression
+      ? [{ kind: "inSource", justification: clipped(suppression.reason, MOST_CHARACTERS) }]
+      : [],
+    properties: { verdict, basis, rounds, cwe: against.cwe, lines: against.lines },
+  };
+}
+
+function notificationsOf(scan: ScanResult): object[] {
+  const note = (level: string, text: string, location: object): object => ({
+    level,
+    message: messageOf(text),
+    locations: [location],
+  });
+  const about = (level: string, result: FunctionResult, text: string): object =>
+    note(level, `${result.function} ${text}`, locationOf(result, result.startLine, result.endLine));
+  return [
+    ...scan.results
+      .filter(({ verdict }) => verdict === "unknown")
+      .map((result) => about("error", result, `got no verdict (${result.basis}). ${result.explanation}`)),
+    ...scan.skipped.map((skipped) => note("error", `Skipped: ${skipped.reason}`, locationOf(skipped))),
+    ...scan.results
+      .filter(({ suppression }) => suppression)
+      .map((result) => about("note", result, `is suppressed ${suppressionText(result, scan)}`)),
+  ];
+}
+
+/** A scan as a SARIF 2.1.0 log, within GitHub's limits. */
+export function sarifOf(scan: ScanResult): object {
+  const summary = summaryOf(scan);
+  const reported = REPORTED.flatMap((standing) => scan.results.filter((result) => standingOf(result) === standing));
+  const kept = reported.slice(0, MOST_ENTRIES);
+  const notifications = notificationsOf(scan);
+  const cuts = Object.entries({ results: reported.length, notifications: notifications.length })
+    .filter(([, total]) => total > MOST_ENTRIES)
+    .map(([what, total]) => `Only ${MOST_ENTRIES} of ${total} ${what} are listed. --format json lists them all.`)
+    .map((text) => ({ level: "warning", message: { text } }));
+  const rules = [...new Set(kept.map(ruleIdOf))].sort().map(ruleOf);
+  const seen = new Map<string, number>();
+  return {
+    $schema: "https://json.schemastore.org/sarif-2.1.0.json",
+    version: "2.1.0",
+    runs: [
+      {
+        tool: { driver: { name: "vulmoot", version: packageVersion(), rules } },
+        invocations: [
+          {
+            executionSuccessful: summary.unknown + summary.skipped === 0,
+            toolExecutionNotifications: [...cuts, ...notifications.slice(0, MOST_ENTRIES)],
+          },
+        ],
+        results: kept.map((result) => resultOf(result, seen)),
+        properties: { summary },
+      },
+    ],
+  };
+}

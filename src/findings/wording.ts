@@ -1,0 +1,18 @@
+import type { FunctionResult } from "../scan/result.js";
+
+/** `text`, cut to `most` characters with a mark that says so. */
+export function clipped(text: string, most: number): string {
+  return text.length <= most ? text : `${text.slice(0, most).replace(/[\ud800-\udbff]$/, "")}… (cut)`;
+}
+
+/** The case against a function: the decision's, or for a contested one the dissenters'. */
+export function caseAgainst(result: FunctionResult): Pick<FunctionResult, "explanation" | "cwe" | "lines" | "cites"> {
+  if (result.verdict !== "benign") return result;
+  const { dissent } = result;
+  return {
+    explanation: dissent.map(({ agent, explanation }) => `Dissent by ${agent}: ${explanation}`).join("\n\n"),
+    cwe: [...new Set(dissent.flatMap(({ cwe }) => cwe))],
+    lines: [...new Set(dissent.flatMap(({ lines }) => lines))].sort((a, b) => a - b),
+    cites: [...new Set(dissent.flatMap(({ cites }) => cites))],
+  };
+}

@@ -1,0 +1,104 @@
+import { existsSync } from "node:fs";
+import { mkdir, rename, rm, writeFile } from "node:fs/promises";
+import { dirname } from "node:path";
+import { z } from "zod";
+import type { Decision } from "../../core/decision.js";
+import { InputError } from "../../core/errors.js";
+import { isRecord } from "../../core/json.js";
+import type { Notify } from "../../core/notices.js";
+import { decodeText } from "../files/decode.js";
+import { readTextFile, systemReason } from "../files/read.js";
+import { parseJson } from "../files/structured.js";
+import { validate } from "../files/validate.js";
+import { type ScanAbout, summaryOf } from "./standing.js";
+
+const VERSION = 1;
+
+const entrySchema = z.strictObject({
+  path: z.string().min(1),
+  function: z.string().min(1),
+  fingerprint: z.string().regex(/^[0-9a-f]{32}$/, "expected 32 hexadecimal digits"),
+  cwe: z.array(z.string()).default([]),
+});
+const fileSchema = z.strictObject({ version: z.literal(VERSION), findings: z.array(entrySchema) });
+
+type Entry = z.infer<typeof entrySchema>;
+
+/** Accepted findings by fingerprint: a function is in the baseline if `baseline.has(fingerprintOf(path, fn))`. */
+export type Baseline = ReadonlyMap<string, Entry>;
+
+interface Scanned {
+  readonly run: string | null;
+  readonly results: readonly (Decision & ScanAbout & { readonly path: string; readonly function: string })[];
+  readonly skipped: readonly unknown[];
+}
+
+/** Reads a baseline file's content. `place` names it in an `InputError`. */
+export function readBaseline(content: string | Uint8Array, place: string): Baseline {
+  const text = decodeText(Buffer.from(content));
+  if (text === undefined) throw new InputError(`${place}: it is a binary file, not a baseline.`);
+  if (text.trim() === "") throw new InputError(`${place}: it is empty, not a baseline.`);
+  const value = parseJson(text, place);
+  if (isRecord(value) && typeof value.version === "number" && value.version > VERSION)
+    throw new InputError(`${place}: it is a version ${value.version} baseline, which needs a newer vulmoot.`);
+  return new Map(validate(fileSchema, value, place).findings.map((entry) => [entry.fingerprint, entry]));
+}
+
+/** One entry a line, in an order that depends on no locale. */
+function baselineText(baseline: Baseline): string {
+  const rows = [...baseline.values()].map((entry) => `\n    ${JSON.stringify(entry)}`).sort();
+  return `{\n  "version": ${VERSION},\n  "findings": [${rows.join(",")}\n  ]\n}\n`;
+}
+
+function updated(old: Baseline, { results }: Scanned): Baseline {
+  const entries = new Map(old);
+  const nameOf = (path: string, name: string): string => `${path}\0${name}`;
+  const settled = new Map<string, boolean>();
+  const current = new Set(results.map(({ fingerprint }) => fingerprint));
+  for (const { repositoryPath, path, function: name, verdict, fingerprint = "" } of results) {
+    const key = nameOf(repositoryPath ?? path, name);
+    settled.set(key, verdict !== "unknown" && settled.get(key) !== false);
+    if (verdict === "benign") entries.delete(fingerprint);
+  }
+  for (const { path, function: name, fingerprint } of old.values())
+    if (settled.get(nameOf(path, name)) && !current.has(fingerprint)) entries.delete(fingerprint);
+  for (const { repositoryPath, path, function: name, verdict, fingerprint, suppression, cwe } of results) {
+    if (verdict !== "vulnerable" || suppression || !fingerprint) continue;
+    entries.set(
+      fingerprint,
+      old.get(fingerprint) ?? { path: repositoryPath ?? path, function: name, fingerprint, cwe },
+    );
+  }
+  return entries;
+}
+
+/** The baseline that `writeBaseline` would update. Call it before a scan, so that a bad file costs nothing. */
+export async function existingBaseline(path: string): Promise<Baseline> {
+  return existsSync(path) ? readBaseline(await readTextFile(path), path) : new Map();
+}
+
+/**
+ * Accepts a scan's findings into the baseline at `path`. Only a verdict adds or removes an entry, so what was unknown,
+ * skipped or out of scope stays as it was. `notify` hears what changed, and whether the scan was incomplete.
+ */
+export async function writeBaseline(path: string, scan: Scanned, notify?: Notify): Promise<void> {
+  if (scan.run === null) throw new InputError(`${path}: a dry run has no findings to write to a baseline.`);
+  const old = await existingBaseline(path);
+  const entries = updated(old, scan);
+  const draft = `${path}.${process.pid}.tmp`;
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(draft, baselineText(entries));
+    await rename(draft, path);
+  } catch (cause) {
+    await rm(draft, { force: true }).catch(() => {});
+    throw new InputError(`${path}: ${systemReason(cause)}.`, { cause });
+  }
+  const kept = [...entries.keys()].filter((fingerprint) => old.has(fingerprint)).length;
+  const { unknown, skipped } = summaryOf(scan);
+  const counts = `${entries.size - kept} added, ${old.size - kept} removed, ${kept} kept`;
+  notify?.({ kind: "info", message: `Wrote the baseline ${path}: ${counts}.` });
+  if (unknown + skipped === 0) return;
+  const message = `The scan was incomplete (${unknown} unknown, ${skipped} skipped). For that code, ${path} is as it was.`;
+  notify?.({ kind: "warning", message });
+}

@@ -1,0 +1,59 @@
+import type { Decision } from "../../core/decision.js";
+import type { Suppression } from "./suppression.js";
+
+/** A scan item's `about`. It is logged, so a replay or a fork reads neither the sources nor the baseline. */
+export type ScanAbout = {
+  /** From the repository's root, with forward slashes. */
+  readonly repositoryPath?: string;
+  /** The same for as long as the function's path, name and tokens are. */
+  readonly fingerprint?: string;
+  readonly suppression?: Suppression;
+  /** Absent if the scan had no baseline. */
+  readonly inBaseline?: boolean;
+};
+
+/** Where a function is shown and counted. Only `finding` fails a scan. */
+export type Standing = "finding" | "suppressed" | "baseline" | "contested" | "benign" | "unknown";
+
+type Judged = Pick<Decision, "verdict" | "dissent"> & ScanAbout;
+
+export function standingOf({ verdict, dissent, suppression, inBaseline }: Judged): Standing {
+  if (verdict === "unknown") return "unknown";
+  if (verdict === "benign") return dissent.length > 0 ? "contested" : "benign";
+  return suppression ? "suppressed" : inBaseline ? "baseline" : "finding";
+}
+
+/** A scan in numbers. `reviewed` is the sum of `vulnerable`, `contested` and `benign`. */
+export interface ScanSummary {
+  readonly reviewed: number;
+  readonly vulnerable: number;
+  readonly contested: number;
+  readonly benign: number;
+  readonly unknown: number;
+  readonly skipped: number;
+  /** Functions with a suppression comment, whatever their verdict. */
+  readonly suppressed: number;
+  /** Vulnerable functions that the baseline holds and no comment suppresses. */
+  readonly inBaseline: number;
+  /** Vulnerable functions that are neither suppressed nor in the baseline. These fail the scan. */
+  readonly newFindings: number;
+}
+
+export function summaryOf(scan: {
+  readonly results: readonly Judged[];
+  readonly skipped: readonly unknown[];
+}): ScanSummary {
+  const tally = { finding: 0, suppressed: 0, baseline: 0, contested: 0, benign: 0, unknown: 0 };
+  for (const result of scan.results) tally[standingOf(result)]++;
+  return {
+    reviewed: scan.results.length - tally.unknown,
+    vulnerable: tally.finding + tally.suppressed + tally.baseline,
+    contested: tally.contested,
+    benign: tally.benign,
+    unknown: tally.unknown,
+    skipped: scan.skipped.length,
+    suppressed: scan.results.filter(({ suppression }) => suppression).length,
+    inBaseline: tally.baseline,
+    newFindings: tally.finding,
+  };
+}

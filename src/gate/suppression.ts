@@ -1,0 +1,69 @@
+import type { Notify } from "../../core/notices.js";
+import { lex } from "../source/lexer.js";
+
+/** Why a function's finding doesn't fail the scan, and the line of the comment that says so. */
+export type Suppression = { readonly reason: string; readonly line: number };
+
+const WORD = "vulmoot-ignore";
+/** The word opens a line of its comment, so prose that only mentions it suppresses nothing. */
+const MARKER = new RegExp(String.raw`^[\s/*!]*${WORD}(?![\w-])(?:\s*:(.*))?`);
+
+interface Comments {
+  /** By line. The reason is empty where none is given. */
+  readonly reasons: ReadonlyMap<number, string>;
+  /** The lines that hold a comment and no code. */
+  readonly bare: ReadonlySet<number>;
+}
+
+function commentsIn(text: string): Comments {
+  const [reasons, bare, coded] = [new Map<number, string>(), new Set<number>(), new Set<number>()];
+  let [line, newline] = [1, text.indexOf("\n")];
+  const lineAt = (offset: number): number => {
+    for (; newline >= 0 && newline < offset; newline = text.indexOf("\n", newline + 1)) line++;
+    return line;
+  };
+  lex(text, (kind, start, end) => {
+    if (kind !== "comment") return void coded.add(lineAt(start)).add(lineAt(end - 1));
+    const first = lineAt(start);
+    const rows = text.slice(start, end).replace(/\*\/$/, "").split("\n");
+    for (const [index, row] of rows.entries()) {
+      bare.add(first + index);
+      const [marker, reason = ""] = MARKER.exec(row) ?? [];
+      if (marker && !reasons.get(first + index))
+        reasons.set(first + index, /[\p{L}\p{N}]/u.test(reason) ? reason.trim() : "");
+    }
+  });
+  for (const number of coded) bare.delete(number);
+  return { reasons, bare };
+}
+
+/** A file's functions are asked about in a row, and it is lexed once for them all. */
+let latest: { readonly text: string; readonly comments: Comments } | undefined;
+
+/**
+ * The `vulmoot-ignore: reason` comment on a function's lines, or in the comments that end on the line above it.
+ * `fileText` is the whole file with its comments, and `fn` the function's lines in that same text. A comment with no
+ * reason suppresses nothing, and is reported through `warn`.
+ */
+export function suppressionOf(
+  fileText: string,
+  fn: { readonly startLine: number; readonly endLine: number },
+  warn?: { readonly path: string; readonly notify?: Notify | undefined },
+): Suppression | undefined {
+  if (latest?.text !== fileText) {
+    const comments = commentsIn(fileText.includes(WORD) ? fileText : "");
+    latest = { text: fileText, comments };
+  }
+  const { reasons, bare } = latest.comments;
+  let line = fn.startLine;
+  while (bare.has(line - 1)) line--;
+  let found: Suppression | undefined;
+  for (; line <= fn.endLine; line++) {
+    const reason = reasons.get(line);
+    if (reason) found ??= { reason, line };
+    if (reason !== "") continue;
+    const message = `${warn?.path}, line ${line}: this comment gives no reason, so it suppresses nothing. Write "${WORD}: why".`;
+    warn?.notify?.({ kind: "warning", message });
+  }
+  return found;
+}
