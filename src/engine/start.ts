@@ -6,6 +6,7 @@ import { claimFolder, writeManifest } from "../run/folder.js";
 import type { Item, Manifest } from "../run/format.js";
 import { RunLog } from "../run/log.js";
 import { readManifest, StoredRun } from "../run/run.js";
+import type { Cast } from "../setup/cast.js";
 import type { FoundConfig } from "../setup/options.js";
 import { taskOf } from "../tasks/tasks.js";
 import { notifyOnStandardError } from "../terminal/status.js";
@@ -25,8 +26,8 @@ import { type Stage, type StageOptions, setStage } from "./stage.js";
 /** What a command wants reviewed or, if `src/tasks` has a task of its name, put through that. */
 export interface Work {
   readonly command: string;
-  /** Read once, before any call. */
-  readonly items: Items;
+  /** Read once, before any call. A function is given the cast, which a graph of the user's own doesn't have. */
+  readonly items: Items | ((cast?: Cast) => Items);
   readonly repeats?: number;
   /** Whatever of the command's own shapes requests or decisions. A resumed run must have the same. */
   readonly settings?: JsonObject;
@@ -39,6 +40,10 @@ export interface Work {
   readonly variant?: ConfigVariant;
   /** For a run that is one of several. Whoever gives it also writes the batch files, for them all. */
   readonly purse?: Purse;
+}
+
+export function itemsOf({ items }: Work, cast?: Cast): Items {
+  return typeof items === "function" ? items(cast) : items;
 }
 
 function checkControls({ cast }: Stage, { maxCost, batch }: RunControls): void {
@@ -108,8 +113,8 @@ export async function startRun(work: Work, options: RunOptions & FoundConfig): P
     checkControls(stage, controls);
 
     log = new RunLog(folder, notify);
-    const inputs = was?.inputs ?? (await logInputs(log, work.items));
-    if (was) await checkInputs(folder, log, was.inputs, work.items);
+    const inputs = was?.inputs ?? (await logInputs(log, itemsOf(work, cast)));
+    if (was) await checkInputs(folder, log, was.inputs, itemsOf(work, cast));
     if (inputs.count > 0 && !offline) await cast?.prepare({ models: !controls.batch });
     const manifest = await describeRun(particularsOf(work, inputs), cast, inherited);
     if (was) await checkResumable(folder, was, manifest);
@@ -155,7 +160,7 @@ export async function estimateRun(
   await stage.cast?.check();
   const add = await stage.estimator?.();
   const estimate = emptyEstimate();
-  for await (const item of work.items) {
+  for await (const item of itemsOf(work, stage.cast)) {
     visit(item);
     for (let repeat = 0; repeat < (work.repeats ?? 1); repeat++) add?.(item, estimate);
   }

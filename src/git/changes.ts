@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync, lstatSync, realpathSync, readFileSync, readlinkSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { decodeText } from "../files/decode.js";
 import { isInside } from "../files/inside.js";
+import { wayFrom } from "../repository/root.js";
 import { sourceLimits } from "../source/limits.js";
 import type { Base } from "./base.js";
 import { workTreePaths } from "./work-tree.js";
@@ -22,7 +23,7 @@ function bytesOf(root: string, path: string): Buffer | undefined {
   const file = join(root, path);
   try {
     const stats = statSync(file);
-    const readable = stats.isFile() && stats.size <= 4 * sourceLimits.fileCharacters && isInside(root, file);
+    const readable = stats.isFile() && stats.size <= sourceLimits.fileBytes && isInside(root, file);
     return readable ? readFileSync(file) : undefined;
   } catch {
     return undefined;
@@ -32,6 +33,14 @@ function bytesOf(root: string, path: string): Buffer | undefined {
 function blobId(bytes: Buffer, { commit }: Base): string {
   const hash = createHash(commit.length === 40 ? "sha1" : "sha256");
   return hash.update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
+}
+
+/** Whether a link is as it was, and leads nowhere that a change could go unseen. */
+function isSameLink(base: Base, path: string, wanted: (path: string) => boolean): boolean {
+  const link = join(base.root, path);
+  if (!lstatSync(link).isSymbolicLink()) return false;
+  if (blobId(readlinkSync(link, "buffer"), base) !== base.files.get(path)?.id) return false;
+  return !isInside(base.root, link) || wanted(wayFrom(base.root, realpathSync(link)));
 }
 
 function linesIn(bytes: Buffer | undefined): Set<string> {
@@ -63,6 +72,7 @@ export async function changedFiles(base: Base, wanted: (path: string) => boolean
     const bytes = bytesOf(base.root, path);
     const id = bytes && blobId(bytes, base);
     const before = base.files.get(path);
+    if (before?.isLink && isSameLink(base, path, wanted)) continue;
     if (before && before.id !== id) changed.push({ path, was: path });
     else if (!before && !gone.delete(goneById.get(id) ?? "")) added.push(path);
   }

@@ -1,8 +1,12 @@
 import type { RunOptions } from "../engine/options.js";
 import { estimateRun, startRun, type Work } from "../engine/start.js";
 import { notRun, type Run } from "../run/run.js";
+import type { FoundConfig } from "../setup/options.js";
+import { notifyOnStandardError } from "../terminal/status.js";
+import { layerAtBase } from "./at-base.js";
 import { type FunctionResult, functionResult, type ScanDetails, type ScanResult, scanResultOf } from "./result.js";
-import { functionsIn, type Selection, type Skipped } from "./sources.js";
+import { scopeOf } from "./scope.js";
+import { type Selection, Sources } from "./sources.js";
 
 /** The flags of `vulmoot scan`. */
 export interface ScanOptions extends RunOptions, Selection {
@@ -13,13 +17,19 @@ export interface ScanOptions extends RunOptions, Selection {
 /** `scan`, also giving the run. A dry run has none. */
 export async function runScan(
   paths: string | readonly string[],
-  options: ScanOptions,
+  options: ScanOptions & FoundConfig,
 ): Promise<{ result: ScanResult; run?: Run }> {
-  const { function: name, stdin, allowIncomplete, ...runOptions } = options;
-  const skipped: Skipped[] = [];
+  const { function: _, stdin, include, exclude, diff, blankComments, allowIncomplete, ...rest } = options;
+  const notify = options.notify ?? notifyOnStandardError();
+  const scope = await scopeOf([paths].flat(), options);
+  const { base } = scope;
+  const findConfig = rest.findConfig && (base ? (): ReturnType<typeof layerAtBase> => layerAtBase(base, notify) : true);
+  const runOptions = { ...rest, notify, findConfig };
+  const sources = new Sources(scope, options, notify);
+  const { skipped } = sources;
   const work: Work = {
     command: "scan",
-    items: functionsIn([paths].flat(), { function: name, stdin }, skipped),
+    items: (cast) => sources.items(cast ? cast.roles.some(({ context }) => context) : options.context !== false),
     details: (): ScanDetails => ({ skipped, allowIncomplete }),
   };
   if (!options.dryRun) {
@@ -34,7 +44,10 @@ export async function runScan(
   return { result: { run: null, results, skipped, estimate } };
 }
 
-/** Reviews every function in `paths`, and records the run. Bad input is an `InputError`, before anything is spent. */
+/**
+ * Reviews every function in the files and folders of `paths`, which may be empty with `diff`, and records the run. Bad
+ * input is an `InputError`, before anything is spent.
+ */
 export async function scan(paths: string | readonly string[], options: ScanOptions = {}): Promise<ScanResult> {
   return (await runScan(paths, options)).result;
 }

@@ -1,86 +1,131 @@
+import { statSync } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { isAbsolute, relative, resolve, sep } from "node:path";
 import { InputError } from "../../core/errors.js";
+import type { Notify } from "../../core/notices.js";
 import type { Subject } from "../../core/subject.js";
-import { decodeText } from "../files/decode.js";
-import { systemReason } from "../files/read.js";
 import { suggestion } from "../files/validate.js";
+import { openRepository, type Refusal, type Repository, type SourceFile } from "../repository/repository.js";
+import { wayFrom } from "../repository/root.js";
 import type { Item } from "../run/format.js";
-import { findFunctions } from "../source/functions.js";
+import { blankComments } from "../source/comments.js";
+import type { SourceFunction } from "../source/functions.js";
+import type { Scope, ScopeOptions, Skipped, Target } from "./scope.js";
+import { sourceOf } from "./source-file.js";
+import { touchedIn } from "./touched.js";
 
-/** Code in scope that couldn't be read. */
-export type Skipped = { readonly path: string; readonly reason: string };
+export type { Skipped } from "./scope.js";
 
-export interface Selection {
+export interface Selection extends ScopeOptions {
   /** Review only the functions of this name. */
   readonly function?: string;
   /** What the path `-` stands for. */
   readonly stdin?: string | Uint8Array;
-}
-
-/** Relative to the working folder where it lies inside it, so that a function has the same id on every machine. */
-function shownPath(path: string): string {
-  const way = relative(process.cwd(), resolve(path)) || ".";
-  return (way.startsWith(`..${sep}`) || isAbsolute(way) ? path : way).replaceAll(sep, "/");
+  /** Show agents spaces in place of comments. Unless set, only with `diff`. */
+  readonly blankComments?: boolean;
 }
 
 function labelOf(path: string): string {
   return path === "-" ? "standard input" : path;
 }
 
-async function bytesOf(path: string, { stdin }: Selection): Promise<Uint8Array> {
-  if (path === "-" && stdin !== undefined) return Buffer.from(stdin);
-  return readFile(path).catch((cause: unknown) => {
-    throw new InputError(`${path}: ${systemReason(cause)}.`, { cause });
-  });
-}
+/** Turns a scope's files into the functions to review. */
+export class Sources {
+  /** Complete once `items` has been read. */
+  readonly skipped: Skipped[];
+  readonly #scope: Scope;
+  readonly #selection: Selection;
+  readonly #notify: Notify;
+  readonly #blanks: boolean;
+  readonly #repository: Repository;
+  readonly #otherNames = new Set<string>();
+  #linesOutside = 0;
+  #isBlank = true;
 
-async function subjectsOf(path: string, bytes: Uint8Array, skipped: Skipped[]): Promise<Subject[]> {
-  const text = decodeText(bytes);
-  if (text === undefined) {
-    skipped.push({ path, reason: "it is a binary file, not text" });
-    return [];
+  constructor(scope: Scope, selection: Selection, notify: Notify) {
+    this.skipped = [...scope.skipped];
+    this.#scope = scope;
+    this.#selection = selection;
+    this.#notify = notify;
+    this.#blanks = selection.blankComments ?? scope.base !== undefined;
+    this.#repository = openRepository(scope.root, { blankComments: this.#blanks, exclude: selection.exclude, notify });
   }
-  const { language, functions, unread } = await findFunctions(text, path);
-  for (const { startLine, endLine, reason } of unread)
-    skipped.push({ path, reason: `lines ${startLine} to ${endLine}: ${reason}` });
-  const seen = new Map<string, number>();
-  return functions.map(({ name, code, startLine }) => {
-    const id = `${path}:${startLine}:${name}`;
-    const earlier = seen.get(id) ?? 0;
-    seen.set(id, earlier + 1);
-    return { id: earlier > 0 ? `${id}#${earlier + 1}` : id, code, language, startLine, name, path };
-  });
-}
 
-/** The functions to review. What can't be read is added to `skipped`. It is an error if that leaves none. */
-export async function* functionsIn(
-  paths: readonly string[],
-  selection: Selection,
-  skipped: Skipped[],
-): AsyncGenerator<Item> {
-  const files = [...new Set(paths.map((path) => (path === "-" ? path : shownPath(path))))];
-  if (files.length === 0) throw new InputError("Name a file to scan, or - for standard input.");
-  const others = new Set<string>();
-  let [found, blank] = [0, true];
-  for (const path of files) {
-    const bytes = await bytesOf(path, selection);
-    blank &&= decodeText(bytes)?.trim() === "";
-    for (const subject of await subjectsOf(path, bytes, skipped)) {
-      const [name = "", wanted = name] = [subject.name, selection.function];
-      if (name === wanted || name.endsWith(`::${wanted}`)) {
+  /** Outside a diff, it is an error if there is none. */
+  async *items(withContext: boolean): AsyncGenerator<Item> {
+    let found = 0;
+    for (const target of this.#scope.targets) {
+      for await (const item of this.#itemsOf(target, withContext)) {
         found++;
-        yield { subject };
-      } else others.add(name);
+        yield item;
+      }
+    }
+    if (found === 0 && !this.#scope.base) throw new InputError(this.#whyNone());
+    if (this.#linesOutside === 0) return;
+    const message = `Changed lines outside functions, such as macros and types, are not reviewed: ${this.#linesOutside}.`;
+    this.#notify({ kind: "info", message });
+  }
+
+  async *#itemsOf({ path, was }: Target, withContext: boolean): AsyncGenerator<Item> {
+    const stream = await this.#streamAt(path);
+    const file = await (stream ? sourceOf(stream, path) : this.#repository.read(path));
+    if ("refused" in file) {
+      this.skipped.push({ path, reason: file.refused });
+      return;
+    }
+    this.#isBlank &&= file.text.trim() === "";
+    const before = await this.#atBase(was);
+    const touched = this.#scope.base ? touchedIn(file, before) : { ...file, linesOutside: 0 };
+    this.#linesOutside += touched.linesOutside;
+    for (const { startLine, endLine, reason } of touched.unread)
+      this.skipped.push({ path, reason: `lines ${startLine} to ${endLine}: ${reason}` });
+    const seen = new Map<string, number>();
+    for (const one of touched.functions.filter((one) => this.#isChosen(one))) {
+      const { name, startLine } = one;
+      const place = `${path}:${startLine}:${name}`;
+      const count = (seen.get(place) ?? 0) + 1;
+      seen.set(place, count);
+      const id = count > 1 ? `${place}#${count}` : place;
+      const code = this.#blanks ? blankComments(one.code) : one.code;
+      const subject: Subject = { id, code, language: file.language, startLine, name, path };
+      const context = withContext && !stream ? await this.#repository.contextOf(path, one) : undefined;
+      const hasNeighbours = context && context.callers.length + context.callees.length > 0;
+      const about = { rootPath: stream ? path : wayFrom(this.#scope.root.folder, path) };
+      yield { subject: hasNeighbours ? { ...subject, context } : subject, about };
     }
   }
-  if (found > 0) return;
-  const where = files.length === 1 ? labelOf(files[0] as string) : `the ${files.length} files`;
-  if (others.size > 0) {
-    throw new InputError(
-      `${where}: no function is named "${selection.function}". ${suggestion(selection.function ?? "", [...others])}`,
-    );
+
+  /** The bytes of standard input or a named pipe, which can be read only once. */
+  async #streamAt(path: string): Promise<Uint8Array | undefined> {
+    const { stdin } = this.#selection;
+    if (path !== "-") {
+      const isPipe = !this.#scope.base && statSync(path, { throwIfNoEntry: false })?.isFIFO();
+      return isPipe ? readFile(path) : undefined;
+    }
+    if (stdin === undefined) throw new InputError("The path - needs the option stdin.");
+    return Buffer.from(stdin);
   }
-  if (skipped[0]) throw new InputError(`${labelOf(skipped[0].path)}: ${skipped[0].reason}.`);
-  throw new InputError(`${where}: ${blank ? "it is empty" : "no C or C++ function is defined there"}.`);
+
+  async #atBase(path: string | undefined): Promise<SourceFile | undefined> {
+    const bytes = path && (await this.#scope.base?.read(path));
+    const file: SourceFile | Refusal | undefined = bytes ? await sourceOf(bytes, path) : undefined;
+    return file && "text" in file ? file : undefined;
+  }
+
+  #isChosen({ name }: SourceFunction): boolean {
+    const wanted = this.#selection.function ?? name;
+    if (name === wanted || name.endsWith(`::${wanted}`)) return true;
+    this.#otherNames.add(name);
+    return false;
+  }
+
+  #whyNone(): string {
+    const [first, ...others] = this.#scope.targets;
+    const where = first && others.length === 0 ? labelOf(first.path) : `the ${others.length + 1} files`;
+    const wanted = this.#selection.function ?? "";
+    if (this.#otherNames.size > 0)
+      return `${where}: no function is named "${wanted}". ${suggestion(wanted, [...this.#otherNames])}`;
+    if (this.skipped[0]) return `${labelOf(this.skipped[0].path)}: ${this.skipped[0].reason}.`;
+    if (!first) return "No C or C++ file is in the named folders, once ignored and excluded ones are left out.";
+    return `${where}: ${this.#isBlank ? "it is empty" : "no C or C++ function is defined there"}.`;
+  }
 }

@@ -39,7 +39,8 @@ export interface ConfigOptions extends FileKeys {
 
 /** What only the command adds: it also takes a config that it finds. */
 export interface FoundConfig {
-  readonly findConfig?: boolean;
+  /** A function finds it elsewhere than in the working folder. */
+  readonly findConfig?: boolean | (() => Promise<Layer | undefined>);
 }
 
 /** The live objects among the options, which no config can hold. */
@@ -90,7 +91,8 @@ export async function splitOptions(
     : undefined;
   if (embedder) values.embeddings = null;
 
-  const file = config === undefined ? findConfig && (await foundLayer()) : await fileLayer(config);
+  const find = findConfig === true ? foundLayer : findConfig;
+  const file = config === undefined ? find && (await find()) : await fileLayer(config);
   const given: Layer[] = Object.values(values).some((value) => value !== undefined)
     ? [{ origin: "options", values }]
     : [];

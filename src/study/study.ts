@@ -5,7 +5,7 @@ import { writeBatchFiles } from "../engine/batch.js";
 import { answersInMemory } from "../engine/cache.js";
 import { type RunOptions, splitRunOptions } from "../engine/options.js";
 import { openPurse } from "../engine/purse.js";
-import { checkRun, estimateRun, startRun, type Work } from "../engine/start.js";
+import { itemsOf, checkRun, estimateRun, startRun, type Work } from "../engine/start.js";
 import { finishEval } from "../eval/finish.js";
 import { type EvalOptions, evalWork, runOptionsOf } from "../eval/work.js";
 import { claimFolder, writeManifest } from "../run/folder.js";
@@ -24,7 +24,7 @@ export type StudyOptions = Omit<EvalOptions, "graph">;
 /** The datasets are read once, so that every variant has the same functions, and a warning is given once. */
 async function readOnce(work: Work): Promise<Work> {
   const items: Item[] = [];
-  for await (const item of work.items) items.push(item);
+  for await (const item of itemsOf(work)) items.push(item);
   return { ...work, items };
 }
 

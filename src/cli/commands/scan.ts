@@ -7,20 +7,31 @@ interface ScanFlags extends RunFlags {
   readonly format: Format;
   readonly function?: string;
   readonly allowIncomplete?: boolean;
+  readonly context: boolean;
+}
+
+function collect(value: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, value];
 }
 
 export function addScan(program: Command, session: Session): void {
   const command = program
     .command("scan")
-    .description("review the functions in files or standard input")
-    .argument("<path...>", "C or C++ files, or - for standard input")
+    .description("review the functions in files, folders, a git diff or standard input")
+    .argument("[path...]", "C or C++ files or folders, or - for standard input")
+    .option("--diff <ref>", "review only the functions changed since the merge base with this branch, tag or commit")
+    .option("--include <glob>", "review only the files that match (repeatable)", collect)
+    .option("--exclude <glob>", "leave out the files that match (repeatable)", collect)
+    .option("--no-context", "show agents no callers and callees")
+    .option("--blank-comments", "hide comments from agents (the default with --diff)")
+    .option("--no-blank-comments", "show comments to agents")
     .option("--function <name>", "review only the functions of this name")
     .option("--allow-incomplete", "let the findings decide the exit status, even if something went unreviewed")
     .addOption(formatFlag("text", "json"));
-  addRunFlags(command).action(async (paths: string[], { format, ...flags }: ScanFlags) => {
+  addRunFlags(command).action(async (paths: string[], { format, context, ...flags }: ScanFlags) => {
     const [{ runScan }, { printScan }] = await Promise.all([import("../../scan/scan.js"), import("../print-scan.js")]);
     const stdin = paths.includes("-") ? await buffer(process.stdin) : undefined;
-    const { result, run } = await runScan(paths, { ...runOptions(flags, session), stdin });
+    const { result, run } = await runScan(paths, { ...runOptions(flags, session), stdin, ...(!context && { context }) });
     printScan(result, run, format, session);
   });
 }

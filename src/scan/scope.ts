@@ -1,0 +1,100 @@
+import { statSync } from "node:fs";
+import { dirname, isAbsolute, join, resolve, sep } from "node:path";
+import { InputError } from "../../core/errors.js";
+import { isInside } from "../files/inside.js";
+import { systemReason } from "../files/read.js";
+import { type Base, openBase } from "../git/base.js";
+import { changedFiles } from "../git/changes.js";
+import { changedSubmodules } from "../git/work-tree.js";
+import { globMatcher } from "../repository/globs.js";
+import { isFolder, type Root, rootOf, wayFrom } from "../repository/root.js";
+import { sourceFilesIn } from "../repository/walk.js";
+import { isSourcePath } from "../source/language.js";
+
+/** Code in scope that couldn't be read. */
+export type Skipped = { readonly path: string; readonly reason: string };
+
+export interface ScopeOptions {
+  /** Globs. In a folder or a diff, review only the files that match one. */
+  readonly include?: readonly string[];
+  /** Globs of files to leave out of a folder, a diff and the call graph. */
+  readonly exclude?: readonly string[];
+  /** Review only what changed since the merge base of this branch, tag or commit and HEAD. */
+  readonly diff?: string;
+}
+
+export interface Target {
+  /** As it is shown, which is also a way to it from the working folder. */
+  readonly path: string;
+  /** In a diff, its path at the merge base, unless it is new. */
+  readonly was?: string | undefined;
+}
+
+/** The files that a scan covers. */
+export interface Scope {
+  readonly root: Root;
+  readonly base?: Base;
+  readonly targets: readonly Target[];
+  readonly skipped: readonly Skipped[];
+}
+
+/** Relative to the working folder where it lies inside it, so that a function has the same id on every machine. */
+function shownPath(path: string): string {
+  const way = wayFrom(process.cwd(), resolve(path)) || ".";
+  return way.startsWith("../") || isAbsolute(way) ? path.replaceAll(sep, "/") : way;
+}
+
+function demandPath(path: string): void {
+  try {
+    statSync(path);
+  } catch (cause) {
+    throw new InputError(`${shownPath(path)}: ${systemReason(cause)}.`, { cause });
+  }
+}
+
+function namedScope(paths: readonly string[], { include, exclude }: ScopeOptions): Scope {
+  if (paths.length === 0) throw new InputError("Name a file or folder to scan, or - for standard input, or --diff REF.");
+  const root = rootOf(paths.filter((path) => path !== "-"));
+  const found = paths.map((path) =>
+    path !== "-" && isFolder(path) ? sourceFilesIn(path, { include, exclude, root }) : { files: [path], skipped: [] },
+  );
+  const files = new Set(found.flatMap(({ files }) => files.map(shownPath)));
+  const skipped = new Map(found.flatMap((one) => one.skipped.map(({ path, reason }) => [shownPath(path), reason])));
+  return {
+    root,
+    targets: Array.from(files, (path) => ({ path })),
+    skipped: Array.from(skipped, ([path, reason]) => ({ path, reason })),
+  };
+}
+
+async function diffScope(paths: readonly string[], ref: string, options: ScopeOptions): Promise<Scope> {
+  if (paths.includes("-")) throw new InputError("--diff reads a git repository, not standard input.");
+  const [first = "."] = paths;
+  const base = await openBase(ref, resolve(isFolder(first) ? first : dirname(first)));
+  const stray = paths.find((path) => !isInside(base.root, path));
+  if (stray) throw new InputError(`--diff: ${stray} is outside the repository ${base.root}.`);
+  const folders = [base.root, process.cwd(), ...paths.filter(isFolder)];
+  const matcher = (globs: readonly string[] | undefined, otherwise: boolean): ((path: string) => boolean) => {
+    if (!globs?.length) return () => otherwise;
+    const matches = globMatcher(globs);
+    return (path) => folders.some((folder) => matches(wayFrom(folder, join(base.root, path))));
+  };
+  const [isIncluded, isExcluded] = [matcher(options.include, true), matcher(options.exclude, false)];
+  const inScope = (path: string): boolean =>
+    !isExcluded(path) && (paths.length === 0 || paths.some((named) => isInside(named, join(base.root, path))));
+  const shown = (path: string): string => wayFrom(process.cwd(), join(base.root, path));
+  const targets: Target[] = [];
+  const skipped = (await changedSubmodules(base))
+    .filter(inScope)
+    .map((path) => ({ path: shown(path), reason: "it is a changed submodule or a new repository: scan it by itself" }));
+  for (const { path, was } of await changedFiles(base, (one) => isSourcePath(one) && isIncluded(one) && inScope(one))) {
+    if (isInside(base.root, join(base.root, path))) targets.push({ path: shown(path), was });
+    else skipped.push({ path: shown(path), reason: "it is a link that leads out of the tree" });
+  }
+  return { root: { folder: base.root }, base, targets, skipped };
+}
+
+export async function scopeOf(paths: readonly string[], options: ScopeOptions): Promise<Scope> {
+  for (const path of paths) if (path !== "-") demandPath(path);
+  return options.diff === undefined ? namedScope(paths, options) : diffScope(paths, options.diff, options);
+}
