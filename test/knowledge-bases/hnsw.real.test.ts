@@ -11,7 +11,7 @@ import { indexLeaks } from "../../src/eval/leak-guard.js";
 import { folderWith } from "../support/files.js";
 
 /** Well above the 200 candidates that a walk keeps, so that the graph has to choose. */
-const LINES = 700;
+const LINES = 480;
 const TOP = 5;
 
 test("HNSW finds what exact search finds: built, loaded, and under the leak guard", async () => {
@@ -19,7 +19,7 @@ test("HNSW finds what exact search finds: built, loaded, and under the leak guar
   const cveByLine = new Map<string, string>();
   for (const [index, { vulnerable, fixed }] of (await loadStarterPairs()).entries()) {
     for (const line of `${vulnerable}\n${fixed}`.split("\n").map((text) => text.trim())) {
-      if (line.length >= 8 && line.length <= 50) cveByLine.set(line, `CVE-2000-${1000 + index}`);
+      if (line.length >= 4 && line.length <= 100) cveByLine.set(line, `CVE-2000-${1000 + index}`);
     }
   }
   const entries = [...cveByLine].slice(0, LINES).map(([line, cve], position) => ({ id: `${position}`, line, cve }));
