@@ -32,7 +32,9 @@ async function mergeBaseOf(root: string, ref: string): Promise<string> {
   if (!ours) throw new InputError(`--diff ${ref}: the current branch has no commit yet.`);
   const problem = theirs ? "it has no merge base with HEAD" : "no branch, tag or commit has that name";
   const shallow = (await gitLine(root, "rev-parse", "--is-shallow-repository")) === "true";
-  const remedy = shallow ? " This is a shallow clone: run git fetch --unshallow, or check out with fetch-depth: 0." : "";
+  const remedy = shallow
+    ? " This is a shallow clone: run git fetch --unshallow, or check out with fetch-depth: 0."
+    : "";
   throw new InputError(`--diff ${ref}: ${problem}.${remedy}`);
 }
 

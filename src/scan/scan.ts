@@ -1,5 +1,8 @@
+import { InputError } from "../../core/errors.js";
 import type { RunOptions } from "../engine/options.js";
 import { estimateRun, startRun, type Work } from "../engine/start.js";
+import { existingBaseline, writeBaseline } from "../gate/baseline.js";
+import { wayFrom } from "../repository/root.js";
 import { notRun, type Run } from "../run/run.js";
 import type { FoundConfig } from "../setup/options.js";
 import { notifyOnStandardError } from "../terminal/status.js";
@@ -7,11 +10,16 @@ import { layerAtBase } from "./at-base.js";
 import { type FunctionResult, functionResult, type ScanDetails, type ScanResult, scanResultOf } from "./result.js";
 import { scopeOf } from "./scope.js";
 import { type Selection, Sources } from "./sources.js";
+import { baselineAt } from "./waivers.js";
 
 /** The flags of `vulmoot scan`. */
 export interface ScanOptions extends RunOptions, Selection {
   /** Let the findings decide the exit status, of the scan and of its replay, even if something went unreviewed. */
   readonly allowIncomplete?: boolean;
+  /** A file of accepted findings, which are reported but don't fail the scan. */
+  readonly baseline?: string;
+  /** A baseline file to accept this scan's findings into. */
+  readonly writeBaseline?: string;
 }
 
 /** `scan`, also giving the run. A dry run has none. */
@@ -19,29 +27,50 @@ export async function runScan(
   paths: string | readonly string[],
   options: ScanOptions & FoundConfig,
 ): Promise<{ result: ScanResult; run?: Run }> {
-  const { function: _, stdin, include, exclude, diff, blankComments, allowIncomplete, ...rest } = options;
+  const {
+    function: _,
+    stdin,
+    include,
+    exclude,
+    diff,
+    blankComments,
+    allowIncomplete,
+    baseline,
+    writeBaseline: written,
+    ...rest
+  } = options;
+  if (written !== undefined && options.dryRun)
+    throw new InputError("--write-baseline needs verdicts, and a dry run has none.");
+  if (written !== undefined) await existingBaseline(written);
   const notify = options.notify ?? notifyOnStandardError();
   const scope = await scopeOf([paths].flat(), options);
   const { base } = scope;
   const findConfig = rest.findConfig && (base ? (): ReturnType<typeof layerAtBase> => layerAtBase(base, notify) : true);
   const runOptions = { ...rest, notify, findConfig };
-  const sources = new Sources(scope, options, notify);
-  const { skipped } = sources;
+  const accepted = baseline === undefined ? undefined : await baselineAt(baseline, base, notify);
+  const sources = new Sources(scope, options, notify, accepted);
+  const skipped = (): ScanResult["skipped"] =>
+    sources.skipped.map((one) => {
+      const repositoryPath = wayFrom(scope.root.folder, one.path);
+      return one.path === "-" || repositoryPath === one.path ? one : { ...one, repositoryPath };
+    });
   const work: Work = {
     command: "scan",
     items: (cast) => sources.items(cast ? cast.roles.some(({ context }) => context) : options.context !== false),
-    details: (): ScanDetails => ({ skipped, allowIncomplete }),
+    details: (): ScanDetails => ({ skipped: skipped(), allowIncomplete, diff }),
   };
   if (!options.dryRun) {
     const run = await startRun(work, runOptions);
-    return { result: scanResultOf(run), run };
+    const result = scanResultOf(run);
+    if (written !== undefined) await writeBaseline(written, result, notify);
+    return { result, run };
   }
   const results: FunctionResult[] = [];
   const decision = notRun("This was a dry run.");
-  const estimate = await estimateRun(work, runOptions, ({ subject }) =>
-    results.push(functionResult(subject, decision)),
+  const estimate = await estimateRun(work, runOptions, ({ subject, about }) =>
+    results.push(functionResult(subject, decision, [], about)),
   );
-  return { result: { run: null, results, skipped, estimate } };
+  return { result: { run: null, results, skipped: skipped(), ...(diff !== undefined && { diff }), estimate } };
 }
 
 /**

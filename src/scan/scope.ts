@@ -53,7 +53,8 @@ function demandPath(path: string): void {
 }
 
 function namedScope(paths: readonly string[], { include, exclude }: ScopeOptions): Scope {
-  if (paths.length === 0) throw new InputError("Name a file or folder to scan, or - for standard input, or --diff REF.");
+  if (paths.length === 0)
+    throw new InputError("Name a file or folder to scan, or - for standard input, or --diff REF.");
   const root = rootOf(paths.filter((path) => path !== "-"));
   const found = paths.map((path) =>
     path !== "-" && isFolder(path) ? sourceFilesIn(path, { include, exclude, root }) : { files: [path], skipped: [] },

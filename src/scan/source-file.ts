@@ -11,6 +11,8 @@ export async function sourceOf(bytes: Uint8Array, path: string): Promise<SourceF
     return { text, ...(await findFunctions(text, path)) };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    return { refused: error.message.replace(/^.*?:(\d+:)? |\.$/g, (_, line?: string) => (line ? `line ${line} ` : "")) };
+    return {
+      refused: error.message.replace(/^.*?:(\d+:)? |\.$/g, (_, line?: string) => (line ? `line ${line} ` : "")),
+    };
   }
 }

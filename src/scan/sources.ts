@@ -4,6 +4,10 @@ import { InputError } from "../../core/errors.js";
 import type { Notify } from "../../core/notices.js";
 import type { Subject } from "../../core/subject.js";
 import { suggestion } from "../files/validate.js";
+import type { Baseline } from "../gate/baseline.js";
+import { fingerprintOf } from "../gate/fingerprint.js";
+import type { ScanAbout } from "../gate/standing.js";
+import { type Suppression, suppressionOf } from "../gate/suppression.js";
 import { openRepository, type Refusal, type Repository, type SourceFile } from "../repository/repository.js";
 import { wayFrom } from "../repository/root.js";
 import type { Item } from "../run/format.js";
@@ -12,6 +16,7 @@ import type { SourceFunction } from "../source/functions.js";
 import type { Scope, ScopeOptions, Skipped, Target } from "./scope.js";
 import { sourceOf } from "./source-file.js";
 import { touchedIn } from "./touched.js";
+import { earlierSuppressions } from "./waivers.js";
 
 export type { Skipped } from "./scope.js";
 
@@ -35,13 +40,15 @@ export class Sources {
   readonly #scope: Scope;
   readonly #selection: Selection;
   readonly #notify: Notify;
+  readonly #baseline: Baseline | undefined;
   readonly #blanks: boolean;
   readonly #repository: Repository;
   readonly #otherNames = new Set<string>();
   #linesOutside = 0;
   #isBlank = true;
 
-  constructor(scope: Scope, selection: Selection, notify: Notify) {
+  constructor(scope: Scope, selection: Selection, notify: Notify, baseline?: Baseline) {
+    this.#baseline = baseline;
     this.skipped = [...scope.skipped];
     this.#scope = scope;
     this.#selection = selection;
@@ -78,6 +85,8 @@ export class Sources {
     this.#linesOutside += touched.linesOutside;
     for (const { startLine, endLine, reason } of touched.unread)
       this.skipped.push({ path, reason: `lines ${startLine} to ${endLine}: ${reason}` });
+    const stood = this.#scope.base && earlierSuppressions(file, before);
+    const repositoryPath = stream ? path : wayFrom(this.#scope.root.folder, path);
     const seen = new Map<string, number>();
     for (const one of touched.functions.filter((one) => this.#isChosen(one))) {
       const { name, startLine } = one;
@@ -89,9 +98,29 @@ export class Sources {
       const subject: Subject = { id, code, language: file.language, startLine, name, path };
       const context = withContext && !stream ? await this.#repository.contextOf(path, one) : undefined;
       const hasNeighbours = context && context.callers.length + context.callees.length > 0;
-      const about = { rootPath: stream ? path : wayFrom(this.#scope.root.folder, path) };
+      const fingerprint = fingerprintOf(repositoryPath, one);
+      const suppression = this.#suppressionOf(path, file, one, stood);
+      const about: ScanAbout = {
+        repositoryPath,
+        fingerprint,
+        ...(suppression && { suppression }),
+        ...(this.#baseline && { inBaseline: this.#baseline.has(fingerprint) }),
+      };
       yield { subject: hasNeighbours ? { ...subject, context } : subject, about };
     }
+  }
+
+  #suppressionOf(
+    path: string,
+    { text }: SourceFile,
+    one: SourceFunction,
+    stood?: ReturnType<typeof earlierSuppressions>,
+  ): Suppression | undefined {
+    const suppression = suppressionOf(text, one, { path, notify: this.#notify });
+    if (!suppression || !stood || stood(one, suppression)) return suppression;
+    const message = `${path}, line ${suppression.line}: this suppression is not at the merge base, so it doesn't count yet.`;
+    this.#notify({ kind: "warning", message });
+    return undefined;
   }
 
   /** The bytes of standard input or a named pipe, which can be read only once. */

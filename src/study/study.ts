@@ -5,7 +5,7 @@ import { writeBatchFiles } from "../engine/batch.js";
 import { answersInMemory } from "../engine/cache.js";
 import { type RunOptions, splitRunOptions } from "../engine/options.js";
 import { openPurse } from "../engine/purse.js";
-import { itemsOf, checkRun, estimateRun, startRun, type Work } from "../engine/start.js";
+import { checkRun, estimateRun, itemsOf, startRun, type Work } from "../engine/start.js";
 import { finishEval } from "../eval/finish.js";
 import { type EvalOptions, evalWork, runOptionsOf } from "../eval/work.js";
 import { claimFolder, writeManifest } from "../run/folder.js";

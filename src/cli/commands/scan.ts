@@ -1,6 +1,6 @@
 import { buffer } from "node:stream/consumers";
 import type { Command } from "commander";
-import { addRunFlags, type Format, formatFlag, type RunFlags, runOptions } from "../flags.js";
+import { addRunFlags, type Format, formatFlag, type RunFlags, repeatable, runOptions } from "../flags.js";
 import type { Session } from "../session.js";
 
 interface ScanFlags extends RunFlags {
@@ -10,28 +10,30 @@ interface ScanFlags extends RunFlags {
   readonly context: boolean;
 }
 
-function collect(value: string, earlier: readonly string[] = []): string[] {
-  return [...earlier, value];
-}
-
 export function addScan(program: Command, session: Session): void {
   const command = program
     .command("scan")
     .description("review the functions in files, folders, a git diff or standard input")
     .argument("[path...]", "C or C++ files or folders, or - for standard input")
     .option("--diff <ref>", "review only the functions changed since the merge base with this branch, tag or commit")
-    .option("--include <glob>", "review only the files that match (repeatable)", collect)
-    .option("--exclude <glob>", "leave out the files that match (repeatable)", collect)
+    .option("--include <glob>", "review only the files that match; may be repeated", repeatable)
+    .option("--exclude <glob>", "leave out the files that match; may be repeated", repeatable)
     .option("--no-context", "show agents no callers and callees")
     .option("--blank-comments", "hide comments from agents (the default with --diff)")
     .option("--no-blank-comments", "show comments to agents")
     .option("--function <name>", "review only the functions of this name")
     .option("--allow-incomplete", "let the findings decide the exit status, even if something went unreviewed")
-    .addOption(formatFlag("text", "json"));
+    .option("--baseline <file>", "don't fail on the findings that this file holds")
+    .option("--write-baseline <file>", "accept this scan's findings into a baseline file")
+    .addOption(formatFlag("text", "json", "sarif", "markdown"));
   addRunFlags(command).action(async (paths: string[], { format, context, ...flags }: ScanFlags) => {
     const [{ runScan }, { printScan }] = await Promise.all([import("../../scan/scan.js"), import("../print-scan.js")]);
     const stdin = paths.includes("-") ? await buffer(process.stdin) : undefined;
-    const { result, run } = await runScan(paths, { ...runOptions(flags, session), stdin, ...(!context && { context }) });
+    const { result, run } = await runScan(paths, {
+      ...runOptions(flags, session),
+      stdin,
+      ...(!context && { context }),
+    });
     printScan(result, run, format, session);
   });
 }

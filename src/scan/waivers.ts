@@ -1,0 +1,47 @@
+import { existsSync, realpathSync } from "node:fs";
+import { isAbsolute } from "node:path";
+import type { Notify } from "../../core/notices.js";
+import { isInside } from "../files/inside.js";
+import { readTextFile } from "../files/read.js";
+import { type Baseline, readBaseline } from "../gate/baseline.js";
+import { type Suppression, suppressionOf } from "../gate/suppression.js";
+import type { Base } from "../git/base.js";
+import type { SourceFile } from "../repository/repository.js";
+import { wayFrom } from "../repository/root.js";
+import type { SourceFunction } from "../source/functions.js";
+
+/** A path from the root, if either its name or its target is in the repository. */
+function wayInto({ root }: Base, path: string): string | undefined {
+  const way = wayFrom(root, path);
+  if (!way.startsWith("../") && !isAbsolute(way)) return way;
+  return existsSync(path) && isInside(root, path) ? wayFrom(root, realpathSync(path)) : undefined;
+}
+
+/** In a diff, a baseline inside the repository is read as it stood at the merge base. */
+export async function baselineAt(path: string, base: Base | undefined, notify: Notify): Promise<Baseline> {
+  const way = base && wayInto(base, path);
+  const bytes = way && (await base.read(way));
+  if (bytes) return readBaseline(bytes, `${path} at the merge base`);
+  const now = readBaseline(await readTextFile(path), path);
+  if (!way) return now;
+  notify({ kind: "warning", message: `${path} is not at the merge base, so it accepts no finding.` });
+  return new Map();
+}
+
+/**
+ * Tells whether a changed function had a suppression at the merge base. Each counts once, and an unchanged overload's
+ * not at all, so a new function can't borrow one.
+ */
+export function earlierSuppressions(
+  now: SourceFile,
+  before: SourceFile | undefined,
+): (one: SourceFunction, suppression: Suppression) => boolean {
+  const kept = new Set(now.functions.map(({ code }) => code));
+  const granted = (before?.functions ?? [])
+    .filter(({ code }) => !kept.has(code))
+    .map((one) => ({ name: one.name, reason: before && suppressionOf(before.text, one)?.reason }));
+  return ({ name }, { reason }) => {
+    const index = granted.findIndex((one) => one.name === name && one.reason === reason);
+    return index >= 0 && granted.splice(index, 1).length > 0;
+  };
+}
