@@ -30,7 +30,8 @@ export type Baseline = ReadonlyMap<string, Entry>;
 interface Scanned {
   readonly run: string | null;
   readonly results: readonly (Decision & ScanAbout & { readonly path: string; readonly function: string })[];
-  readonly skipped: readonly unknown[];
+  readonly skipped: readonly { readonly path: string }[];
+  readonly diff?: string;
 }
 
 /** Reads a baseline file's content. `place` names it in an `InputError`. */
@@ -50,14 +51,16 @@ function baselineText(baseline: Baseline): string {
   return `{\n  "version": ${VERSION},\n  "findings": [${rows.join(",")}\n  ]\n}\n`;
 }
 
-function updated(old: Baseline, { results }: Scanned): Baseline {
+function updated(old: Baseline, { results, skipped, diff }: Scanned): Baseline {
   const entries = new Map(old);
   const nameOf = (path: string, name: string): string => `${path}\0${name}`;
+  // The names whose every definition got a verdict. A diff or a skipped region may leave out an overload.
   const settled = new Map<string, boolean>();
+  const partial = new Set(skipped.map(({ path }) => path));
   const current = new Set(results.map(({ fingerprint }) => fingerprint));
   for (const { repositoryPath, path, function: name, verdict, fingerprint = "" } of results) {
     const key = nameOf(repositoryPath ?? path, name);
-    settled.set(key, verdict !== "unknown" && settled.get(key) !== false);
+    settled.set(key, verdict !== "unknown" && diff === undefined && !partial.has(path) && settled.get(key) !== false);
     if (verdict === "benign") entries.delete(fingerprint);
   }
   for (const { path, function: name, fingerprint } of old.values())
