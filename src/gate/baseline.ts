@@ -20,7 +20,10 @@ const entrySchema = z.strictObject({
   fingerprint: z.string().regex(/^[0-9a-f]{32}$/, "expected 32 hexadecimal digits"),
   cwe: z.array(z.string()).default([]),
 });
-const fileSchema = z.strictObject({ version: z.literal(VERSION), findings: z.array(entrySchema) });
+const fileSchema = z.strictObject({
+  version: z.number().refine((version) => version === VERSION, `expected ${VERSION}`),
+  findings: z.array(entrySchema),
+});
 
 type Entry = z.infer<typeof entrySchema>;
 

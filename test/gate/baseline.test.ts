@@ -54,6 +54,7 @@ test.each([
   ["", "it is empty"],
   ["<<<<<<< HEAD", "not valid JSON"],
   ['{"version":2}', "newer vulmoot"],
+  ['{"version":"1","findings":[]}', "version: expected number"],
   ['{"version":1,"findings":[{"path":"a","function":"f"}]}', "findings.0.fingerprint: is missing"],
 ])("%j is refused, and not overwritten", async (content, problem) => {
   expect(() => readBaseline(content, "b.json")).toThrow(new RegExp(`^b.json: .*${problem}`));
