@@ -1,4 +1,3 @@
-import { structuredPatch } from "diff";
 import { z } from "zod";
 import { Inquiry } from "../../agents/inquiry.js";
 import { strictObject } from "../../agents/opinion.js";
@@ -8,10 +7,10 @@ import { jsonObjectsIn } from "../../agents/reading/json-objects.js";
 import { withoutThinking } from "../../agents/reading/thinking.js";
 import { describeFunction, describePrompts } from "../../agents/vul-rag/describe.js";
 import type { ChatMessage, ChatReply } from "../../core/chat.js";
-import { linesOf } from "../../core/subject.js";
 import { type Lesson, type Pair, pairSchema } from "../../knowledge-bases/entries.js";
 import { validate } from "../files/validate.js";
 import type { Item } from "../run/format.js";
+import { patchOf } from "./patch.js";
 import type { Task } from "./task.js";
 
 const lessonPrompts: PromptSet = {
@@ -46,12 +45,6 @@ function readProse(reply: ChatReply): string | undefined {
 /** The pair that an item of a `distill` run stands for. */
 export function pairOf({ subject, about }: Item): Pair {
   return validate(pairSchema, { ...about, vulnerable: subject.code }, `The run's pair ${JSON.stringify(subject.id)}`);
-}
-
-function patchOf({ vulnerable, fixed }: Pair): string {
-  const [before = "", after = ""] = [vulnerable, fixed].map((code) => `${linesOf(code).join("\n")}\n`);
-  const { hunks } = structuredPatch("", "", before, after, undefined, undefined, { context: 3 });
-  return hunks.flatMap(({ lines }) => ["@@", ...lines]).join("\n");
 }
 
 function factsOf(pair: Pair): Record<string, string> {

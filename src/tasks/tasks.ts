@@ -2,6 +2,7 @@ import type { Task } from "./task.js";
 
 const TASKS = new Map<string, () => Promise<Task>>([
   ["distill", async () => (await import("./distill.js")).distillTask],
+  ["judge", async () => (await import("./judge.js")).judgeTask],
 ]);
 
 /** The task of a command, as a run's manifest names it. A command that reviews functions has none. */
