@@ -1,0 +1,211 @@
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { afterEach, expect, onTestFinished, test, vi } from "vitest";
+import { replay } from "../../src/index.js";
+import { scanResultOf, scanStatus } from "../../src/scan/result.js";
+import { runScan, type ScanOptions, scan } from "../../src/scan/scan.js";
+import { ScriptedModel } from "../../src/testing/index.js";
+import { folderWith } from "../support/files.js";
+import { startService } from "../support/service.js";
+
+type Files = Record<string, string | Uint8Array>;
+
+const home = process.cwd();
+afterEach(() => {
+  process.chdir(home);
+  vi.unstubAllEnvs();
+});
+
+function git(...args: string[]): void {
+  execFileSync("git", ["-c", "user.name=test", "-c", "user.email=test@example.com", ...args], { stdio: "pipe" });
+}
+
+function write(files: Files): void {
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, content);
+  }
+}
+
+function commit(files: Files = {}): void {
+  write(files);
+  git("add", "-A");
+  git("commit", "--allow-empty", "-m", "SECRET MESSAGE");
+}
+
+/** Enters a new repository, on a branch off `main`. */
+function repository(files: Files): string {
+  process.chdir(folderWith());
+  git("init", "-b", "main");
+  commit(files);
+  git("checkout", "-b", "work");
+  return process.cwd();
+}
+
+const quiet = { preset: "basic", notify: (): void => {} };
+const fn = (name: string, body = "return 0;"): string => `int ${name}(int n)\n{\n  ${body}\n}\n`;
+const saying = (verdict: string): ScriptedModel => new ScriptedModel(() => verdict);
+const shownTo = (model: ScriptedModel): string => JSON.stringify(model.calls.map(({ messages }) => messages));
+
+async function listed(options: ScanOptions = { diff: "main" }, paths: string[] = []): Promise<string[]> {
+  const { results } = await scan(paths, { ...quiet, dryRun: true, ...options });
+  return results.map((one) => `${one.path} ${one.function} ${one.startLine}-${one.endLine}`);
+}
+
+test("reviews committed, staged, unstaged and untracked changes, but not the other branch's", async () => {
+  repository({ "a.c": fn("a") + fn("same"), "b.c": fn("b"), "c.c": fn("c"), "e.c": fn("e") });
+  git("checkout", "main");
+  commit({ "e.c": fn("e", "return 5;") });
+  git("checkout", "work");
+  expect(scanStatus(await scan([], { ...quiet, model: saying("vulnerable"), diff: "main" }))).toBe(0);
+  commit({ "a.c": fn("a", "return 1;") + fn("same") });
+  write({ "b.c": fn("b", "return 1;") });
+  git("add", "b.c");
+  write({ "c.c": fn("c", "return 1;"), "né w/d.c": fn("d") });
+  expect(await listed()).toEqual(["a.c a 1-4", "b.c b 1-4", "c.c c 1-4", "né w/d.c d 1-4"]);
+  expect(await listed({ diff: "main", exclude: ["b.c"], include: ["[ab].c"] })).toEqual(["a.c a 1-4"]);
+  process.chdir("né w");
+  const { results } = await scan(".", { ...quiet, diff: "main", dryRun: true });
+  expect(results).toMatchObject([{ path: "d.c", repositoryPath: "né w/d.c" }]);
+});
+
+test("a deletion counts for its own function, and not for a neighbour", async () => {
+  repository({ "a.c": `static\n${fn("a")}${fn("gone")}${fn("kept")}${fn("b", "check(n);\n  use(n);")}` });
+  write({ "a.c": fn("a") + fn("kept") + fn("b", "use(n);") });
+  expect(await listed()).toEqual(["a.c a 1-4", "a.c b 9-12"]);
+});
+
+test("a rename shows only what changed in it", async () => {
+  repository({ "a.c": fn("a") + fn("b") + fn("c"), "x.c": fn("x") });
+  git("mv", "x.c", "y.c");
+  rmSync("a.c");
+  write({ "à b.c": fn("a") + fn("b", "return 2;") + fn("c") });
+  expect(await listed()).toEqual(["à b.c b 5-8"]);
+});
+
+test("attributes and new ignore rules hide nothing, and nothing configured is run", async () => {
+  repository({ "a.c": fn("a"), ".gitignore": "build/\n" });
+  for (const key of ["core.fsmonitor", "diff.external", "filter.x.clean", "diff.x.textconv"])
+    git("config", key, "touch ran #");
+  write({ ".gitattributes": "*.c binary filter=x diff=x\n", ".gitignore": "build/\nnew.c\n" });
+  write({ "a.c": fn("a", "return 1;"), "new.c": fn("hidden"), "build/made.c": fn("made") });
+  expect(await listed()).toEqual(["a.c a 1-4", "new.c hidden 1-4"]);
+  expect(existsSync("ran")).toBe(false);
+});
+
+test("counts changed lines outside functions, and skips an unreadable file only if it changed", async () => {
+  repository({ "a.c": `#define N 8\n${fn("a")}`, "old.c": Buffer.alloc(9), "b.c": fn("b") });
+  write({ "a.c": `#define N 9\n${fn("a")}`, "b.c": Buffer.alloc(9) });
+  const notify = vi.fn();
+  const result = await scan([], { ...quiet, notify, diff: "main", model: saying("benign") });
+  expect([result.results, result.skipped.map(({ path }) => path), scanStatus(result)]).toEqual([[], ["b.c"], 3]);
+  expect(notify).toHaveBeenCalledWith({ kind: "info", message: expect.stringMatching(/outside functions.*: 2\./) });
+});
+
+test("says what is wrong with the repository or the ref", async () => {
+  const origin = repository({ "a.c": fn("a") });
+  commit({ "a.c": fn("b") });
+  await expect(listed({ diff: "nope" })).rejects.toThrow("no branch, tag or commit has that name");
+  await expect(listed({ diff: "--output=x" })).rejects.toThrow("takes a branch, tag or commit");
+  process.chdir(folderWith());
+  await expect(listed()).rejects.toThrow("is not in a git repository");
+  git("clone", "--depth=1", "--no-single-branch", `file://${origin}`, ".");
+  await expect(listed({ diff: "origin/main" })).rejects.toThrow(/no merge base.*shallow clone/);
+  vi.stubEnv("PATH", folderWith());
+  await expect(listed()).rejects.toThrow("needs git");
+});
+
+test("a function changed by a second commit is reviewed again, and the rest come from the cache", async () => {
+  repository({});
+  const service = await startService(() => JSON.stringify({ explanation: "Bounded.", verdict: "benign" }));
+  onTestFinished(() => service.close());
+  const options = { ...quiet, model: "openai-compatible:any", baseUrl: service.url, diff: "main" };
+  commit({ "a.c": fn("once") + fn("twice") });
+  await scan([], options);
+  commit({ "a.c": fn("once") + fn("twice", "return n;") });
+  const { results } = await scan([], options);
+  expect(results.map(({ verdict }) => verdict)).toEqual(["benign", "benign"]);
+  const sent = service.requests.map(({ body }) => JSON.stringify(body));
+  expect(sent.map((text) => /int (once|twice)/.exec(text)?.[1]).sort()).toEqual(["once", "twice", "twice"]);
+  expect(sent.join()).not.toContain("SECRET");
+});
+
+test("a diff of 50,000 lines is reviewed whole, or is incomplete", async () => {
+  repository({});
+  commit({ "a.c": Array.from({ length: 100 }, (_, index) => fn(`f${index}`, `${"n++;\n".repeat(496)}n--;`)).join("") });
+  const options = { ...quiet, model: saying("benign"), diff: "main", cache: false };
+  const whole = await scan([], options);
+  expect([whole.summary?.reviewed, whole.results.at(-1)?.endLine, scanStatus(whole)]).toEqual([100, 50_000, 0]);
+  expect(scanStatus(await scan([], { ...options, maxCalls: 3 }))).toBe(3);
+});
+
+test("reads loop macros and braces split by #ifdef", async () => {
+  repository({});
+  commit({
+    "a.c":
+      "#define WHEN(x) if (x)\nvoid put(char *d, char *s, int n) {\n  WHEN(n) {\n    n = 8;\n  } else {\n    WHEN(s) { n = 1; } else { n = 2; }\n  }\n  strcpy(d, s);\n}\n",
+    "b.c":
+      "void first(int n) {\n#ifdef WIDE\n  if (n > 64) {\n#else\n  if (n > 32) {\n#endif\n    n = 0;\n  }\n}\nvoid second(char *b) { gets(b); }\n",
+  });
+  expect(await listed()).toEqual(["a.c put 2-9", "b.c first 1-9", "b.c second 10-10"]);
+});
+
+test.each(["\n", "\r\n", "\r"])("gives the same lines in every encoding, with the line end %j", async (end) => {
+  const encoded = (body: string): Files => {
+    const text = `/* é */\n${fn("a")}${fn("b", body)}`.replaceAll("\n", end);
+    const marked = (): Buffer => Buffer.from(`\ufeff${text}`, "utf16le");
+    const all = [
+      text,
+      `\ufeff${text}`,
+      Buffer.from(text, "latin1"),
+      Buffer.from(text, "utf16le"),
+      marked(),
+      marked().swap16(),
+    ];
+    return Object.fromEntries(all.map((bytes, index) => [`${index}.c`, bytes]));
+  };
+  const names = Object.keys(encoded(""));
+  repository(encoded("return 0;"));
+  write(encoded("return 1;"));
+  expect(await listed()).toEqual(names.map((name) => `${name} b 6-9`));
+  expect(await listed({}, ["."])).toEqual(names.flatMap((name) => [`${name} a 2-5`, `${name} b 6-9`]));
+});
+
+test("a change can't bring its own suppression or baseline", async () => {
+  const waived = (name: string, body?: string): string => `// vulmoot-ignore: checked\n${fn(name, body)}`;
+  repository({ "a.c": waived("old") + fn("fresh") });
+  write({ "a.c": waived("old", "return 1;") + waived("fresh", "return 1;"), "b.c": fn("b") });
+  const options = { ...quiet, model: saying("vulnerable"), cache: false };
+  await scan(".", { ...options, writeBaseline: "known.json" });
+  expect(scanStatus(await scan(".", { ...options, baseline: "known.json" }))).toBe(0);
+  const { summary } = await scan([], { ...options, baseline: "known.json", diff: "main" });
+  expect(summary).toMatchObject({ suppressed: 1, inBaseline: 0, newFindings: 2 });
+});
+
+test("a found config and its persona count as they stood at the merge base", async () => {
+  const config = "agents:\n  extra: { persona: ./extra.yaml }\n";
+  repository({ "vulmoot.config.yaml": config, "extra.yaml": "role: Be STRICT.\n" });
+  write({ "vulmoot.config.yaml": "nonsense: 1\n", "extra.yaml": "role: Be LENIENT.\n", "a.c": fn("a") });
+  const model = saying("benign");
+  await runScan([], { ...quiet, model, diff: "main", findConfig: true, cache: false });
+  expect(shownTo(model)).toContain("STRICT");
+  expect(shownTo(model)).not.toContain("LENIENT");
+});
+
+test("shows context without comments, and replays with the repository deleted", async () => {
+  const folder = repository({ "lib.c": fn("helper", "return 4242; /* LIE */") });
+  write({ "a.c": fn("a", "return helper(n); // LIE") });
+  const [model, bare] = [saying("benign"), saying("benign")];
+  const options = { ...quiet, diff: "main", cache: false, preset: "default" };
+  const result = await scan([], { ...options, model, out: join(folderWith(), "run") });
+  await scan([], { ...options, model: bare, context: false, blankComments: false });
+  const seen = (one: ScriptedModel): boolean[] => ["4242", "LIE"].map((word) => shownTo(one).includes(word));
+  expect([seen(model), seen(bare)]).toEqual([
+    [true, false],
+    [false, true],
+  ]);
+  process.chdir(home);
+  rmSync(folder, { recursive: true });
+  expect(scanResultOf(await replay(result.run as string)).results).toEqual(result.results);
+});
