@@ -1,5 +1,5 @@
-import type { ChatMessage, ChatModel } from "../core/chat.js";
-import type { Opinion, Reference, SpokenTurn, Turn } from "../core/decision.js";
+import type { ChatMessage, ChatModel, ChatReply } from "../core/chat.js";
+import type { Opinion, Reference, SpokenTurn, ToolUse, Turn } from "../core/decision.js";
 import { attempt, type NodeConfig, type Scope, scopeOf } from "../core/seam.js";
 import type { CodeInput } from "../core/subject.js";
 import { contextReferences } from "./context.js";
@@ -7,8 +7,10 @@ import { debateMessages, type Material, openingMessages, sendFitting } from "./c
 import { Inquiry } from "./inquiry.js";
 import { checkCitations, opinionFormat } from "./opinion.js";
 import type { Persona } from "./persona.js";
-import { readAnswer } from "./reading/answer.js";
+import { type Answer, readAnswer } from "./reading/answer.js";
 import type { Briefing } from "./strategies.js";
+import { DEFAULT_MAX_TOOL_CALLS, toolSpecs } from "./tools.js";
+import { type Shown, ToolTrail, withToolAdvice } from "./tools-trail.js";
 
 /** What an agent goes by when it speaks again. */
 export interface Hearing extends CodeInput {
@@ -48,19 +50,34 @@ export interface AgentParts {
 interface Notes {
   references?: Reference[];
   shed?: string[];
+  tools?: ToolUse[];
 }
 
 /** What a later round adds to the opening request. */
-interface Sequel {
-  readonly messages: readonly ChatMessage[];
-  /** Ids that the agent may cite although it didn't look them up. */
-  readonly heardOf: readonly string[];
-  /** What didn't fit before stays out: a longer prompt has no room for it, and the prefix stays the same. */
-  readonly shed: readonly string[];
+type Sequel = Pick<Hearing, "round" | "own" | "peers">;
+
+/** An answer, or a reply that calls tools. */
+type Move = Answer | ChatReply;
+
+function readMove(reply: ChatReply): Move | undefined {
+  // A copy, as the trail tells replies apart by identity and a cache in memory may give the same one twice.
+  return reply.toolCalls?.length ? { ...reply } : readAnswer(reply);
+}
+
+function shownIn({ knowledge, context, olderOutput = [], latestOutput = [] }: Material): Shown {
+  const shown = new Set([...knowledge, ...context, ...olderOutput, ...latestOutput]);
+  return (reference) => shown.has(reference);
+}
+
+/** The most tools that an agent calls in one turn: 0 if it has none. */
+export function mostToolCallsOf({ tools, maxToolCalls = DEFAULT_MAX_TOOL_CALLS }: AgentParts): number {
+  return tools ? maxToolCalls : 0;
 }
 
 export function createAgent(parts: AgentParts): Agent {
-  const { name, persona, model, brief } = parts;
+  const { name, model, brief } = parts;
+  const mostToolCalls = mostToolCallsOf(parts);
+  const persona = mostToolCalls > 0 ? withToolAdvice(parts.persona, mostToolCalls) : parts.persona;
 
   async function takeTurn(
     scope: Scope,
@@ -74,21 +91,52 @@ export function createAgent(parts: AgentParts): Agent {
     return turn;
   }
 
-  function opine(inquiry: Inquiry, notes: Notes, knowledge: readonly Reference[], later: Sequel): Promise<Opinion> {
+  async function opine(
+    inquiry: Inquiry,
+    notes: Notes,
+    knowledge: readonly Reference[],
+    later?: Sequel,
+  ): Promise<Opinion> {
+    const { round = 0, own = [], peers = [] } = later ?? {};
     const context = parts.context === false ? [] : contextReferences(inquiry.subject);
-    const stays = ({ id }: Reference): boolean => !later.shed.includes(id);
-    const material: Material = { knowledge: knowledge.filter(stays), context: context.filter(stays) };
-    const compose = (kept: Material): ChatMessage[] => [
+    const trail = new ToolTrail(own, round);
+    const conversation = (kept: Material): ChatMessage[] => [
       ...openingMessages(persona, inquiry.subject, kept, inquiry.hint),
-      ...later.messages,
+      ...debateMessages(persona, round, own, peers, (earlier) => trail.recollection(earlier, shownIn(kept))),
     ];
-    return sendFitting(model, material, compose, async (messages, kept) => {
-      const shown = new Set([...kept.knowledge, ...kept.context]);
-      const shed = [...knowledge, ...context].filter((reference) => !shown.has(reference));
-      if (shed.length > 0) notes.shed = idsOf(shed);
-      const answer = await inquiry.ask({ messages, format: opinionFormat }, readAnswer);
-      return checkCitations(answer, inquiry.subject, [...idsOf(knowledge), ...later.heardOf]);
-    });
+    const closing = (kept: Material): ChatMessage[] => [...conversation(kept), ...trail.closingMessages(shownIn(kept))];
+    const calling = (kept: Material): ChatMessage[] => [...conversation(kept), ...trail.messages(shownIn(kept))];
+
+    for (;;) {
+      const { olderOutput, latestOutput } = trail.outputs;
+      // What didn't fit before stays out: a longer prompt has no room for it, and the prefix stays the same.
+      const out = notes.shed ?? own.at(-1)?.shed ?? [];
+      const staying = (list: readonly Reference[]): Reference[] => list.filter(({ id }) => !out.includes(id));
+      const material = {
+        knowledge: staying(knowledge),
+        context: staying(context),
+        olderOutput: staying(olderOutput),
+        latestOutput,
+      };
+      const callsLeft = mostToolCalls - trail.uses.length;
+      const tools = callsLeft > 0 ? toolSpecs : undefined;
+      const send = (messages: ChatMessage[], kept: Material): Promise<Move> => {
+        const shown = shownIn(kept);
+        const shed = [...knowledge, ...context, ...olderOutput, ...latestOutput].filter((one) => !shown(one));
+        if (shed.length > 0) notes.shed = idsOf(shed);
+        const last = { messages: tools ? closing(kept) : messages, format: opinionFormat };
+        return inquiry.ask(tools ? { messages, format: opinionFormat, tools } : last, readMove, last);
+      };
+      const move = await sendFitting(model, material, tools ? calling : closing, send, tools);
+      if ("verdict" in move) {
+        const heardOf = [...own, ...peers].flatMap(({ opinion }) => opinion.cites);
+        return checkCitations(move, inquiry.subject, [...idsOf(knowledge), ...heardOf]);
+      }
+      for (const call of move.toolCalls?.slice(0, callsLeft) ?? []) {
+        trail.add(move, call, await inquiry.useTool(call));
+        notes.tools = trail.uses;
+      }
+    }
   }
 
   return {
@@ -98,15 +146,11 @@ export function createAgent(parts: AgentParts): Agent {
         const { references, answer } = await brief(inquiry);
         if (references.length > 0) notes.references = [...references];
         if (answer) return checkCitations(answer, inquiry.subject, idsOf(references));
-        return opine(inquiry, notes, references, { messages: [], heardOf: [], shed: [] });
+        return opine(inquiry, notes, references);
       }),
     respond: async ({ round, own, peers, ...input }, config) =>
       takeTurn(scopeOf(input, config), round, (inquiry, notes) =>
-        opine(inquiry, notes, own[0]?.references ?? [], {
-          messages: debateMessages(persona, round, own, peers),
-          heardOf: [...own, ...peers].flatMap(({ opinion }) => opinion.cites),
-          shed: own.at(-1)?.shed ?? [],
-        }),
+        opine(inquiry, notes, own[0]?.references ?? [], { round, own, peers }),
       ),
   };
 }

@@ -1,4 +1,4 @@
-import type { ChatMessage, ChatModel } from "../core/chat.js";
+import type { ChatMessage, ChatModel, ToolSpec } from "../core/chat.js";
 import type { Reference, SpokenTurn } from "../core/decision.js";
 import { CallError } from "../core/errors.js";
 import type { Scope } from "../core/seam.js";
@@ -13,6 +13,9 @@ import { fill, numberedCode, quote } from "./prompt-text.js";
 export interface Material {
   readonly knowledge: readonly Reference[];
   readonly context: readonly Reference[];
+  /** What tools gave before their latest calls, and in them. */
+  readonly olderOutput?: readonly Reference[];
+  readonly latestOutput?: readonly Reference[];
 }
 
 /** Without a hint it is empty, so that a paragraph of `{{hint}}` alone leaves no gap. */
@@ -39,47 +42,54 @@ export function openingMessages(
   ];
 }
 
-/** What follows the opening messages in a later round: each of the agent's own opinions, then what it now hears. */
+/**
+ * What follows the opening messages in a later round: each of the agent's own opinions, then what it now hears.
+ * `recall` gives what its tools showed it in a round.
+ */
 export function debateMessages(
   persona: Persona,
   round: number,
   own: readonly SpokenTurn[],
   peers: readonly SpokenTurn[],
+  recall: (round: number) => string = () => "",
 ): ChatMessage[] {
   const heard = peers.map(({ agent, opinion }) => `${agent}:\n${quote(opinionText(opinion), "json")}`).join("\n\n");
-  return own.flatMap(({ opinion }, index): ChatMessage[] => {
+  return own.flatMap(({ opinion, round: spoken }, index): ChatMessage[] => {
     const next = own[index + 1];
     const content = next
       ? fill(persona.earlierRound, { round: String(next.round) })
       : fill(persona.debate, { round: String(round), peers: heard });
     return [
       { role: "assistant", content: opinionText(opinion) },
-      { role: "user", content },
+      { role: "user", content: [recall(spoken), content].filter(Boolean).join("\n\n") },
     ];
   });
 }
 
+/** The order in which material is given up. The output that the model has just asked for is the last to go. */
+const SHEDDING = ["olderOutput", "context", "knowledge", "latestOutput"] as const;
+
 /**
- * Sends the fullest prompt that the model takes. Context goes first, then knowledge; the function is never cut.
- * By our estimate they go one by one; when the service itself says "too long", a whole list at a time.
+ * Sends the fullest prompt that the model takes, beside any `tools`. The function is never cut.
+ * By our estimate things go one by one; when the service itself says "too long", a whole list at a time.
  */
 export async function sendFitting<Value>(
   model: ChatModel,
   material: Material,
   compose: (material: Material) => ChatMessage[],
   send: (messages: ChatMessage[], kept: Material) => Promise<Value>,
+  tools?: readonly ToolSpec[],
 ): Promise<Value> {
   const messages = compose(material);
-  const list = material.context.length > 0 ? "context" : "knowledge";
-  const canShed = material[list].length > 0;
-  if (!fits(model, messages)) {
-    if (canShed) return sendFitting(model, { ...material, [list]: material[list].slice(0, -1) }, compose, send);
-    throw tooLong(model, messages);
+  const list = SHEDDING.find((name) => material[name]?.length);
+  if (!fits(model, messages, tools)) {
+    if (!list) throw tooLong(model, messages, tools);
+    return sendFitting(model, { ...material, [list]: material[list]?.slice(0, -1) }, compose, send, tools);
   }
   try {
     return await send(messages, material);
   } catch (error) {
-    if (!(canShed && error instanceof CallError && error.reason === "too-long")) throw error;
-    return sendFitting(model, { ...material, [list]: [] }, compose, send);
+    if (!(list && error instanceof CallError && error.reason === "too-long")) throw error;
+    return sendFitting(model, { ...material, [list]: [] }, compose, send, tools);
   }
 }

@@ -1,4 +1,12 @@
-import { type ChatMessage, type ChatModel, type ChatReply, type ChatRequest, estimateTokens } from "../core/chat.js";
+import {
+  type ChatMessage,
+  type ChatModel,
+  type ChatReply,
+  type ChatRequest,
+  estimateTokens,
+  type ToolCall,
+  type ToolSpec,
+} from "../core/chat.js";
 import { CallError, InputError } from "../core/errors.js";
 import type { Json } from "../core/json.js";
 import type { LookupStep, Scope, Step } from "../core/seam.js";
@@ -6,6 +14,7 @@ import type { Subject } from "../core/subject.js";
 import type { Searchable } from "../knowledge-bases/knowledge-base.js";
 import { fill, numberedCode } from "./prompt-text.js";
 import { withoutThinking } from "./reading/thinking.js";
+import { outputLimit, runTool } from "./tools.js";
 
 /** Room kept for the reply of a model that has no `maxTokens`. */
 const REPLY_TOKENS = 1024;
@@ -53,22 +62,39 @@ export class Inquiry {
     return this.#take(step);
   }
 
+  /** The output of `get_callers`, `get_callees` or `get_function_body`, as a model is shown it. */
+  useTool({ name, arguments: given }: Pick<ToolCall, "name" | "arguments">): Promise<string> {
+    const { codeMap } = this.#scope;
+    const limit = outputLimit(this.#voice.model);
+    return this.#take({
+      kind: "tool",
+      request: { tool: name, arguments: given, limit },
+      source: async () => ({ codeMap: (await codeMap?.digest()) ?? null }),
+      perform: () => runTool({ name, arguments: given }, codeMap, { limit, language: this.subject.language }),
+    });
+  }
+
   /**
    * Asks the agent's model, and gives what `read` makes of the reply. When that is `undefined`, the model is asked
-   * once to restate. A failure is thrown, and ends the agent's turn.
+   * once to restate, in a request that goes on from `again`. A failure is thrown, and ends the agent's turn.
    */
-  async ask<Value>(request: ChatRequest, read: (reply: ChatReply) => Value | undefined): Promise<Value> {
-    if (!fits(this.#voice.model, request.messages)) throw tooLong(this.#voice.model, request.messages);
+  async ask<Value>(
+    request: ChatRequest,
+    read: (reply: ChatReply) => Value | undefined,
+    again: ChatRequest = request,
+  ): Promise<Value> {
+    const { messages: asked, tools } = request;
+    if (!fits(this.#voice.model, asked, tools)) throw tooLong(this.#voice.model, asked, tools);
     const first = await this.#call(request, read);
     if (first.value !== undefined) return first.value;
     const shown = (withoutThinking(first.reply.text) ?? "").trim().slice(0, ECHO_CHARACTERS);
     const restating = (content: string): ChatMessage[] => [
-      ...request.messages,
+      ...again.messages,
       { role: "assistant", content },
       { role: "user", content: this.#voice.persona.restate.trim() },
     ];
     const messages = shown && fits(this.#voice.model, restating(shown)) ? restating(shown) : restating("(no answer)");
-    const second = await this.#call({ ...request, messages }, read);
+    const second = await this.#call({ ...again, messages }, read);
     if (second.value !== undefined) return second.value;
     const { text, cutOff } = second.reply;
     const cause = cutOff
@@ -91,7 +117,9 @@ export class Inquiry {
   ): Promise<{ reply: ChatReply; value: Value | undefined }> {
     const values = new Map<ChatReply, Value | undefined>();
     const readOnce = (reply: ChatReply): Value | undefined => {
-      if (!values.has(reply)) values.set(reply, reply.cutOff ? undefined : read(reply));
+      // Calls that weren't offered can't be answered, so only the text beside them counts.
+      const offered = request.tools || !reply.toolCalls ? reply : { ...reply, toolCalls: undefined };
+      if (!values.has(reply)) values.set(reply, reply.cutOff ? undefined : read(offered));
       return values.get(reply);
     };
     const readable = (reply: ChatReply): boolean => readOnce(reply) !== undefined;
@@ -112,13 +140,21 @@ export interface Voice {
   readonly persona: { readonly restate: string; readonly prompts?: Readonly<Record<string, string>> | undefined };
 }
 
-export function tooLong({ label, contextTokens }: ChatModel, messages: readonly ChatMessage[]): CallError {
-  const size = `about ${estimateTokens(messages)} tokens and a reply`;
+export function tooLong(
+  { label, contextTokens }: ChatModel,
+  messages: readonly ChatMessage[],
+  tools?: readonly ToolSpec[],
+): CallError {
+  const size = `about ${estimateTokens(messages, tools)} tokens and a reply`;
   return new CallError("too-long", `too long for ${label}: ${size}, where contextTokens is ${contextTokens}`);
 }
 
 /** Whether the model's context, where it is known, has room for these messages and a reply. */
-export function fits({ contextTokens, maxTokens }: ChatModel, messages: readonly ChatMessage[]): boolean {
+export function fits(
+  { contextTokens, maxTokens }: ChatModel,
+  messages: readonly ChatMessage[],
+  tools?: readonly ToolSpec[],
+): boolean {
   if (contextTokens === undefined) return true;
-  return estimateTokens(messages) + (maxTokens ?? Math.min(REPLY_TOKENS, contextTokens / 4)) <= contextTokens;
+  return estimateTokens(messages, tools) + (maxTokens ?? Math.min(REPLY_TOKENS, contextTokens / 4)) <= contextTokens;
 }

@@ -1,15 +1,39 @@
 import type { JsonObject } from "./json.js";
 import type { Place } from "./place.js";
 
+export interface ToolSpec {
+  readonly name: string;
+  readonly description: string;
+  /** The JSON Schema of its arguments, in the strict subset. */
+  readonly parameters: JsonObject;
+}
+
+export interface ToolCall {
+  /** Empty in a reply if the service gave none. */
+  readonly id: string;
+  readonly name: string;
+  /** As the model wrote them, so not always JSON. */
+  readonly arguments: string;
+  /** Fields that the service wants back with the call, unread. */
+  readonly echo?: JsonObject;
+}
+
 export interface ChatMessage {
-  readonly role: "system" | "user" | "assistant";
+  readonly role: "system" | "user" | "assistant" | "tool";
   readonly content: string;
+  /** An assistant's calls, and the `echo` of the reply that held them. */
+  readonly toolCalls?: readonly ToolCall[];
+  readonly echo?: JsonObject;
+  /** The call that a `tool` message answers. */
+  readonly toolCallId?: string;
 }
 
 export interface ChatRequest {
   readonly messages: readonly ChatMessage[];
   /** The JSON Schema of the wanted answer, in the strict subset. A model that can't enforce it answers in text. */
   readonly format?: { readonly name: string; readonly schema: JsonObject };
+  /** What the model may call in place of answering. Only a request that has these may hold calls and their output. */
+  readonly tools?: readonly ToolSpec[];
 }
 
 export interface Usage {
@@ -23,6 +47,10 @@ export interface ChatReply {
   readonly text: string;
   /** Reasoning that the service returned apart from the answer. */
   readonly reasoning?: string;
+  /** Never empty. */
+  readonly toolCalls?: readonly ToolCall[];
+  /** Fields that the service wants back with `toolCalls`, unread. */
+  readonly echo?: JsonObject;
   /** The output cap ended the reply. */
   readonly cutOff?: boolean;
   /** Absent when the service reported none. */
@@ -75,11 +103,18 @@ export const ASSUMED_REPLY_TOKENS = 2048;
 /** Characters to a token, on the safe side for C code under common tokenizers. */
 const CHARACTERS_PER_TOKEN = 3;
 const TOKENS_PER_MESSAGE = 8;
+/** What a chat template, or the text form, says about how to call tools. */
+const TOKENS_FOR_TOOLS = 100;
+
+function tokensIn(text: string): number {
+  return Math.ceil(Buffer.byteLength(text) / CHARACTERS_PER_TOKEN);
+}
 
 /** An estimate of a prompt's size that needs no tokenizer. */
-export function estimateTokens(messages: readonly ChatMessage[]): number {
+export function estimateTokens(messages: readonly ChatMessage[], tools?: readonly ToolSpec[]): number {
   return messages.reduce(
-    (sum, { content }) => sum + TOKENS_PER_MESSAGE + Math.ceil(Buffer.byteLength(content) / CHARACTERS_PER_TOKEN),
-    0,
+    (sum, { content, toolCalls, echo }) =>
+      sum + TOKENS_PER_MESSAGE + tokensIn(content) + (toolCalls ? tokensIn(JSON.stringify([toolCalls, echo])) : 0),
+    tools ? TOKENS_FOR_TOOLS + tokensIn(JSON.stringify(tools)) : 0,
   );
 }

@@ -1,4 +1,5 @@
 import type { ChatModel, ChatReply, ChatRequest } from "./chat.js";
+import type { CodeMap } from "./code-map.js";
 import type { Turn } from "./decision.js";
 import { CallError, type Failure, failureOf } from "./errors.js";
 import type { JsonObject } from "./json.js";
@@ -45,6 +46,8 @@ export interface Scope {
   readonly repeat: number;
   readonly seam: Seam;
   readonly hint?: Hint | undefined;
+  /** What tools answer from. A replay has none, and never asks. */
+  readonly codeMap?: CodeMap | undefined;
   /** The place of the next step that `agent` takes in `round`. */
   nextPlace(agent: string, round: number): Place;
   /** The ids to leave out of a search, for reasons that agents don't get to know. */

@@ -50,7 +50,9 @@ function promptWriter({ library, model }: LoadedModel): (messages: readonly Chat
   return (messages) => {
     const history = messages.map(
       ({ role, content }): ChatHistoryItem =>
-        role === "assistant" ? { type: "model", response: [content] } : { type: role, text: content },
+        role === "assistant"
+          ? { type: "model", response: [content] }
+          : { type: role === "system" ? role : "user", text: content },
     );
     const { contextText } = wrapper.generateContextState({
       chatHistory: [...history, { type: "model", response: [] }],

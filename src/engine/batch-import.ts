@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import type { ChatRequest } from "../../core/chat.js";
 import { InputError } from "../../core/errors.js";
 import { isRecord } from "../../core/json.js";
 import type { Notify } from "../../core/notices.js";
@@ -6,6 +7,7 @@ import type { Place } from "../../core/place.js";
 import { readTextFile, systemReason } from "../files/read.js";
 import { type BatchOutcome, batchLineSchema, readBatchLine } from "../providers/batch-output.js";
 import { secretsIn } from "../providers/secrets.js";
+import { readWrittenCalls } from "../providers/text-tools.js";
 import type { StepEvent } from "../run/format.js";
 import { lockRun } from "../run/lock.js";
 import { openWholeRun, readManifest, type StoredRun } from "../run/run.js";
@@ -98,7 +100,9 @@ function logAnswer({ log, manifest }: StoredRun, { id, outcome }: Answered, { su
   const { place, kind, key, request, source } = asked;
   const price = manifest.roles.find(({ name }) => name === place.agent)?.price;
   const cost = "value" in outcome ? costOf(outcome.value.usage, price) : undefined;
-  log.append({ type: "step", place, kind, key, request, source, ...outcome, origin: "batch", sent: 1, cost });
+  const read =
+    "value" in outcome ? { value: readWrittenCalls(outcome.value, request as unknown as ChatRequest) } : outcome;
+  log.append({ type: "step", place, kind, key, request, source, ...read, origin: "batch", sent: 1, cost });
 }
 
 function lock(folder: string): () => void {

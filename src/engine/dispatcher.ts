@@ -113,7 +113,7 @@ export class Dispatcher {
     try {
       checkRunning();
       const worst = {
-        input: budget.limitsCost ? estimateTokens(request.messages) : 0,
+        input: budget.limitsCost ? estimateTokens(request.messages, request.tools) : 0,
         cachedInput: 0,
         output: longestReply(model),
       };

@@ -1,7 +1,10 @@
+import { mostToolCallsOf } from "../../agents/agent.js";
 import { contextReferences } from "../../agents/context.js";
 import { openingMessages } from "../../agents/conversation.js";
 import { placeholdersIn } from "../../agents/prompt-text.js";
 import { pairReference, ruleReference } from "../../agents/strategies.js";
+import { outputLimit, toolSpecs } from "../../agents/tools.js";
+import { withToolAdvice } from "../../agents/tools-trail.js";
 import { lessonReference } from "../../agents/vul-rag/questions.js";
 import { ASSUMED_REPLY_TOKENS, type ChatModel, estimateTokens } from "../../core/chat.js";
 import type { Reference } from "../../core/decision.js";
@@ -13,6 +16,7 @@ import type { PlannedCall } from "../setup/protocols.js";
 
 /** The shortest reply that holds an opinion. */
 const LEAST_REPLY_TOKENS = 20;
+const TOKENS_AROUND_OUTPUT = 150;
 
 export interface Amounts {
   calls: number;
@@ -69,7 +73,9 @@ async function promptTokens(cast: Cast, role: Role, prompt: string | undefined):
   const { persona } = role;
   if (prompt === undefined) {
     const blank: Subject = { id: "", code: "", language: "c", startLine: 1 };
-    const fixed = estimateTokens(openingMessages(persona, blank, { knowledge: [], context: [] }));
+    const advised = role.tools ? withToolAdvice(persona, mostToolCallsOf(role)) : persona;
+    const opening = openingMessages(advised, blank, { knowledge: [], context: [] });
+    const fixed = estimateTokens(opening, role.tools ? toolSpecs : undefined);
     const { least, most } = await knowledgeTokens(cast, role);
     return { least: fixed + least, most: fixed + most + tokensOf(persona.debate) };
   }
@@ -78,6 +84,11 @@ async function promptTokens(cast: Cast, role: Role, prompt: string | undefined):
   const showsLesson = role.plan.lessons && placeholdersIn(text).some((name) => name !== "code");
   const lessons = showsLesson ? (await taughtPairs(cast.knowledge.pairs)).map(lessonReference) : [];
   return { least: fixed, most: fixed + rangeOf(lessons, 1).most };
+}
+
+/** The most that one tool call adds to later prompts: the call, its output, and the words around that. */
+function toolTokens(model: ChatModel): number {
+  return TOKENS_AROUND_OUTPUT + tokensOf(" ".repeat(outputLimit(model)));
 }
 
 export function emptyEstimate(): Estimate {
@@ -100,20 +111,29 @@ export async function createEstimator(cast: Cast, calls: readonly PlannedCall[])
     const contextTokens = contextReferences(subject).reduce((sum, { text }) => sum + tokensOf(text), 0);
     const lines = linesOf(code).length;
     const codeTokens = tokensOf(code) + Math.ceil((lines * `${startLine + lines}| `.length) / 3);
+    const toolCallsSoFar = new Map<Role, number>();
     for (const call of calls) {
       const { role, certain, heard } = call;
+      const remembered = toolCallsSoFar.get(role) ?? 0;
+      const toolCalls = call.prompt === undefined ? mostToolCallsOf(role) : 0;
+      toolCallsSoFar.set(role, remembered + toolCalls);
+      const perTool = toolCalls > 0 ? toolTokens(role.model) : 0;
       const beside = role.context && call.prompt === undefined ? contextTokens : 0;
       for (const bound of certain ? BOUNDS : (["most"] as const)) {
         const [sum, { model }] = [estimate[bound], role];
         const output = bound === "most" ? longestReply(model) : LEAST_REPLY_TOKENS;
         const opening = (prompts.get(keyOf(call))?.[bound] ?? 0) + codeTokens + beside;
         const prompt = opening + heard * (bound === "most" ? longest : output);
-        const input = Math.min(prompt, model.contextTokens ?? Infinity);
-        const cost = costOf({ input, cachedInput: 0, output }, model.price);
-        sum.calls++;
-        sum.inputTokens += input;
-        sum.outputTokens += output;
-        sum.cost = sum.cost === null || cost === undefined ? null : sum.cost + cost;
+        // At most, each tool call takes a model call of its own, and the answer one more.
+        for (let made = 0; made <= (bound === "most" ? toolCalls : 0); made++) {
+          const outputs = bound === "most" ? (remembered + made) * perTool + made * output : 0;
+          const input = Math.min(prompt + outputs, model.contextTokens ?? Infinity);
+          const cost = costOf({ input, cachedInput: 0, output }, model.price);
+          sum.calls++;
+          sum.inputTokens += input;
+          sum.outputTokens += output;
+          sum.cost = sum.cost === null || cost === undefined ? null : sum.cost + cost;
+        }
       }
     }
     return estimate;

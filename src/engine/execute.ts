@@ -1,3 +1,4 @@
+import type { CodeMap } from "../../core/code-map.js";
 import { type Decision, type Turn, unknownDecision } from "../../core/decision.js";
 import { type Failure, failureOf } from "../../core/errors.js";
 import { createScope, type ListedBase } from "../../core/seam.js";
@@ -29,6 +30,9 @@ export interface Progress {
 /** The ids that a function's searches must leave out. */
 export type Exclusions = (item: Item, base: ListedBase) => Promise<readonly string[]>;
 
+/** What a function's tools answer from, if anything. It must do no work until it is asked. */
+export type CodeMaps = (item: Item) => CodeMap | undefined;
+
 export interface Execution {
   readonly job: Job;
   readonly dispatcher: Dispatcher;
@@ -39,6 +43,8 @@ export interface Execution {
   readonly borrowed: readonly StoredRun[];
   readonly sameKnowledge: boolean;
   readonly withheldSearch?: Failure | undefined;
+  readonly withheldTools?: Failure | undefined;
+  readonly codeMaps?: CodeMaps | undefined;
   /** Whether a failure that is logged already stands, for a step and for a whole review. */
   readonly stands: (reason: string) => boolean;
   readonly exclusions?: Exclusions | undefined;
@@ -72,6 +78,7 @@ export async function execute(run: StoredRun, execution: Execution): Promise<voi
       borrowed: execution.borrowed.map((other) => other.log.history(subject.id, repeat)),
       sameKnowledge: execution.sameKnowledge,
       withheldSearch: execution.withheldSearch,
+      withheldTools: execution.withheldTools,
       stands: ({ failure }: StepEvent) => failure !== undefined && stands(failure.reason),
     });
     const record = (turn: Turn): void => {
@@ -83,7 +90,7 @@ export async function execute(run: StoredRun, execution: Execution): Promise<voi
     const hint = hintOf(run.manifest, item);
     const { decision, output } = await job.perform(
       item,
-      createScope({ subject, repeat, hint, seam, record, excluded }),
+      createScope({ subject, repeat, hint, codeMap: execution.codeMaps?.(item), seam, record, excluded }),
     );
     log.append({ type: "decision", ...where, decision, output });
     done++;

@@ -10,6 +10,12 @@ export const NOT_LIVE: Failure = {
   message: "This needs a call that the forked run didn't make. To allow it, repeat the command with --resume --live.",
 };
 
+export const NO_REPOSITORY: Failure = {
+  reason: "not-run",
+  message:
+    "This needs a tool call that the forked run didn't make, and a fork has no repository. Scan it again instead.",
+};
+
 /** The run that a new one starts from: its config is the base, and its answers are free. */
 export interface Fork {
   readonly parent: StoredRun;

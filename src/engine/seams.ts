@@ -42,13 +42,15 @@ export interface LoggingOptions {
   readonly sameKnowledge: boolean;
   /** If set, no search is made: one that isn't in a log ends with this. */
   readonly withheldSearch?: Failure | undefined;
+  /** If set, there is no code to look at: a tool call that no borrowed run made ends with this. */
+  readonly withheldTools?: Failure | undefined;
   /** Whether a logged failure stands, where it would otherwise be tried again. */
   readonly stands: (event: StepEvent) => boolean;
 }
 
 /** Answers a step from a log if that very request is answered there, and otherwise live. Either way it is logged. */
 export function loggingSeam(options: LoggingOptions): Seam {
-  const { log, dispatcher, own, borrowed, sameKnowledge, withheldSearch, stands } = options;
+  const { log, dispatcher, own, borrowed, sameKnowledge, withheldSearch, withheldTools, stands } = options;
   // Another run's refusal is its answer to that request, unless some run has a better one.
   const borrowedSteps = borrowed
     .flatMap(({ steps }) => steps)
@@ -67,18 +69,20 @@ export function loggingSeam(options: LoggingOptions): Seam {
     const { kind } = step;
     const request = step.request as JsonObject;
     const sameAgent = (event: StepEvent): boolean => event.place.agent === place.agent;
-    const search =
-      kind !== "model" && sameKnowledge
-        ? borrowedSteps.find(
-            (event) => sameAgent(event) && event.kind === kind && digest(event.request) === digest(request),
-          )
-        : undefined;
-    if (kind !== "model" && !search && withheldSearch) {
+    // A tool gives every agent the same answer.
+    const mayLend = (event: StepEvent): boolean => kind === "tool" || sameAgent(event);
+    const withheld = { model: undefined, retrieval: withheldSearch, tool: withheldTools }[kind];
+    const search = (kind === "retrieval" ? sameKnowledge : withheld)
+      ? borrowedSteps.find(
+          (event) => mayLend(event) && event.kind === kind && digest(event.request) === digest(request),
+        )
+      : undefined;
+    if (!search && withheld) {
       const done = own.steps.find((event) => isAt(event, place) && digest(event.request) === digest(request));
       if (done) return outcomeOf(done);
-      const unmade = { key: digest([kind, request]), source: {}, failure: withheldSearch };
+      const unmade = { key: digest([kind, request]), source: {}, failure: withheld };
       log.append({ type: "step", place, kind, request, ...unmade, origin: "none" });
-      return { failure: withheldSearch };
+      return { failure: withheld };
     }
     const source =
       search?.source ??
@@ -91,7 +95,7 @@ export function loggingSeam(options: LoggingOptions): Seam {
 
     const logged = own.steps.find((event) => isAt(event, place) && event.key === key);
     if (logged && answers(logged) && !isSpoilt(logged, step)) return outcomeOf(logged);
-    const offers = borrowedSteps.filter((event) => event.key === key && sameAgent(event));
+    const offers = borrowedSteps.filter((event) => event.key === key && mayLend(event));
     const isUsable = ({ value }: StepEvent): boolean =>
       value !== undefined && (step.kind !== "model" || step.readable(value as ChatReply));
     // A bad answer that this run paid for, or a spoilt reply, is being tried again: its copy would be no better.

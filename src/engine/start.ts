@@ -12,8 +12,8 @@ import { taskOf } from "../tasks/tasks.js";
 import { notifyOnStandardError } from "../terminal/status.js";
 import { checkBatchable, writeBatchFiles } from "./batch.js";
 import { type Estimate, emptyEstimate } from "./estimate.js";
-import { type Exclusions, execute } from "./execute.js";
-import { type Fork, hasSameKnowledge, inheritedKnowledge, NOT_LIVE } from "./forking.js";
+import { type CodeMaps, type Exclusions, execute } from "./execute.js";
+import { type Fork, hasSameKnowledge, inheritedKnowledge, NO_REPOSITORY, NOT_LIVE } from "./forking.js";
 import { hintsFor } from "./hints.js";
 import { checkInputs, type Items, logInputs } from "./inputs.js";
 import { checkResumable, describeRun, type Particulars, storedLayer } from "./manifest.js";
@@ -34,6 +34,7 @@ export interface Work {
   /** Stored for the command's result. It is asked for after `items` has been read. */
   readonly details?: () => JsonObject;
   readonly exclusions?: Exclusions;
+  readonly codeMaps?: CodeMaps;
   /** Other runs over the same functions, whose answers are taken wherever a request is the same. */
   readonly borrowed?: readonly StoredRun[];
   readonly fork?: Fork;
@@ -136,6 +137,8 @@ export async function startRun(work: Work, options: RunOptions & FoundConfig): P
       borrowed: [...(parent ? [parent] : []), ...(work.borrowed ?? [])],
       sameKnowledge: !!parent && hasSameKnowledge(manifest, parent.manifest),
       withheldSearch: offline && (inherited || cast?.embeds()) ? NOT_LIVE : undefined,
+      withheldTools: parent && !work.codeMaps ? NO_REPOSITORY : undefined,
+      codeMaps: work.codeMaps,
       // Else a refusal would be written to every later batch, and the run would never end.
       stands: (reason) => controls.batch === true && LASTING.includes(reason),
       exclusions: work.exclusions,

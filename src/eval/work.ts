@@ -7,6 +7,7 @@ import type { Work } from "../engine/start.js";
 import type { Item } from "../run/format.js";
 import { notifyOnStandardError } from "../terminal/status.js";
 import type { EvalDetails, EvalSettings } from "./about.js";
+import { recordedCodeMap } from "./code-map.js";
 import { itemsOf } from "./items.js";
 import { leakExclusions } from "./leak-guard.js";
 import { select } from "./select.js";
@@ -76,6 +77,7 @@ export function evalWork(datasets: string | readonly string[], options: EvalOpti
     repeats,
     settings,
     details: (): JsonObject => ({ datasets: files, unknownAsBenign }),
+    codeMaps: recordedCodeMap,
     exclusions: settings.leakGuard ? leakExclusions : undefined,
   };
 }

@@ -2,6 +2,8 @@ import type { ChatReply, ChatRequest, Usage } from "../../core/chat.js";
 import { isRecord, type JsonObject } from "../../core/json.js";
 import { Fault, faultOf, oneLine, successOf } from "./faults.js";
 import type { ModelSettings } from "./settings.js";
+import { inTextForm } from "./text-tools.js";
+import { echoOf, toolCallsIn, toolDefinition, wireMessage } from "./tool-format.js";
 
 export type OutputMode = NonNullable<ModelSettings["structuredOutput"]>;
 
@@ -17,8 +19,9 @@ export function omitsTemperature({ provider, name = "", temperature }: ModelSett
   return temperature === undefined && provider === "openai" && FIXED_TEMPERATURE.test(name);
 }
 
-function responseFormat(mode: OutputMode, { format, messages }: ChatRequest): JsonObject | undefined {
-  if (!format || mode === "text") return undefined;
+function responseFormat(mode: OutputMode, { format, messages, tools }: ChatRequest): JsonObject | undefined {
+  // Beside tools, some services reject a format, and others enforce it so that no tool is ever called.
+  if (!format || tools || mode === "text") return undefined;
   if (mode === "schema") return { type: "json_schema", json_schema: { ...format, strict: true } };
   // Services reject JSON mode for a prompt that doesn't ask for JSON.
   return messages.some(({ content }) => /json/i.test(content)) ? { type: "json_object" } : undefined;
@@ -33,11 +36,13 @@ function providerFields({ provider, name = "" }: ModelSettings): JsonObject {
 }
 
 /** The body of a request to `/chat/completions`. */
-export function chatBody(settings: ModelSettings, request: ChatRequest): JsonObject {
+export function chatBody(settings: ModelSettings, asked: ChatRequest): JsonObject {
+  const request = settings.tools === "text" ? inTextForm(asked) : asked;
   const cap = settings.provider === "openai" || settings.provider === "azure" ? "max_completion_tokens" : "max_tokens";
   const fields = {
     model: settings.name,
-    messages: request.messages.map(({ role, content }) => ({ role, content })),
+    messages: request.messages.map(wireMessage),
+    tools: request.tools?.map(toolDefinition),
     temperature: omitsTemperature(settings) ? undefined : (settings.temperature ?? 0),
     [cap]: settings.maxTokens,
     seed: settings.seed,
@@ -96,9 +101,11 @@ export function readMessage(message: Record<string, unknown>, finish: unknown, u
     textOf(message.reasoning, ["text"]) ||
     textOf(message.content, ["thinking", "reasoning"]);
   const cutOff = CUT_OFF.test(ending);
+  const toolCalls = toolCallsIn(message.tool_calls);
+  const calls = toolCalls.length > 0 ? { toolCalls, ...echoOf(message) } : undefined;
   // A model that spent its turn on reasoning has answered, and the same request would be paid for again in vain.
-  if (!text.trim() && !reasoning.trim() && !cutOff) throw new Fault("empty", "the reply was empty");
-  return { text, ...(reasoning && { reasoning }), ...(cutOff && { cutOff }), ...(usage && { usage }) };
+  if (!text.trim() && !reasoning.trim() && !cutOff && !calls) throw new Fault("empty", "the reply was empty");
+  return { text, ...(reasoning && { reasoning }), ...calls, ...(cutOff && { cutOff }), ...(usage && { usage }) };
 }
 
 /** The reply in an answer from `/chat/completions`, whose `body` is parsed JSON. Throws `CallError` if it has none. */

@@ -3,9 +3,10 @@ import { isRecord, type Json, type JsonObject } from "../../core/json.js";
 import { chatBody, type OutputMode, omitsTemperature, outputModeOf } from "./chat-format.js";
 import type { Complaint, Fault } from "./faults.js";
 import type { ModelSettings } from "./settings.js";
+import { rejectsTools, TEXT_TOOLS_NOTE } from "./text-tools.js";
 
 /** The request itself, and fields that limit where code may go or stay. */
-const NEVER_DROPPED = new Set(["model", "messages", "provider", "plugins", "store"]);
+const NEVER_DROPPED = new Set(["model", "messages", "tools", "provider", "plugins", "store"]);
 
 const OTHER_CAP = new Map([
   ["max_tokens", "max_completion_tokens"],
@@ -44,6 +45,7 @@ export function createDialect(settings: ModelSettings, onChange: (note: string) 
   const rejected = new Set<string>();
   const notes = new Map<string, string>();
   let mode = outputModeOf(settings);
+  let { tools } = settings;
   if (omitsTemperature(settings)) notes.set("temperature", "The model takes no temperature, so none was sent.");
 
   function note(topic: string, text: string): void {
@@ -70,7 +72,7 @@ export function createDialect(settings: ModelSettings, onChange: (note: string) 
 
   return {
     body(request, plain) {
-      const body = chatBody({ ...settings, structuredOutput: plain ? "text" : mode }, request);
+      const body = chatBody({ ...settings, tools, structuredOutput: plain ? "text" : mode }, request);
       if (rejected.size === 0) return body;
       return Object.fromEntries(
         Object.entries(body)
@@ -79,6 +81,11 @@ export function createDialect(settings: ModelSettings, onChange: (note: string) 
       );
     },
     learn({ kind, complaint }, sent) {
+      if (sent.tools && !settings.extraBody?.tools && kind !== "long" && rejectsTools(complaint)) {
+        tools = "text";
+        note("tools", TEXT_TOOLS_NOTE);
+        return true;
+      }
       const field = kind === "invalid" && complaint ? rejectedField(complaint, sent) : undefined;
       if (field === undefined) return false;
       if (field === "response_format" && !settings.extraBody?.response_format) stepDown(sent.response_format);

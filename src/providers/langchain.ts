@@ -1,6 +1,7 @@
 import type { EmbeddingsInterface } from "@langchain/core/embeddings";
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
-import type { CallContext, ChatModel, ChatReply, Usage } from "../../core/chat.js";
+import type { BaseMessageLike } from "@langchain/core/messages";
+import type { CallContext, ChatMessage, ChatModel, ChatReply, ChatRequest, Usage } from "../../core/chat.js";
 import { CallError, codeOf, InputError, messageOf } from "../../core/errors.js";
 import { isRecord, type Json, type JsonObject } from "../../core/json.js";
 import type { Embedder } from "../../knowledge-bases/knowledge-base.js";
@@ -8,6 +9,8 @@ import { readMessage, tokens } from "./chat-format.js";
 import { connectionFault, Fault, faultOf, oneLine } from "./faults.js";
 import { createRetryPolicy } from "./retry.js";
 import { redactUrl, scrub, scrubJson, secretsIn } from "./secrets.js";
+import { inTextForm, readWrittenCalls, rejectsTools, TEXT_TOOLS_NOTE } from "./text-tools.js";
+import { toolDefinition, wellFormed } from "./tool-format.js";
 import { interruption, retryAfterOf } from "./transport.js";
 import { CHARACTERS_PER_INPUT_TOKEN, checkVectors, embeddable } from "./vectors.js";
 
@@ -153,8 +156,27 @@ function readAiMessage(message: unknown, secrets: readonly string[]): ChatReply 
     about.done_reason ??
     incomplete;
   const { refusal, reasoning, reasoning_content } = extra;
-  const parts = scrubJson({ content: fields.content, refusal, reasoning, reasoning_content }, secrets);
-  return readMessage(parts as Record<string, unknown>, finish, usageOf(fields.usage_metadata));
+  const tool_calls = [fields.tool_calls, fields.invalid_tool_calls]
+    .flat()
+    .filter(isRecord)
+    .map(({ id, name, args }) => ({ id, function: { name, arguments: args } }));
+  const parts = scrubJson({ content: fields.content, refusal, reasoning, reasoning_content, tool_calls }, secrets);
+  const reply = readMessage(parts as Record<string, unknown>, finish, usageOf(fields.usage_metadata));
+  if (!reply.toolCalls) return reply;
+  // Integrations keep a service's signatures in content blocks, or beside the raw calls.
+  const { tool_calls: _, ...additional_kwargs } = extra;
+  const echo = plainData({ content: Array.isArray(fields.content) ? fields.content : undefined, additional_kwargs });
+  return { ...reply, echo: scrubJson(echo, secrets) as JsonObject };
+}
+
+function messageLike({ role, content, toolCalls, toolCallId, echo }: ChatMessage): BaseMessageLike {
+  if (role === "tool") return { role, content, tool_call_id: toolCallId };
+  if (!toolCalls) return { role, content };
+  const tool_calls = toolCalls.map((call) => {
+    const { name, arguments: given } = wellFormed(call);
+    return { type: "tool_call", id: call.id, name, args: JSON.parse(given) as unknown };
+  });
+  return { role, content, ...JSON.parse(JSON.stringify(echo ?? {})), tool_calls };
 }
 
 /** Whether a value is a LangChain chat model, from any copy of `@langchain/core`. */
@@ -167,22 +189,30 @@ export function fromLangChainModel(model: BaseChatModel): ChatModel {
   const description = describe(model);
   const { label, identity, endpoint, maxTokens, secrets } = description;
   const caller = createCaller(description);
-  return {
-    label,
-    identity,
-    endpoint,
-    maxTokens,
-    complete: ({ messages }, call) =>
-      caller(
-        async () =>
-          model.invoke(
-            messages.map(({ role, content }) => ({ role, content })),
-            { signal: call.signal, metadata: { vulmoot: call.place } },
-          ),
-        (message) => readAiMessage(message, secrets),
-        call,
-      ),
-  };
+  let rejected = false;
+
+  async function complete(request: ChatRequest, call: CallContext): Promise<ChatReply> {
+    const { messages, tools } = model.bindTools && !rejected ? request : inTextForm(request);
+    const notes = rejected && request.tools ? { notes: [TEXT_TOOLS_NOTE] } : {};
+    const invoke = async (): Promise<unknown> =>
+      ((tools && model.bindTools?.(tools.map(toolDefinition))) ?? model).invoke(messages.map(messageLike), {
+        signal: call.signal,
+        metadata: { vulmoot: call.place },
+      });
+    try {
+      return {
+        ...readWrittenCalls(await caller(invoke, (raw) => readAiMessage(raw, secrets), call), request),
+        ...notes,
+      };
+    } catch (error) {
+      const fault = error instanceof CallError ? error.cause : undefined;
+      if (!(tools && fault instanceof Fault && fault.kind !== "long" && rejectsTools(fault.complaint))) throw error;
+      rejected = true;
+      return complete(request, call);
+    }
+  }
+
+  return { label, identity, endpoint, maxTokens, complete };
 }
 
 /** LangChain embeddings as one of our embedders. */

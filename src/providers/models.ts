@@ -10,6 +10,7 @@ import { type Fault, faultOf } from "./faults.js";
 import { createTruncationCheck, loadedWindow } from "./ollama.js";
 import { scrub, scrubJson, writtenSecretsOf } from "./secrets.js";
 import type { ModelSettings } from "./settings.js";
+import { readWrittenCalls, withTextTools } from "./text-tools.js";
 
 /** In JSON mode, some models answer a given prompt with nothing but spaces every time. */
 const BLANKS_BEFORE_PLAIN_TEXT = 2;
@@ -23,12 +24,13 @@ function identityOf(settings: ModelSettings): JsonObject {
   const { provider, name, maxTokens, seed } = settings;
   const temperature = omitsTemperature(settings) ? undefined : (settings.temperature ?? 0);
   const extraBody = scrubJson(settings.extraBody, writtenSecretsOf(settings)) as JsonObject | undefined;
-  return { provider, name, temperature, maxTokens, seed, extraBody, structuredOutput: outputModeOf(settings) };
+  const tools = settings.tools === "text" ? settings.tools : undefined;
+  return { provider, name, temperature, maxTokens, seed, extraBody, structuredOutput: outputModeOf(settings), tools };
 }
 
 /** The chat model that `settings` describe. Making one is free, and reads no key. */
 export function createModel(settings: ModelSettings, notify: Notify): ChatModel {
-  if (settings.provider === "embedded") return createEmbeddedModel(settings, notify);
+  if (settings.provider === "embedded") return withTextTools(createEmbeddedModel(settings, notify));
   const label = labelOf(settings);
   const client = createClient(settings, label, notify);
   const dialect = createDialect(settings, (note) => notify({ kind: "warning", message: `${label}: ${note}` }));
@@ -55,7 +57,7 @@ export function createModel(settings: ModelSettings, notify: Notify): ChatModel 
       if (fault.kind === "empty" && isRecord(format) && format.type === "json_object") blanks++;
       return dialect.learn(fault, sent);
     };
-    const reply = await client.run(attempt, call, mend);
+    const reply = readWrittenCalls(await client.run(attempt, call, mend), request);
     if (isOllama) await checkTruncation(request.messages, reply.usage?.input);
     return notes.length > 0 ? { ...reply, notes } : reply;
   }

@@ -82,6 +82,12 @@ export const modelSettingsSchema = z
       .enum(["schema", "json", "text"])
       .optional()
       .describe("How the answer's form is enforced: by JSON Schema, as any JSON, or not. Default: by provider."),
+    tools: z
+      .enum(["native", "text"])
+      .optional()
+      .describe(
+        "How tools are offered: by the service's tool calls, or in the prompt. Default: native, until rejected.",
+      ),
   })
   .superRefine(({ provider, name, baseUrl, extraBody = {} }, context) => {
     if (name === undefined && provider !== "embedded") demand(context, "name", provider);

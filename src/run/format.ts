@@ -57,6 +57,10 @@ const usage = z.object({ input: z.number(), cachedInput: z.number(), output: z.n
 export const replySchema = z.object({
   text: z.string(),
   reasoning: z.string().optional(),
+  toolCalls: z
+    .array(z.object({ id: z.string(), name: z.string(), arguments: z.string(), echo: object.optional() }))
+    .optional(),
+  echo: object.optional(),
   cutOff: z.boolean().optional(),
   usage: usage.optional(),
   notes: z.array(z.string()).optional(),
@@ -84,7 +88,7 @@ const stepEventSchema = z
     /** The digest of `request` and `source`, by which a later run finds this answer. */
     key: z.string(),
     request: object,
-    /** What was asked: a model's label and identity, or a knowledge base's digest, settings and exclusions. */
+    /** What was asked: a model's label and identity, a knowledge base's digest, settings and exclusions, or a code map's digest. */
     source: object,
     value: z.unknown().optional(),
     failure: failureSchema.optional(),

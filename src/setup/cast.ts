@@ -128,6 +128,8 @@ export class Cast {
       brief: (inquiry) =>
         strategy(inquiry, { ...this.knowledge, top: settings.top, warn: (message) => this.#warn(message) }),
       context: (settings.context ?? this.config.context) && shows.includes("context"),
+      tools: settings.tools,
+      maxToolCalls: settings.maxToolCalls,
       settings: { ...settings, persona, ...(mark && { strategy: mark }) },
       bases,
       plan: entry,

@@ -1,6 +1,7 @@
 import { InputError } from "../../core/errors.js";
 import type { RunOptions } from "../engine/options.js";
 import { startRun, type Work } from "../engine/start.js";
+import { recordedCodeMap } from "../eval/code-map.js";
 import { finishEval } from "../eval/finish.js";
 import { leakExclusions } from "../eval/leak-guard.js";
 import type { Item } from "../run/format.js";
@@ -36,6 +37,7 @@ export async function fork(folder: string, { live = false, ...options }: ForkOpt
     settings,
     details: () => details,
     exclusions: isBenchmark && settings.leakGuard ? leakExclusions : undefined,
+    codeMaps: isBenchmark ? recordedCodeMap : undefined,
     fork: { parent, live },
   };
   const run = await startRun(work, options);

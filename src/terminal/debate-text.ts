@@ -5,6 +5,7 @@ import type { LoggedReview } from "../run/run.js";
 import { count, oneLine, type Paint, paragraph, plain } from "./text.js";
 
 const COLOURS = { vulnerable: "red", benign: "green", unknown: "yellow" } as const;
+const OUTPUT_LINES = 8;
 
 export function verdictText(verdict: Decision["verdict"], paint: Paint): string {
   return paint(COLOURS[verdict], verdict);
@@ -35,14 +36,32 @@ export function codeText({ code, startLine }: Subject, only?: readonly number[])
     .join("\n");
 }
 
-function turnText({ agent, opinion, failure, references, shed }: Turn, changed: boolean, paint: Paint): string[] {
+/** Each call, and the beginning of its output. */
+function toolsText(tools: Turn["tools"] = [], paint: Paint): string[] {
+  return tools.flatMap(({ name, arguments: given, output }) => {
+    const lines = linesOf(output).filter((line) => !/^`{3,}\w*$/.test(line));
+    const rest = lines.length > OUTPUT_LINES ? [`(${count(lines.length - OUTPUT_LINES, "more line")})`] : [];
+    const shown = [...lines.slice(0, OUTPUT_LINES), ...rest].map((line) => paint("dim", `      ${plain(line)}`));
+    return [`    Called ${oneLine(`${name} ${given}`)}`, ...shown];
+  });
+}
+
+function turnText(
+  { agent, opinion, failure, references, shed, tools }: Turn,
+  changed: boolean,
+  paint: Paint,
+): string[] {
   const notes = [
     references && `Looked up: ${references.map(({ id }) => id).join(", ")}`,
     shed && `Left out to fit the context: ${shed.join(", ")}`,
   ];
   const name = paint("bold", oneLine(agent));
   if (failure)
-    return [`  ${name}: ${paint("yellow", `no opinion (${failure.reason})`)}`, paragraph(failure.message, 4)];
+    return [
+      `  ${name}: ${paint("yellow", `no opinion (${failure.reason})`)}`,
+      ...toolsText(tools, paint),
+      paragraph(failure.message, 4),
+    ];
   const unsupported = citationsText({ cwe: [], ...opinion.unsupported });
   const heading = [
     verdictText(opinion.verdict, paint),
@@ -51,6 +70,7 @@ function turnText({ agent, opinion, failure, references, shed }: Turn, changed: 
   ];
   return [
     `  ${name}: ${heading.filter(Boolean).join("  ")}`,
+    ...toolsText(tools, paint),
     paragraph(opinion.explanation, 4),
     ...[...notes, unsupported && `Unsupported citations: ${unsupported}`].map((note) =>
       note ? paint("dim", paragraph(note, 4)) : "",

@@ -3,7 +3,10 @@ import { AIMessage, type BaseMessage } from "@langchain/core/messages";
 import type { ChatResult } from "@langchain/core/outputs";
 import { describePlace, type Place } from "../../core/place.js";
 
-/** `vulnerable` or `benign` for an opinion with that verdict, other text as it is, an object as JSON, or an error. */
+/**
+ * `vulnerable` or `benign` for an opinion with that verdict, other text as it is, an object as JSON, or an error.
+ * `{ tool: "get_callers", arguments: { name: "f" } }` calls a tool.
+ */
 export type ScriptedReply = string | Readonly<Record<string, unknown>> | Error;
 
 /** For each agent, its reply in each round from 0. A list stands for several calls in one round. */
@@ -22,6 +25,13 @@ function textOf(reply: ScriptedReply, { agent, round }: Place): string {
   if (reply instanceof Error) throw reply;
   if (reply !== "vulnerable" && reply !== "benign") return typeof reply === "string" ? reply : JSON.stringify(reply);
   return JSON.stringify({ explanation: `${agent} finds it ${reply} in round ${round}.`, verdict: reply });
+}
+
+function messageOf(reply: ScriptedReply, place: Place): AIMessage {
+  if (typeof reply === "string" || reply instanceof Error || typeof reply.tool !== "string")
+    return new AIMessage(textOf(reply, place));
+  const args = (reply.arguments ?? {}) as Record<string, unknown>;
+  return new AIMessage({ content: "", tool_calls: [{ id: `call-${place.step}`, name: reply.tool, args }] });
 }
 
 /** A chat model for tests, which answers by agent and round. Each function gets the same script. */
@@ -55,6 +65,10 @@ export class ScriptedModel extends BaseChatModel<CallOptions> {
     return super.invoke(input, { ...options, place: options?.metadata?.vulmoot as Place | undefined });
   }
 
+  override bindTools(): this {
+    return this;
+  }
+
   _llmType(): string {
     return "scripted";
   }
@@ -63,16 +77,16 @@ export class ScriptedModel extends BaseChatModel<CallOptions> {
     if (!place) throw new Error("A ScriptedModel answers only vulmoot's agents.");
     const call = { ...place, messages };
     this.calls.push(call);
-    const text = textOf(
+    const message = messageOf(
       typeof this.#script === "function" ? await this.#script(call) : this.#next(this.#script, place),
       place,
     );
-    return { generations: [{ text, message: new AIMessage(text) }] };
+    return { generations: [{ text: message.text, message }] };
   }
 
   #next(script: Script, place: Place): ScriptedReply {
     const { subject, repeat, agent, round, step } = place;
-    // A retrieval also takes a step, so a call's turn in the list is found by counting the calls before it.
+    // A retrieval or a tool also takes a step, so a call's turn in the list is found by counting the calls before it.
     const before = this.calls.filter(
       (call) =>
         call.subject === subject &&
