@@ -7,7 +7,14 @@ import type { NodeConfig } from "../core/seam.js";
 import { lastRound, turnsOfRound } from "../core/turns.js";
 import { anonymise } from "./anonymity.js";
 import { type DeadlockRule, type DeadlockRuleName, deadlockRuleNames, deadlockRules, isUnanimous } from "./deadlock.js";
-import { checkInvocation, checkRounds, type Review, type ReviewGraph, reviewGraph } from "./review-state.js";
+import {
+  checkInvocation,
+  checkRounds,
+  checkSeats,
+  type Review,
+  type ReviewGraph,
+  reviewGraph,
+} from "./review-state.js";
 
 /** The panel and the rules of a debate. */
 export interface DebateOptions {
@@ -109,9 +116,7 @@ function checkPanel(agents: readonly Agent[]): void {
   if (!Array.isArray(agents) || agents.length === 0) {
     throw new InputError("A debate needs a list of at least one agent, such as `await createPanel()` gives.");
   }
-  const names = agents.map(({ name }) => name);
-  const twice = names.find((name, index) => names.indexOf(name) !== index);
-  if (twice !== undefined) throw new InputError(`Two agents are named "${twice}". Give each a name of its own.`);
+  checkSeats(Object.fromEntries(agents.map((agent, index) => [`agents[${index}]`, agent])));
 }
 
 function deadlockRuleOf(rule: DeadlockRuleName | DeadlockRule): DeadlockRule {

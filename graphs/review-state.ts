@@ -58,3 +58,16 @@ export function checkRounds(maxRounds: number, least: number): void {
     throw new InputError(`maxRounds must be a whole number from ${least} up, not ${maxRounds}.`);
   }
 }
+
+/** Each seat, by the name of its option, must have an agent, and each agent a name of its own. */
+export function checkSeats(seats: Readonly<Record<string, { readonly name: string } | undefined>>): void {
+  const names = new Set<string>();
+  for (const [seat, agent] of Object.entries(seats)) {
+    if (typeof agent?.name !== "string") {
+      throw new InputError(`${seat} must be an agent, such as \`await createPanel()\` gives.`);
+    }
+    if (names.has(agent.name))
+      throw new InputError(`Two agents are named "${agent.name}". Give each a name of its own.`);
+    names.add(agent.name);
+  }
+}

@@ -1,12 +1,18 @@
 export type { Agent, Hearing } from "../agents/agent.js";
 export type { Inquiry } from "../agents/inquiry.js";
+export { answerOf, type Cue, type Gist, type Shape, type Speaker } from "../agents/speaker.js";
 export { type Briefing, pairReference, type Resources, ruleReference, type Strategy } from "../agents/strategies.js";
 export type { Decision, Opinion, Turn, Verdict } from "../core/decision.js";
+export { isSpoken } from "../core/decision.js";
 export { InputError } from "../core/errors.js";
 export type { Subject } from "../core/subject.js";
 export type { DeadlockRule } from "../graphs/deadlock.js";
 export { createDebateGraph, type DebateOptions } from "../graphs/debate.js";
+export { createGptLensGraph, type GptLensOptions } from "../graphs/gptlens.js";
+export { createMavulGraph, type MavulOptions } from "../graphs/mavul.js";
 export { ReviewState } from "../graphs/review-state.js";
+export { lastWord } from "../graphs/rulings.js";
+export { createVulTrialGraph, type VulTrialOptions } from "../graphs/vultrial.js";
 export type { Pair, Rule } from "../knowledge-bases/entries.js";
 export type { KnowledgeBase } from "../knowledge-bases/knowledge-base.js";
 export { fromVectorStore } from "../knowledge-bases/vector-store-base.js";

@@ -45,10 +45,14 @@ const hint = z.union([z.string(), z.int()]).transform((value, context) => {
   return id ?? z.NEVER;
 });
 
+export const protocolNames = ["debate", "mavul", "gptlens", "vultrial"] as const;
+
+const threeRounds = z.int().min(1).max(1000).default(3);
+
 export const configSchema = z.strictObject({
   $schema: z.string().optional(),
   preset: text.optional().describe("The preset that the other keys are merged over. Default: default."),
-  protocol: z.enum(["debate"]).default("debate").describe("Who speaks when, and who decides."),
+  protocol: z.enum(protocolNames).default("debate").describe("Who speaks when, and who decides."),
   models: z
     .record(name, modelSettingsSchema)
     .default({})
@@ -67,6 +71,8 @@ export const configSchema = z.strictObject({
       report: z.boolean().default(true).describe("In scan, have the default model merge a finding's explanations."),
     })
     .prefault({}),
+  mavul: z.strictObject({ maxRounds: threeRounds.describe("The most answers by the analyst.") }).prefault({}),
+  vultrial: z.strictObject({ maxRounds: threeRounds.describe("The most rounds before the board rules.") }).prefault({}),
   knowledge: z
     .strictObject({
       rules: sources("cert", "A rule base's name or a file of rules, or a list of them."),

@@ -1,4 +1,4 @@
-import { type Agent, createAgent } from "../../agents/agent.js";
+import { createSpeaker, type Speaker } from "../../agents/speaker.js";
 import { loadConfig } from "../config/load.js";
 import { notifyOnStandardError } from "../terminal/status.js";
 import { Cast } from "./cast.js";
@@ -8,10 +8,10 @@ import { type ConfigOptions, splitOptions } from "./options.js";
  * The agents of a preset or config: by default, ReasonVul's three. It checks the config and the knowledge files, but
  * reads no key and loads no model until an agent speaks.
  */
-export async function createPanel(options: ConfigOptions = {}): Promise<Agent[]> {
+export async function createPanel(options: ConfigOptions = {}): Promise<Speaker[]> {
   const { sources, supplied } = await splitOptions(options);
   const cast = new Cast(await loadConfig(sources), supplied, { notify: options.notify ?? notifyOnStandardError() });
   const roles = await cast.agents();
   await cast.check();
-  return roles.map(createAgent);
+  return roles.map(createSpeaker);
 }

@@ -1,10 +1,12 @@
 import { createAgent } from "../../agents/agent.js";
 import { createReporter } from "../../agents/reporter.js";
+import { createSpeaker } from "../../agents/speaker.js";
 import type { NodeConfig } from "../../core/seam.js";
 import type { CodeInput } from "../../core/subject.js";
 import { type Config, storedRoleSchema } from "../config/schema.js";
 import { validate } from "../files/validate.js";
 import type { Cast, Role } from "./cast.js";
+import { Seats } from "./seats.js";
 import type { StrategyCall } from "./strategies.js";
 
 /** A compiled LangGraph graph that takes `{ code }` and ends with a `decision`. */
@@ -60,7 +62,64 @@ async function debate(cast: Cast, { reports, stored }: Purpose): Promise<Protoco
   };
 }
 
-const PROTOCOLS: Record<Config["protocol"], (cast: Cast, purpose: Purpose) => Promise<Protocol>> = { debate };
+async function mavul(cast: Cast): Promise<Protocol> {
+  const { createMavulGraph } = await import("../../graphs/mavul.js");
+  const { maxRounds } = cast.config.mavul;
+  const seats = await Seats.of(cast, ["analyst", "architect"]);
+  const analyst = await seats.agent("analyst");
+  const architect = seats.has("architect") ? await seats.speaker("architect") : undefined;
+  const exchanges = architect
+    ? Array.from({ length: maxRounds - 1 }, (_, round) => [
+        { role: architect, certain: round === 0, heard: 2 * round + 1 },
+        { role: analyst, certain: false, heard: 2 * round + 2 },
+      ])
+    : [];
+  const speakers = { analyst: createAgent(analyst), architect: architect && createSpeaker(architect) };
+  return {
+    graph: createMavulGraph({ ...speakers, maxRounds }).compile(),
+    calls: analyst.plan.calls && [...openingCalls(analyst), ...exchanges.flat()],
+  };
+}
+
+async function gptlens(cast: Cast): Promise<Protocol> {
+  const { createGptLensGraph } = await import("../../graphs/gptlens.js");
+  const seats = await Seats.of(cast);
+  const critic = await seats.speaker("critic");
+  const others = seats.roles.filter((role) => role !== critic);
+  const auditors = await Promise.all(others.map(({ name }) => seats.speaker(name, "auditor")));
+  return {
+    graph: createGptLensGraph({ auditors: auditors.map(createSpeaker), critic: createSpeaker(critic) }).compile(),
+    calls: [...auditors.flatMap(openingCalls), { role: critic, certain: false, heard: auditors.length }],
+  };
+}
+
+async function vultrial(cast: Cast): Promise<Protocol> {
+  const { createVulTrialGraph } = await import("../../graphs/vultrial.js");
+  const { maxRounds } = cast.config.vultrial;
+  const seats = await Seats.of(cast, ["researcher", "author", "moderator", "board"]);
+  const researcher = await seats.speaker("researcher");
+  const author = await seats.speaker("author");
+  const moderator = await seats.speaker("moderator");
+  const board = await seats.speaker("board");
+  const hearing = Array.from({ length: maxRounds }, () => [researcher, author, moderator]).flat();
+  return {
+    graph: createVulTrialGraph({
+      researcher: createSpeaker(researcher),
+      author: createSpeaker(author),
+      moderator: createSpeaker(moderator),
+      board: createSpeaker(board),
+      maxRounds,
+    }).compile(),
+    calls: [...hearing, board].map((role, heard) => ({ role, certain: heard < 3 || role === board, heard })),
+  };
+}
+
+const PROTOCOLS: Record<Config["protocol"], (cast: Cast, purpose: Purpose) => Promise<Protocol>> = {
+  debate,
+  mavul,
+  gptlens,
+  vultrial,
+};
 
 /** The graph of the config's protocol. LangGraph is loaded only here, as commands that run no graph don't need it. */
 export function buildProtocol(cast: Cast, purpose: Purpose): Promise<Protocol> {

@@ -1,0 +1,108 @@
+import type { ChatMessage, ChatReply } from "../core/chat.js";
+import type { Opinion, SpokenTurn, Turn } from "../core/decision.js";
+import { InputError } from "../core/errors.js";
+import type { JsonObject } from "../core/json.js";
+import { attempt, type NodeConfig, scopeOf } from "../core/seam.js";
+import type { CodeInput } from "../core/subject.js";
+import { type Agent, type AgentParts, createAgent } from "./agent.js";
+import { contextReferences } from "./context.js";
+import { type Material, openingMessages, sendFitting } from "./conversation.js";
+import { Inquiry } from "./inquiry.js";
+import { checkCitations, opinionText, strictObject } from "./opinion.js";
+import { fill, quote } from "./prompt-text.js";
+import { objectSpansIn } from "./reading/json-objects.js";
+import { withoutThinking } from "./reading/thinking.js";
+
+/** What a reply amounts to. It becomes the turn's opinion, so that logs and reports need not know its shape. */
+export type Gist = Pick<Opinion, "verdict" | "explanation"> & Partial<Pick<Opinion, "cwe" | "lines">>;
+
+/** The JSON that a role answers with in place of an opinion. Its persona's `format` says the same in words. */
+export interface Shape<Answer extends Gist = Gist> {
+  /** Letters, digits, `-` and `_`. */
+  readonly name: string;
+  /** The JSON Schema of each key, in the order in which the model should write them. */
+  readonly keys: Readonly<Record<string, JsonObject>>;
+  /** Gives `undefined` for a reply that is no answer: the model is then asked once more, and after that the turn fails. */
+  read(reply: Readonly<Record<string, unknown>>): Answer | undefined;
+}
+
+/** What a speaker goes by. */
+export interface Cue extends CodeInput {
+  /** The log keeps one turn for each agent and round. */
+  readonly round: number;
+  /** Turns that it is shown, with their tool calls, through its persona's `debate` prompt. */
+  readonly heard?: readonly SpokenTurn[];
+  /** Shown after them, as fenced JSON. */
+  readonly exhibit?: unknown;
+}
+
+/** An agent that can also take a part of another kind, such as a critic's or a chair's. */
+export interface Speaker extends Agent {
+  /** One turn whose reply has the given shape. It runs no strategy and calls no tool. */
+  speak<Answer extends Gist>(shape: Shape<Answer>, cue: Cue, config: NodeConfig): Promise<Turn>;
+}
+
+/** All that its shape read from a turn of `speak`. A graph's state keeps that; the log has the reply itself. */
+export function answerOf<Answer extends Gist>(turn: Turn | undefined): Answer | undefined {
+  return (turn as { answer?: Answer } | undefined)?.answer;
+}
+
+const lowerCased = (object: object): Record<string, unknown> =>
+  Object.fromEntries(Object.entries(object).map(([key, value]) => [key.toLowerCase(), value]));
+
+/** Objects that come to different verdicts are no answer, and neither is a draft before one that never closes. */
+function readShaped<Answer extends Gist>(shape: Shape<Answer>, reply: ChatReply): Answer | undefined {
+  const spans = objectSpansIn(withoutThinking(reply.text) ?? "");
+  if (spans.some(({ closed }) => !closed)) return undefined;
+  const answers = spans.flatMap(({ value }) => (value && shape.read(lowerCased(value))) || []);
+  for (const { verdict, explanation } of answers) {
+    if ((verdict === "vulnerable" || verdict === "benign") && typeof explanation === "string") continue;
+    throw new InputError(
+      `The shape ${shape.name} must read a reply as undefined, or as an explanation and the verdict "vulnerable" or "benign".`,
+    );
+  }
+  return new Set(answers.map(({ verdict }) => verdict)).size === 1 ? answers.at(-1) : undefined;
+}
+
+function transcriptOf({ heard = [], exhibit }: Cue): string {
+  const entries = heard.flatMap(({ agent, tools = [], opinion }) => [
+    ...tools.map(
+      ({ name, arguments: given, output }) => `${agent} used a tool:\n${quote(`${name} ${given}\n${output}`)}`,
+    ),
+    `${agent}:\n${quote(opinionText(opinion), "json")}`,
+  ]);
+  return [...entries, ...(exhibit === undefined ? [] : [quote(JSON.stringify(exhibit), "json")])].join("\n\n");
+}
+
+export function createSpeaker(parts: AgentParts): Speaker {
+  const { name, persona, model } = parts;
+
+  async function speak<Answer extends Gist>(shape: Shape<Answer>, cue: Cue, config: NodeConfig): Promise<Turn> {
+    const scope = scopeOf(cue, config);
+    const { subject, hint } = scope;
+    const { round } = cue;
+    const inquiry = new Inquiry(scope, parts, round);
+    const peers = transcriptOf(cue);
+    const sequel = peers && `\n\n${fill(persona.debate, { peers, round: String(round) })}`;
+    // One user message, since some chat templates refuse two in a row.
+    const compose = (kept: Material): ChatMessage[] =>
+      openingMessages(persona, subject, kept, hint).map((message) =>
+        message.role === "user" ? { ...message, content: message.content + sequel } : message,
+      );
+    const context = parts.context === false ? [] : contextReferences(subject);
+    const format = { name: shape.name, schema: strictObject(shape.keys) };
+    let shed: string[] = [];
+    const { value: answer, failure } = await attempt(() =>
+      sendFitting(model, { knowledge: [], context }, compose, (messages, kept) => {
+        shed = context.slice(kept.context.length).map(({ id }) => id);
+        return inquiry.ask({ messages, format }, (reply) => readShaped(shape, reply));
+      }),
+    );
+    const outcome = failure ? { failure } : { opinion: checkCitations(answer, subject, []) };
+    const turn: Turn = { agent: name, round, ...outcome, ...(shed.length > 0 && { shed }) };
+    scope.record(turn);
+    return { ...turn, ...(answer && { answer }) };
+  }
+
+  return { ...createAgent(parts), speak };
+}

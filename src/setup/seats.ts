@@ -1,0 +1,57 @@
+import type { Persona } from "../../agents/persona.js";
+import { InputError } from "../../core/errors.js";
+import { loadPersona } from "../config/personas.js";
+import type { Cast, Role } from "./cast.js";
+
+/** The prompts that belong to a seat in a protocol, and not to whoever sits in it. */
+const SEAT_PROMPTS = ["format", "debate", "earlierRound", "restate"] as const satisfies (keyof Persona)[];
+
+/** A config's agents, as the parts of a protocol whose roles differ. Each seat is named after a built-in persona. */
+export class Seats {
+  readonly roles: readonly Role[];
+  readonly #protocol: string;
+
+  private constructor(protocol: string, roles: readonly Role[]) {
+    this.#protocol = protocol;
+    this.roles = roles;
+  }
+
+  /** With `names`, an agent of another name is refused, since it would never speak. */
+  static async of(cast: Cast, names?: readonly string[]): Promise<Seats> {
+    const { protocol, agents } = cast.config;
+    const stray = names && Object.keys(agents).find((name) => !names.includes(name));
+    if (stray) {
+      throw new InputError(
+        `agents.${stray}: the protocol ${protocol} has no such role, only ${names.join(", ")}. Remove it, or begin from preset: ${protocol}.`,
+      );
+    }
+    return new Seats(protocol, await cast.agents());
+  }
+
+  has(name: string): boolean {
+    return this.roles.some((role) => role.name === name);
+  }
+
+  /** The agent `name`. Where its persona has only the debate's default of a prompt, it gets that of `seat`. */
+  async agent(name: string, seat = name): Promise<Role> {
+    const role = this.roles.find((role) => role.name === name);
+    if (!role) throw new InputError(`agents: the protocol ${this.#protocol} needs an agent named ${name}.`);
+    const [defaults, its] = await Promise.all([loadPersona({ role: seat }, seat), loadPersona(seat, seat)]);
+    // In place, as the run stores this object.
+    for (const key of SEAT_PROMPTS) if (role.persona[key] === defaults[key]) role.persona[key] = its[key];
+    return role;
+  }
+
+  /** The same, for a role that answers in a shape of its own, and so looks nothing up. */
+  async speaker(name: string, seat = name): Promise<Role> {
+    const role = await this.agent(name, seat);
+    const { tools, strategy = "none" } = role.settings;
+    if (tools || strategy !== "none") {
+      const key = tools ? "tools" : "strategy";
+      throw new InputError(
+        `agents.${name}.${key}: the ${seat} of ${this.#protocol} looks nothing up. Remove that key.`,
+      );
+    }
+    return role;
+  }
+}
