@@ -68,7 +68,7 @@ export class Outline {
   /** Reads the block that opens at `open`, and gives the token after it. */
   private readBlock(head: number, open: number, scope: Scope, isOldStyle: boolean): number {
     const { tokens } = this;
-    const first = this.skipLooseMacros(head, open);
+    const first = this.skipLooseMacros(this.skipProse(head, open), open);
     const outer = outerTokens(tokens, first, open);
     const close = tokens.partner(open);
     const equals = isOldStyle ? undefined : outer.find((at) => tokens.word(at) === "=");
@@ -142,6 +142,17 @@ export class Outline {
     const startsStatement = (word: string, index: number): boolean =>
       statementWords.has(word) || (words[index + 1] === "(" && !isMacroCase(word) && (words[index - 1] ?? ";") === ";");
     if (words.some(startsStatement)) this.gaps.push({ first, last, reason: "a brace closes nothing" });
+  }
+
+  /** Skips lines of text above a signature, known by marks that no declaration has, such as a full stop. */
+  private skipProse(head: number, open: number): number {
+    const { tokens } = this;
+    const outer = outerTokens(tokens, head, open);
+    const mark = outer.findLast((at) => /^[.?@`]$/.test(tokens.word(at)));
+    if (mark === undefined || outer.some((at) => at < mark && /^(?:=|<|requires)$/.test(tokens.word(at)))) return head;
+    const line = this.lineOf(tokens.start(mark));
+    const below = outer.filter((at) => this.lineOf(tokens.start(at)) > line);
+    return below.some((at) => tokens.word(at) === "(") ? (below[0] ?? head) : head;
   }
 
   /** Skips macros without a semicolon that stand apart from the declaration after them, or form a list. */
