@@ -29,7 +29,7 @@ function scan(args: string, stdin?: string): Promise<Finished> {
 test("text shows the finding with its line and CWE, and exits 1", async () => {
   const { status, stdout, stderr } = await scan("packet.c");
   expect(status).toBe(1);
-  expect(stdout).toMatch(/^vulnerable {2}packet\.c:6-16 read_device_name .*CWE-787.*memcpy\(name/s);
+  expect(stdout).toMatch(/^benign .*\nvulnerable {2}packet\.c:6-16 read_device_name .*CWE-787.*memcpy\(name/s);
   expect(stdout).toMatch(/deductive looked up [A-Z]{3}\d\d-C/);
   expect(stdout).toContain("2 functions reviewed: 1 vulnerable, 0 contested, 1 benign. 0 unknown, 0 skipped.");
   expect(stdout).not.toContain("\u001b");
