@@ -1,0 +1,2 @@
+/** The build gathers every imported style sheet into the page. */
+declare module "*.css";
