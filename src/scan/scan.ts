@@ -57,6 +57,7 @@ export async function runScan(
   const work: Work = {
     command: "scan",
     items: (cast) => sources.items(cast ? cast.roles.some(({ context }) => context) : options.context !== false),
+    codeMaps: (item) => sources.codeMapOf(item),
     details: (): ScanDetails => ({ skipped: skipped(), allowIncomplete, diff }),
   };
   if (!options.dryRun) {

@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { readFile } from "node:fs/promises";
+import type { CodeMap } from "../../core/code-map.js";
 import { InputError } from "../../core/errors.js";
 import type { Notify } from "../../core/notices.js";
 import type { Subject } from "../../core/subject.js";
@@ -13,6 +14,7 @@ import { wayFrom } from "../repository/root.js";
 import type { Item } from "../run/format.js";
 import { blankComments } from "../source/comments.js";
 import type { SourceFunction } from "../source/functions.js";
+import { repositoryCodeMap } from "./code-map.js";
 import type { Scope, ScopeOptions, Skipped, Target } from "./scope.js";
 import { sourceOf } from "./source-file.js";
 import { touchedIn } from "./touched.js";
@@ -44,6 +46,7 @@ export class Sources {
   readonly #blanks: boolean;
   readonly #repository: Repository;
   readonly #otherNames = new Set<string>();
+  readonly #streams = new Set<string>();
   #linesOutside = 0;
   #isBlank = true;
 
@@ -72,8 +75,15 @@ export class Sources {
     this.#notify({ kind: "info", message });
   }
 
+  /** What the tools of an item's agents answer from. A stream is in no tree. */
+  codeMapOf({ subject }: Item): CodeMap | undefined {
+    if (subject.path === undefined || this.#streams.has(subject.path)) return undefined;
+    return repositoryCodeMap(this.#repository, subject, wayFrom(this.#scope.root.folder, subject.path));
+  }
+
   async *#itemsOf({ path, was }: Target, withContext: boolean): AsyncGenerator<Item> {
     const stream = await this.#streamAt(path);
+    if (stream) this.#streams.add(path);
     const file = await (stream ? sourceOf(stream, path) : this.#repository.read(path));
     if ("refused" in file) {
       this.skipped.push({ path, reason: file.refused });
