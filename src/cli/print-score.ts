@@ -1,7 +1,11 @@
+import { judgeOf, loggedRuling } from "../judge/rulings.js";
+import type { Run } from "../run/run.js";
+import { rulingsTable } from "../score/judge-tables.js";
 import type { ScoreResult } from "../score/score.js";
-import { scoreTables } from "../score/score-tables.js";
+import { scoreTables, spendingTable } from "../score/score-tables.js";
 import type { Document } from "../tables/document.js";
 import { render } from "../tables/render.js";
+import { estimateText } from "../terminal/spending-text.js";
 import { jsonText } from "../terminal/text.js";
 import type { Format } from "./flags.js";
 import type { Session } from "./session.js";
@@ -16,5 +20,16 @@ export function printTables(result: unknown, document: Document, format: Format,
 
 /** Leaves the exit status to the caller. */
 export function printScore(result: ScoreResult, format: Format, session: Session, { debate = false } = {}): void {
-  printTables(result, scoreTables(result, { debate }), format, session);
+  const { judgeEstimate } = result;
+  if (judgeEstimate === undefined || format === "json")
+    printTables(result, scoreTables(result, { debate }), format, session);
+  else session.print(`Dry run: what ruling on every finding would take.\n\n${estimateText(judgeEstimate)}\n`);
+}
+
+/** Prints the rulings in a judge's own run, and exits as that did. */
+export function printJudgeRun(run: Run, format: Format, session: Session): void {
+  const rulings = Array.from(run.decisions(), (heard) => loggedRuling(run, heard));
+  const result = { run: run.folder, by: judgeOf(run), rulings, spending: run.spending() };
+  printTables(result, [rulingsTable(rulings), spendingTable(result.spending)], format, session);
+  session.exitStatus = rulings.some(({ counts }) => counts === null) ? 3 : 0;
 }

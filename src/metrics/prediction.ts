@@ -10,4 +10,6 @@ export interface Prediction {
   readonly verdict: Decision["verdict"];
   /** The CWE that per-CWE tables count it under. */
   readonly cwe?: string | undefined;
+  /** It is `unknown` for want of the judge's ruling, and so is never scored as benign. */
+  readonly unruled?: boolean;
 }

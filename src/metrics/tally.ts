@@ -70,11 +70,11 @@ export function tallyPredictions(
 ): Map<string, Tally> {
   const tallies = new Map<string, Tally>();
   const seen = new Map<string, Verdict>();
-  for (const { pair, repeat, label, verdict: given, cwe } of predictions) {
+  for (const { pair, repeat, label, verdict: given, cwe, unruled } of predictions) {
     const key = (half: boolean): string => `${Number(half)} ${repeat} ${pair}`;
     if (seen.has(key(label)))
       throw new InputError(`Pair "${pair}" has two predictions with label ${Number(label)} in repeat ${repeat}.`);
-    const verdict = given === "unknown" && unknownAsBenign ? "benign" : given;
+    const verdict = given === "unknown" && unknownAsBenign && !unruled ? "benign" : given;
     seen.set(key(label), verdict);
     const tally = tallies.get(pair) ?? emptyTally();
     tallies.set(pair, tally);

@@ -1,6 +1,7 @@
 import type { Amount, Cell, Document, Note, Table } from "../tables/document.js";
 import { count } from "../terminal/text.js";
-import type { ComparedRun, Comparison } from "./compare.js";
+import type { ComparedRun, Comparison, JudgedRun } from "./compare.js";
+import { CELL_COLUMNS, cellShares, ERROR_RATE_NOTE, judgeName, unruledWarning } from "./judge-tables.js";
 import { hintNote, predictionWarnings } from "./notes.js";
 import { COIN_NOTE, FIGURE_TITLES, SPENDING_COLUMNS, spendingCells } from "./score-tables.js";
 
@@ -57,6 +58,23 @@ function spendingTable(runs: readonly ComparedRun[], heading: string): Table {
   };
 }
 
+function judgedTables(runs: readonly JudgedRun[], heading: string, paired: boolean): Document {
+  const pairs: Table = {
+    title: "Pairs",
+    labels: 2,
+    columns: [heading, "Judge", ...CELL_COLUMNS, "Error rate"],
+    rows: runs.map((run) => [run.name, judgeName(run.by), ...cellShares(run), run.errorRate]),
+    notes: [ERROR_RATE_NOTE],
+  };
+  const tables = [...(paired ? [pairs] : []), functionsTable(runs, heading), testTable(runs, heading, paired)];
+  const mixed = new Set(runs.map(({ by }) => by)).size > 1;
+  return [
+    ...tables.map((table) => ({ ...table, title: `${table.title}, with the judge` })),
+    ...(mixed ? [{ note: "The runs had different judges. Name one for all with --judge-model.", warning: true }] : []),
+    ...runs.flatMap((run) => unruledWarning(run, `${run.name}: `)),
+  ];
+}
+
 function warningsOf(run: ComparedRun, unknownAsBenign: boolean): Note[] {
   const notes = [
     ...(run.leftOut > 0 ? [`Left out ${count(run.leftOut, "sample")} that another lacks.`] : []),
@@ -68,7 +86,7 @@ function warningsOf(run: ComparedRun, unknownAsBenign: boolean): Note[] {
 }
 
 /** `heading` says what the rows are. */
-export function comparisonTables({ shared, runs, unknownAsBenign }: Comparison, heading = "Run"): Document {
+export function comparisonTables({ shared, runs, unknownAsBenign, judged }: Comparison, heading = "Run"): Document {
   const paired = runs.some(({ pairs }) => pairs.total > 0);
   const noun = runs.some(({ samples }) => samples.singles > 0) ? "shared sample" : "shared pair";
   return [
@@ -76,6 +94,7 @@ export function comparisonTables({ shared, runs, unknownAsBenign }: Comparison, 
     ...(paired ? [pairsTable(runs, heading)] : []),
     functionsTable(runs, heading),
     ...[testTable(runs, heading, paired), spendingTable(runs, heading)].filter(({ rows }) => rows.length > 0),
+    ...(judged ? judgedTables(judged, heading, paired) : []),
     ...runs.flatMap((run) => warningsOf(run, unknownAsBenign)),
   ];
 }

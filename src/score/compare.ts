@@ -1,12 +1,16 @@
 import { basename, resolve } from "node:path";
 import { InputError } from "../../core/errors.js";
 import { checkBenchmark, type EvalSettings, hintSetting, predictionsOf } from "../eval/about.js";
+import { judgedPredictions } from "../judge/judged.js";
+import type { Rulings } from "../judge/rulings.js";
 import { compareTallies, type Difference, sharedTallies } from "../metrics/compare.js";
+import { type ErrorRate, errorRateOf } from "../metrics/error-rate.js";
 import type { Prediction } from "../metrics/prediction.js";
 import { type Figures, figuresOf } from "../metrics/score.js";
 import { tallyPredictions } from "../metrics/tally.js";
 import type { Run } from "../run/run.js";
 import type { Spending } from "../run/spending.js";
+import { judgeFor } from "./judging.js";
 import type { ScoreOptions } from "./score.js";
 import { openSource } from "./source.js";
 
@@ -39,6 +43,17 @@ export interface Comparison {
   readonly runs: readonly ComparedRun[];
   readonly unknownAsBenign: boolean;
   readonly seed: number;
+  /** With `judge`: the same runs after its rulings, where `spending` is the judge's. */
+  readonly judged?: readonly JudgedRun[];
+}
+
+/** One side's figures on the shared samples, once its findings are judged. */
+export interface JudgedRun extends ComparedRun {
+  /** The judge's model, or `cwe`. */
+  readonly by: string;
+  readonly errorRate: ErrorRate;
+  /** Findings without a ruling. */
+  readonly unruled: number;
 }
 
 export function contenderOf(name: string, run: Run): Contender {
@@ -73,15 +88,52 @@ export function compareContenders(contenders: readonly Contender[], options: Sco
   return { shared: first.length, runs, unknownAsBenign, seed };
 }
 
-/** Compares runs' folders or files of predictions, each with the first, by an exact paired test. It makes no call. */
-export async function compare(runsOrFiles: readonly string[], options: ScoreOptions = {}): Promise<Comparison> {
+function compareJudged(
+  sides: readonly { readonly name: string; readonly run: Run; readonly rulings: Rulings }[],
+  options: ScoreOptions,
+): JudgedRun[] {
+  const contenders = sides.map(({ name, run, rulings }) => ({
+    name,
+    predictions: judgedPredictions(run, rulings),
+    spending: rulings.run?.spending(),
+  }));
+  const pairs = contenders.map(({ predictions }) => new Set(predictions.map(({ pair }) => pair)));
+  const isShared = ({ pair }: Prediction): boolean => pairs.every((side) => side.has(pair));
+  const { runs } = compareContenders(contenders, options);
+  return sides.map(({ run, rulings }, side) => {
+    const judged = contenders[side]?.predictions.filter(isShared) ?? [];
+    return {
+      ...(runs[side] as ComparedRun),
+      by: rulings.by,
+      errorRate: errorRateOf([...predictionsOf(run)].filter(isShared), judged, options),
+      unruled: judged.filter(({ unruled }) => unruled).length,
+    };
+  });
+}
+
+/** Compares runs' folders or files of predictions, each with the first, by an exact paired test. */
+export async function compare(
+  runsOrFiles: readonly string[],
+  options: Omit<ScoreOptions, "dryRun"> = {},
+): Promise<Comparison> {
   if (runsOrFiles.length < 2) throw new InputError("A comparison needs at least two runs or files of predictions.");
   const names = runsOrFiles.map((path) => basename(resolve(path)));
+  if ("dryRun" in options && options.dryRun)
+    throw new InputError("A comparison has no dry run. Score each run with one.");
   const contenders: Contender[] = [];
+  const runs: { name: string; run: Run }[] = [];
+  let file: string | undefined;
   for (const [side, path] of runsOrFiles.entries()) {
     const name = new Set(names).size === names.length ? (names[side] as string) : path;
     const source = await openSource(path, options.notify);
     contenders.push(Array.isArray(source) ? { name, predictions: source } : contenderOf(name, source));
+    if (Array.isArray(source)) file ??= path;
+    else runs.push({ name, run: source });
   }
-  return compareContenders(contenders, options);
+  const comparison = compareContenders(contenders, options);
+  const judge = await judgeFor(options, file);
+  if (!judge) return comparison;
+  const sides = [];
+  for (const side of runs) sides.push({ ...side, rulings: await judge.rule(side.run) });
+  return { ...comparison, judged: compareJudged(sides, options) };
 }

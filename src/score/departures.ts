@@ -1,5 +1,6 @@
 import { isRecord } from "../../core/json.js";
 import type { EvalSettings } from "../eval/about.js";
+import { BY_CWE } from "../judge/by-cwe.js";
 import type { Score } from "../metrics/score.js";
 import type { Manifest } from "../run/format.js";
 import { count } from "../terminal/text.js";
@@ -74,8 +75,22 @@ function sampleDeparture(manifest: Manifest, score: Score, { pairs, drawnFrom }:
   return score.samples.pairs !== pairs && `${ours}, not the paper's ${pairs}.`;
 }
 
+function scoringDeparture({ judge: theirs }: Experiment, ours: string | undefined): string | false {
+  if (theirs === undefined) return false;
+  const paper = "in the paper a model checked that each finding is the known flaw";
+  if (ours === undefined) return `Scoring: by label alone; ${paper}, as score --judge does.`;
+  if (ours === BY_CWE) return `Scoring: by label and CWE; ${paper}.`;
+  return !isModel(ours, theirs) && `Judge: ${ours}, not ${theirs}.`;
+}
+
 /** How a run differs from the experiment whose figures stand beside it, as far as its manifest tells. */
-export function departuresOf(manifest: Manifest, score: Score, experiment: Experiment, row: PaperRow): string[] {
+export function departuresOf(
+  manifest: Manifest,
+  score: Score,
+  experiment: Experiment,
+  row: PaperRow,
+  judge?: string,
+): string[] {
   const settings = Object.entries(row.settings ?? {}).flatMap(([path, theirs]) => {
     const ours = settingAt(manifest, path) ?? theirs;
     return ours === theirs ? [] : [`${path}: ${ours}, not ${theirs}.`];
@@ -85,7 +100,7 @@ export function departuresOf(manifest: Manifest, score: Score, experiment: Exper
     ...retrievalDepartures(manifest, row),
     ...settings,
     sampleDeparture(manifest, score, experiment),
-    experiment.judged && "Scoring: by label alone; in the paper a judge checked that each finding is the known flaw.",
+    scoringDeparture(experiment, judge),
     score.functions.unknown > 0 &&
       !score.unknownAsBenign &&
       "Unknown functions count as wrong; most papers score them as benign.",

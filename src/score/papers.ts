@@ -25,7 +25,7 @@ const experimentSchema = z.strictObject({
   dataset: z.string(),
   pairs: z.int(),
   drawnFrom: z.int().optional(),
-  judged: z.boolean().optional(),
+  judge: z.string().optional(),
   columns: z.array(figureName),
   rows: z.array(rowSchema),
 });
@@ -38,6 +38,8 @@ export type FigureName = z.infer<typeof figureName>;
 export interface PaperFigures {
   /** The paper and its table. */
   readonly source: string;
+  /** In the paper, a judge checked each finding. */
+  readonly judged: boolean;
   /** Fractions. A row for each of the paper's models, unless the run used one of them. */
   readonly rows: readonly { readonly method: string; readonly figures: Partial<Record<FigureName, number>> }[];
   /** How the run differs from the paper's experiment. */
@@ -56,8 +58,8 @@ function variantsOf({ method, figures, byModel = {} }: PaperRow, manifest: Manif
   return (same.length > 0 ? same : all).map(([model, values]) => [`${method}, ${model}`, values]);
 }
 
-/** None for a graph of the user's own, or for a mix of datasets. */
-export function papersFor(manifest: Manifest, score: Score): PaperFigures[] {
+/** None for a graph of the user's own, or for a mix of datasets. `judge` is whoever ruled on the run's findings. */
+export function papersFor(manifest: Manifest, score: Score, judge?: string): PaperFigures[] {
   const { datasets = [] } = manifest.details as Partial<EvalDetails>;
   if (!manifest.config || datasets.length === 0) return [];
   const preset = String(manifest.config.preset ?? "default");
@@ -68,13 +70,14 @@ export function papersFor(manifest: Manifest, score: Score): PaperFigures[] {
         .filter(({ presets }) => presets.includes(preset))
         .map((row) => ({
           source: experiment.source,
+          judged: experiment.judge !== undefined,
           rows: variantsOf(row, manifest).map(([method, values]) => ({
             method,
             figures: Object.fromEntries(
               experiment.columns.map((name, column) => [name, Math.round((values[column] as number) * 100) / 1e4]),
             ),
           })),
-          departures: departuresOf(manifest, score, experiment, row),
+          departures: departuresOf(manifest, score, experiment, row, judge),
         })),
     );
 }

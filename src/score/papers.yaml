@@ -1,6 +1,7 @@
 # Figures as the papers print them, in percent. None was measured by this project.
 # An experiment's rows stand beside a run of its dataset whose preset they list.
 # A row has `figures`, with `models` for each role if they are known, or figures `byModel` where one served all roles.
+# An experiment with a `judge` reports figures after that model's rulings.
 
 - source: ReasonVul, table 2
   dataset: primevul
@@ -92,7 +93,7 @@
   dataset: jitvul
   pairs: 200
   drawnFrom: 879
-  judged: true
+  judge: GPT-4o
   columns: [pairAccuracy, bothVulnerable, bothBenign, reversed]
   rows:
     - { method: MAVUL, presets: [mavul], byModel: { GPT-4o: [17.5, 5.5, 43.5, 33.5] } }

@@ -1,9 +1,11 @@
 import { analysisTables } from "../analysis/tables.js";
+import type { JudgedScore } from "../judge/judged.js";
 import { RESAMPLES, ratio } from "../metrics/intervals.js";
 import { type Figures, metricNames } from "../metrics/score.js";
 import type { Spending, SpendingReport } from "../run/spending.js";
 import type { Cell, Document, Table } from "../tables/document.js";
-import { dollars } from "../terminal/text.js";
+import { count, dollars } from "../terminal/text.js";
+import { ERROR_RATE_NOTE, judgeName, rulingsTable, unruledWarning } from "./judge-tables.js";
 import { hintNote, leakNote, predictionWarnings, samplesText } from "./notes.js";
 import type { FigureName, PaperFigures } from "./papers.js";
 import type { ScoreResult } from "./score.js";
@@ -75,14 +77,43 @@ function cweTable({ byCwe, pairs }: ScoreResult): Table {
   };
 }
 
-function paperTable({ source, rows, departures }: PaperFigures, { metrics, pairs }: Figures): Table {
+function judgedTable(plain: Figures, judged: JudgedScore): Table {
+  const { errorRate, rulings } = judged;
+  const both = (name: string, cell: (figures: Figures) => Cell): Cell[] => [name, cell(plain), cell(judged)];
+  const { value, low, high } = errorRate;
+  const pairRows = [
+    ...pairsTable(plain)
+      .rows.slice(0, -1)
+      .map(([name], row) => both(String(name), (side) => pairsTable(side).rows[row]?.[1] ?? null)),
+    both(FIGURE_TITLES.pairAccuracy, ({ metrics }) => metrics.pairAccuracy),
+    both("P-C minus P-R", ({ correctMinusReversed }) => ({ ...correctMinusReversed, signed: true })),
+    ["Error rate", null, { value, low, high }],
+  ];
+  const paired = plain.pairs.total > 0;
+  return {
+    title: `With the judge (${judgeName(judged.by)})`,
+    columns: ["Figure", "By label", "Judged"],
+    rows: [
+      ...(paired ? pairRows : []),
+      ...metricNames.slice(1).map((name) => both(FIGURE_TITLES[name], ({ metrics }) => metrics[name])),
+    ],
+    notes: [
+      `${count(rulings.length, "finding")}. One that is not the known flaw is scored as benign, on either half.`,
+      ...(paired ? [`${ERROR_RATE_NOTE} Here ${errorRate.overturned} of ${errorRate.correctByLabel}.`] : []),
+    ],
+  };
+}
+
+function paperTable({ source, rows, departures, judged }: PaperFigures, result: ScoreResult): Table {
+  const after = judged ? result.judged : undefined;
+  const { metrics, pairs } = after ?? result;
   const ours = (name: FigureName): Cell =>
     name === "bothVulnerable" || name === "bothBenign" || name === "reversed"
       ? { value: ratio(pairs[name], pairs.total) }
       : metrics[name];
   return {
     title: `Beside the paper's figures (${source})`,
-    columns: ["Metric", "This run", ...rows.map(({ method }) => `Paper: ${method}`)],
+    columns: ["Metric", after ? "This run, judged" : "This run", ...rows.map(({ method }) => `Paper: ${method}`)],
     rows: (Object.keys(rows[0]?.figures ?? {}) as FigureName[]).map((name) => [
       FIGURE_TITLES[name],
       ours(name),
@@ -98,10 +129,10 @@ export function spendingCells({ calls, reused, inputTokens, outputTokens, cost }
   return [calls, reused, inputTokens, outputTokens, { amount: cost, text: dollars(cost) }];
 }
 
-function spendingTable(spending: SpendingReport): Table {
+export function spendingTable(spending: SpendingReport, title = "Spending"): Table {
   const cells = (row: Spending): Cell[] => [row.failedRequests, ...spendingCells(row)];
   return {
-    title: "Spending",
+    title,
     labels: 2,
     columns: ["Agent", "Model", "Failed", ...SPENDING_COLUMNS],
     rows: [...spending.byAgent.map((row) => [row.agent, row.model, ...cells(row)]), ["total", "", ...cells(spending)]],
@@ -116,17 +147,21 @@ function debateTables({ debate }: ScoreResult): Document {
 
 /** Warnings come last, where a terminal leaves them in sight. */
 export function scoreTables(result: ScoreResult, { debate = false } = {}): Document {
-  const { run, file, samples, spending, leakGuard, papers = [] } = result;
+  const { run, file, samples, spending, leakGuard, papers = [], judged } = result;
   return [
     { note: `${run ?? file ?? "Predictions"}: ${samplesText(samples)}` },
     ...(result.pairs.total > 0 ? [pairsTable(result)] : []),
     metricsTable(result),
     ...(result.byCwe.length > 0 ? [cweTable(result)] : []),
+    ...(judged?.rulings.length ? [rulingsTable(judged.rulings)] : []),
+    ...(judged ? [judgedTable(result, judged)] : []),
     ...papers.map((paper) => paperTable(paper, result)),
     ...(spending && spending.byAgent.length > 0 ? [spendingTable(spending)] : []),
+    ...(judged?.spending?.byAgent.length ? [spendingTable(judged.spending, "The judge's spending")] : []),
     ...(debate ? debateTables(result) : []),
     ...(leakGuard ? [leakNote(leakGuard)] : []),
     ...(result.hint ? [{ note: hintNote(result.hint), warning: true }] : []),
     ...predictionWarnings(result, result.unknownAsBenign),
+    ...(judged ? unruledWarning(judged) : []),
   ];
 }

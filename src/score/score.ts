@@ -1,15 +1,20 @@
 import type { Notify } from "../../core/notices.js";
 import { analyseDebate, type DebateAnalysis } from "../analysis/debate.js";
+import type { Estimate } from "../engine/estimate.js";
 import { hintSetting, predictionsOf } from "../eval/about.js";
 import { type LeakReport, leakReportOf } from "../eval/leak-guard.js";
+import type { JudgeOptions } from "../judge/judge.js";
+import { type JudgedScore, judgedScore } from "../judge/judged.js";
+import type { Rulings } from "../judge/rulings.js";
 import { type MetricOptions, type Score, scorePredictions } from "../metrics/score.js";
 import type { Run } from "../run/run.js";
 import type { SpendingReport } from "../run/spending.js";
+import { judgeFor } from "./judging.js";
 import { type PaperFigures, papersFor } from "./papers.js";
 import { openSource } from "./source.js";
 
-/** How `score` and `compare` count. */
-export interface ScoreOptions extends MetricOptions {
+/** How `score` and `compare` count. The config and the spending limits are the judge's alone. */
+export interface ScoreOptions extends MetricOptions, JudgeOptions {
   /** Gets the warnings about a damaged log. Default: standard error. */
   readonly notify?: Notify | undefined;
 }
@@ -26,10 +31,14 @@ export interface ScoreResult extends Score {
   readonly papers?: readonly PaperFigures[];
   /** What the debate bought. Absent when one agent decided alone. */
   readonly debate?: DebateAnalysis | undefined;
+  /** With `judge`: the same figures after its rulings. All the others are by label. */
+  readonly judged?: JudgedScore | undefined;
+  /** With `judge` in a dry run: what ruling on every finding would take. */
+  readonly judgeEstimate?: Estimate | null;
 }
 
 /** Scores a run of `eval` from its log. */
-export function scoreRun(run: Run, options: ScoreOptions = {}): ScoreResult {
+export function scoreRun(run: Run, options: MetricOptions = {}, rulings?: Rulings): ScoreResult {
   const scored = scorePredictions(predictionsOf(run), options);
   return {
     run: run.folder,
@@ -37,15 +46,17 @@ export function scoreRun(run: Run, options: ScoreOptions = {}): ScoreResult {
     spending: run.spending(),
     leakGuard: leakReportOf(run),
     hint: hintSetting(run),
-    papers: papersFor(run.manifest, scored),
+    papers: papersFor(run.manifest, scored, rulings?.by),
     debate: analyseDebate(run, options),
+    ...(rulings && { judged: judgedScore(run, rulings, options) }),
   };
 }
 
-/** Scores a run's folder, or anyone's predictions in JSON Lines or CSV. It makes no call. */
+/** Scores a run's folder, or anyone's predictions in JSON Lines or CSV. Only a model as `judge` makes calls. */
 export async function score(runFolderOrFile: string, options: ScoreOptions = {}): Promise<ScoreResult> {
   const source = await openSource(runFolderOrFile, options.notify);
-  return Array.isArray(source)
-    ? { file: runFolderOrFile, ...scorePredictions(source, options) }
-    : scoreRun(source, options);
+  const judge = await judgeFor(options, Array.isArray(source) ? runFolderOrFile : undefined);
+  if (Array.isArray(source)) return { file: runFolderOrFile, ...scorePredictions(source, options) };
+  if (judge && options.dryRun) return { ...scoreRun(source, options), judgeEstimate: await judge.estimate(source) };
+  return scoreRun(source, options, await judge?.rule(source));
 }

@@ -20,12 +20,19 @@ const paperSchema = z.strictObject({
 /** The values of config keys are checked once they are merged with the user's. */
 const configKeys = Object.fromEntries(Object.keys(configSchema.shape).map((key) => [key, z.unknown().optional()]));
 
+const percent = z.number().min(0).max(100);
+
+export const judgedFigureNames = ["pairAccuracy", "bothVulnerable", "bothBenign", "reversed", "errorRate"] as const;
+
+export type JudgedFigureName = (typeof judgedFigureNames)[number];
+
 const variantSchema = z.strictObject({
   ...configKeys,
   name: text,
   preset: z.string().min(1).optional(),
   set: z.union([z.string(), z.array(z.string())]).optional(),
-  paper: z.partialRecord(z.enum(metricNames), z.number().min(0).max(100)).optional(),
+  paper: z.partialRecord(z.enum(metricNames), percent).optional(),
+  paperJudged: z.partialRecord(z.enum(judgedFigureNames), percent).optional(),
 });
 
 const studySchema = z.strictObject({
@@ -34,7 +41,7 @@ const studySchema = z.strictObject({
   variants: z.array(variantSchema).min(1, "list at least one"),
 });
 
-/** A name, and any of `preset`, config keys and `set`. `paper` holds published figures, in percent. */
+/** A name, and any of `preset`, config keys and `set`. `paper` and `paperJudged` hold published figures, in percent. */
 export type VariantDefinition = z.input<typeof variantSchema> & Readonly<Record<string, unknown>>;
 
 /** Where a study's published figures come from, and the dataset and presets that they go with. */
@@ -51,6 +58,7 @@ export interface Variant {
   readonly folder: string;
   readonly change: ConfigVariant;
   readonly paper?: Partial<Record<MetricName, number>> | undefined;
+  readonly paperJudged?: Partial<Record<JudgedFigureName, number>> | undefined;
 }
 
 export interface Plan {
@@ -77,7 +85,7 @@ export function planOf(definition: unknown, source: { name: string; place: strin
     throw new InputError(`${place}: a study must be a list of variants, each with a name.`);
   const study = validate(studySchema, Array.isArray(definition) ? { variants: definition } : definition, place);
   const variants: Variant[] = [];
-  for (const { name, preset, set = [], paper, ...keys } of study.variants) {
+  for (const { name, preset, set = [], paper, paperJudged, ...keys } of study.variants) {
     const origin = `${place}: variant ${JSON.stringify(name)}`;
     if (variants.some((other) => other.name === name)) throw new InputError(`${origin} is listed twice.`);
     const settings = [set].flat().map((setting) => {
@@ -87,7 +95,7 @@ export function planOf(definition: unknown, source: { name: string; place: strin
     });
     const layers = [{ origin, values: structuredClone(keys) }, ...settings];
     for (const { values } of layers) resolvePaths(values, source.folder);
-    variants.push({ name, folder: folderOf(name, variants), change: { origin, preset, layers }, paper });
+    variants.push({ name, folder: folderOf(name, variants), change: { origin, preset, layers }, paper, paperJudged });
   }
   return { name: study.name ?? source.name, paper: study.paper, variants };
 }

@@ -1,10 +1,12 @@
 import type { ChatReply } from "../../core/chat.js";
 import type { Estimate } from "../engine/estimate.js";
 import { type EvalDetails, predictionsOf } from "../eval/about.js";
+import { type JudgedScore, judgedScore } from "../judge/judged.js";
+import type { Rulings } from "../judge/rulings.js";
 import { type MetricName, type Score, scorePredictions } from "../metrics/score.js";
 import type { Run } from "../run/run.js";
 import type { Spending } from "../run/spending.js";
-import type { Plan, Variant } from "./definition.js";
+import type { JudgedFigureName, Plan, Variant } from "./definition.js";
 
 /** Replies, and the tokens that the service reported for them. */
 export type Calls = Pick<Spending, "calls" | "inputTokens" | "outputTokens">;
@@ -14,7 +16,7 @@ export interface VariantResult {
   readonly name: string;
   /** Its run's folder, or `null` if it has none yet. */
   readonly run: string | null;
-  /** Every function has a verdict. */
+  /** Every function has a verdict and, with a judge, every finding a ruling. */
   readonly complete: boolean;
   readonly score: Score | null;
   /** Every reply that it used, whoever paid: what it takes as a run by itself. */
@@ -22,6 +24,10 @@ export interface VariantResult {
   readonly paid: Spending | null;
   /** The paper's figures, as fractions, if the dataset and preset are the paper's. */
   readonly paper?: Partial<Record<MetricName, number>>;
+  /** Likewise, the paper's figures after its judge. */
+  readonly paperJudged?: Partial<Record<JudgedFigureName, number>>;
+  /** With `judge`: its figures after the rulings. The judge's calls are in here, and in no other sum. */
+  readonly judged?: JudgedScore;
   /** In a dry run, what it would take by itself. */
   readonly estimate?: Estimate | null;
 }
@@ -60,12 +66,16 @@ function usedBy(run: Run): Calls {
   return used;
 }
 
-function paperFigures({ paper }: Plan, variant: Variant, { manifest }: Run): VariantResult["paper"] {
+function paperFigures(
+  { paper }: Plan,
+  figures: Readonly<Record<string, number>> | undefined,
+  { manifest }: Run,
+): Record<string, number> | undefined {
   const { datasets } = manifest.details as unknown as EvalDetails;
-  if (!paper || !variant.paper || !datasets.every(({ format }) => format === paper.dataset)) return undefined;
+  if (!paper || !figures || !datasets.every(({ format }) => format === paper.dataset)) return undefined;
   if (paper.presets && !paper.presets.includes(String(manifest.config?.preset))) return undefined;
   return Object.fromEntries(
-    Object.entries(variant.paper).map(([name, percent]) => [name, Number((percent / 100).toFixed(6))]),
+    Object.entries(figures).map(([name, percent]) => [name, Number((percent / 100).toFixed(6))]),
   );
 }
 
@@ -73,18 +83,21 @@ export function notStarted(name: string): VariantResult {
   return { name, run: null, complete: false, score: null, used: sumOf([]), paid: null };
 }
 
-export function variantResult(plan: Plan, variant: Variant, run: Run | undefined): VariantResult {
+export function variantResult(plan: Plan, variant: Variant, run: Run | undefined, rulings?: Rulings): VariantResult {
   if (!run) return notStarted(variant.name);
   const unknownAsBenign = run.manifest.details.unknownAsBenign === true;
   const score = scorePredictions(predictionsOf(run), { unknownAsBenign });
+  const judged = rulings && judgedScore(run, rulings, { unknownAsBenign });
   return {
     name: variant.name,
     run: run.folder,
-    complete: score.functions.unknown === 0,
+    complete: score.functions.unknown === 0 && !judged?.unruled,
     score,
     used: usedBy(run),
     paid: run.spending(),
-    paper: paperFigures(plan, variant, run),
+    paper: paperFigures(plan, variant.paper, run),
+    paperJudged: paperFigures(plan, variant.paperJudged, run),
+    judged,
   };
 }
 
@@ -111,7 +124,7 @@ export function studyResult(
 ): StudyResult {
   const paid = variants.flatMap(({ paid }) => paid ?? []);
   const cost = paid.some(({ cost }) => cost === null) ? null : paid.reduce((sum, { cost }) => sum + (cost ?? 0), 0);
-  const hasPaper = variants.some(({ paper }) => paper);
+  const hasPaper = variants.some(({ paper, paperJudged }) => paper ?? paperJudged);
   return {
     name: plan.name,
     folder,

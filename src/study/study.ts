@@ -8,6 +8,9 @@ import { openPurse } from "../engine/purse.js";
 import { checkRun, estimateRun, itemsOf, startRun, type Work } from "../engine/start.js";
 import { finishEval } from "../eval/finish.js";
 import { type EvalOptions, evalWork, runOptionsOf } from "../eval/work.js";
+import { Judge } from "../judge/judge.js";
+import { type JudgeChoice, judgeKind } from "../judge/options.js";
+import type { Rulings } from "../judge/rulings.js";
 import { claimFolder, writeManifest } from "../run/folder.js";
 import type { Item } from "../run/format.js";
 import { openRun, type StoredRun } from "../run/run.js";
@@ -19,7 +22,7 @@ import { loadStudy } from "./load.js";
 import { notStarted, type StudyResult, studyResult, type VariantResult, variantResult } from "./result.js";
 
 /** The flags of `vulmoot study`. `out` is the study's folder, and budgets hold for all its variants together. */
-export type StudyOptions = Omit<EvalOptions, "graph">;
+export type StudyOptions = Omit<EvalOptions, "graph"> & JudgeChoice;
 
 /** The datasets are read once, so that every variant has the same functions, and a warning is given once. */
 async function readOnce(work: Work): Promise<Work> {
@@ -44,7 +47,27 @@ function earlierRuns(folder: string, plan: Plan, notify: Notify): Map<Variant, S
   return runs;
 }
 
-async function runVariants(plan: Plan, work: Work, options: RunOptions & { notify: Notify }): Promise<StudyResult> {
+/** A run that waits for a batch has more findings to come, and is judged once it has them. */
+async function judgeVariants(
+  judge: Judge,
+  runs: ReadonlyMap<Variant, StoredRun>,
+  notify: Notify,
+): Promise<Map<Variant, Rulings>> {
+  const rulings = new Map<Variant, Rulings>();
+  for (const [variant, run] of runs) {
+    if ([...run.decisions()].some(({ decision }) => decision.basis === "pending")) continue;
+    notify({ kind: "info", message: `Judging: ${variant.name}` });
+    rulings.set(variant, await judge.rule(run));
+  }
+  return rulings;
+}
+
+async function runVariants(
+  plan: Plan,
+  work: Work,
+  options: RunOptions & { notify: Notify },
+  choice: JudgeChoice,
+): Promise<StudyResult> {
   const { notify } = options;
   const { folder, resumed, release } = claimFolder(options.out, options.resume ?? false, STUDY_FILE);
   try {
@@ -52,6 +75,8 @@ async function runVariants(plan: Plan, work: Work, options: RunOptions & { notif
     const purse = openPurse(options, notify, { memory: answersInMemory() });
     const workOf = ({ change }: Variant): Work => ({ ...work, variant: change, purse });
     for (const variant of plan.variants) await checkRun(workOf(variant), options, runs.get(variant));
+    const judge = judgeKind(choice) && new Judge({ ...options, ...choice }, purse);
+    await judge?.check();
     const variants = plan.variants.map(({ name, folder }) => ({ name, folder }));
     await writeManifest(folder, { format: 1, version: packageVersion(), name: plan.name, variants }, STUDY_FILE);
 
@@ -66,7 +91,10 @@ async function runVariants(plan: Plan, work: Work, options: RunOptions & { notif
       await finishEval(run);
     }
     writeBatchFiles({ folder, runs: [...runs.values()] }, options.batch ?? false, notify);
-    const results = plan.variants.map((variant) => variantResult(plan, variant, runs.get(variant)));
+    const rulings = judge && (await judgeVariants(judge, runs, notify));
+    const results = plan.variants.map((variant) =>
+      variantResult(plan, variant, runs.get(variant), rulings?.get(variant)),
+    );
     return studyResult(plan, results, { folder, runs: [...runs.values()], leakGuard: !!work.settings?.leakGuard });
   } finally {
     release();
@@ -80,15 +108,18 @@ async function runVariants(plan: Plan, work: Work, options: RunOptions & { notif
 export async function study(
   source: string | StudyDefinition,
   datasets: string | readonly string[],
-  options: StudyOptions = {},
+  { judge, judgeModel, judgeBaseUrl, ...options }: StudyOptions = {},
 ): Promise<StudyResult> {
   const notify = options.notify ?? notifyOnStandardError();
+  const choice = { judge, judgeModel, judgeBaseUrl };
   const runOptions = { ...runOptionsOf(options), notify };
   const { controls, config } = splitRunOptions(runOptions);
   if (controls.graph) throw new InputError("A study varies a config, so it takes no graph.");
   const plan = await loadStudy(source, config);
   const work = await readOnce(evalWork(datasets, { ...options, notify }));
-  if (!options.dryRun) return runVariants(plan, work, runOptions);
+  if (!options.dryRun) return runVariants(plan, work, runOptions, choice);
+  if (judgeKind(choice) === "model")
+    notify({ kind: "warning", message: "The estimate leaves out the judge, which takes one call for each finding." });
   const results: VariantResult[] = [];
   for (const { name, change } of plan.variants) {
     const estimate = await estimateRun({ ...work, variant: change }, runOptions, () => {});

@@ -1,8 +1,10 @@
 import type { Amounts } from "../engine/estimate.js";
 import { metricNames } from "../metrics/score.js";
+import { CELL_COLUMNS, cellShares, ERROR_RATE_NOTE, judgeName, unruledWarning } from "../score/judge-tables.js";
 import { COIN_NOTE, FIGURE_TITLES } from "../score/score-tables.js";
-import type { Cell, Document, Note } from "../tables/document.js";
+import type { Cell, Document, Note, Table } from "../tables/document.js";
 import { count, dollars } from "../terminal/text.js";
+import { type JudgedFigureName, judgedFigureNames } from "./definition.js";
 import type { StudyResult, VariantResult } from "./result.js";
 
 type Column = readonly [title: string, cell: (variant: VariantResult) => Cell];
@@ -29,8 +31,54 @@ function paperColumns({ variants }: StudyResult): Column[] {
     ]);
 }
 
+const JUDGED_COLUMNS: readonly Column[] = [
+  ["Judged pair accuracy", ({ judged }) => judged?.metrics.pairAccuracy ?? null],
+  ["Error rate", ({ judged }) => (judged ? { value: judged.errorRate.value } : null)],
+];
+
+/** The cells of each variant by label, then judged, then as the paper has them. Empty with neither of the last two. */
+function cellTables({ variants }: StudyResult): Table[] {
+  const judged = variants.flatMap(({ judged }) => judged ?? []);
+  if (judged.length === 0 && !variants.some(({ paperJudged }) => paperJudged)) return [];
+  const rows = variants.flatMap(({ name, score, judged, paperJudged }): Cell[][] => {
+    const quoted = (figure: JudgedFigureName): Cell =>
+      paperJudged?.[figure] === undefined ? null : { value: paperJudged[figure] };
+    return [
+      ...(score ? [[name, "by label", ...cellShares(score), null]] : []),
+      ...(judged ? [[name, `judged by ${judgeName(judged.by)}`, ...cellShares(judged), judged.errorRate]] : []),
+      ...(paperJudged ? [[name, "Paper: judged", ...judgedFigureNames.map(quoted).toSpliced(-1, 0, null)]] : []),
+    ];
+  });
+  const paid = judged.flatMap(({ spending }) => spending ?? []);
+  const sum = (pick: (spending: (typeof paid)[number]) => number): number =>
+    paid.reduce((total, one) => total + pick(one), 0);
+  const cost = dollars(paid.some(({ cost }) => cost === null) ? null : sum(({ cost }) => cost ?? 0));
+  const tokens = count(
+    sum(({ inputTokens, outputTokens }) => inputTokens + outputTokens),
+    "token",
+  );
+  const notes = [
+    ERROR_RATE_NOTE,
+    paid.length > 0 &&
+      `The judge made ${count(
+        sum(({ calls }) => calls),
+        "call",
+      )} more (${tokens}, cost ${cost}).`,
+    judged.length === 0 && "The paper's figures are judged, and these are not. Add --judge to compare like with like.",
+  ];
+  return [
+    {
+      title: "Pairs, by label and judged",
+      labels: 2,
+      columns: ["Variant", "Scoring", ...CELL_COLUMNS, "Error rate"],
+      rows,
+      notes: notes.filter((note) => note !== false),
+    },
+  ];
+}
+
 function warningsOf({ variants, leakGuard, folder }: StudyResult): Note[] {
-  const open = variants.filter(({ complete }) => !complete);
+  const open = variants.filter(({ score }) => !score || score.functions.unknown > 0);
   const unstarted = open.filter(({ run }) => !run).length;
   const as = variants.some(({ score }) => score?.unknownAsBenign) ? "benign" : "wrong";
   const notes = [
@@ -38,7 +86,10 @@ function warningsOf({ variants, leakGuard, folder }: StudyResult): Note[] {
       `The study is incomplete: of ${count(variants.length, "variant")}, ${unstarted} not started and ${open.length - unstarted} with unknown functions, which are scored as ${as}. Go on with --resume --out ${folder}`,
     !leakGuard && "The leak guard was off, so agents could look up the pairs that they judged.",
   ];
-  return notes.flatMap((note) => (note ? [{ note, warning: true }] : []));
+  return [
+    ...notes.flatMap((note) => (note ? [{ note, warning: true }] : [])),
+    ...variants.flatMap(({ name, judged }) => (judged ? unruledWarning(judged, `${name}: `) : [])),
+  ];
 }
 
 function estimateDocument({ name, variants }: StudyResult): Document {
@@ -70,7 +121,11 @@ function estimateDocument({ name, variants }: StudyResult): Document {
 export function studyDocument(result: StudyResult): Document {
   if (result.folder === null) return estimateDocument(result);
   const { name, variants, made, separately, paper } = result;
-  const columns = [...COLUMNS, ...paperColumns(result)];
+  const columns = [
+    ...COLUMNS,
+    ...(variants.some(({ judged }) => judged) ? JUDGED_COLUMNS : []),
+    ...paperColumns(result),
+  ];
   const samples = variants.find(({ score }) => score)?.score?.samples;
   const size = samples?.pairs ? count(samples.pairs, "pair") : count(samples?.singles ?? 0, "function");
   const tokens = ({ inputTokens, outputTokens }: typeof separately): string =>
@@ -80,7 +135,7 @@ export function studyDocument(result: StudyResult): Document {
     "Intervals are 95%. Calls and tokens are all that a variant used, whichever variant paid.",
     `The study made ${count(made.calls, "call")} (${tokens(made)}, cost ${dollars(made.cost)}). As separate runs with no cache, its variants take ${count(separately.calls, "call")} (${tokens(separately)}).`,
     ...(paper
-      ? [`The "Paper" columns were not measured here: they are from ${paper.source}. This study had: ${paper.ours}.`]
+      ? [`The "Paper" figures were not measured here: they are from ${paper.source}. This study had: ${paper.ours}.`]
       : []),
   ];
   return [
@@ -90,6 +145,7 @@ export function studyDocument(result: StudyResult): Document {
       rows: variants.map((variant) => columns.map(([, cell]) => cell(variant))),
       notes,
     },
+    ...cellTables(result),
     ...warningsOf(result),
   ];
 }

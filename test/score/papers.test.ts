@@ -51,6 +51,15 @@ it("says that MAVUL's figures were judged", () => {
   expect(topics(paper?.departures)).toEqual(["Sample", "Scoring", "Prompts"]);
 });
 
+it.each([
+  ["openai:gpt-4o", []],
+  ["ollama:phi4", ["Judge"]],
+  ["cwe", ["Scoring"]],
+])("compares the judge %s with MAVUL's", (judge, differences) => {
+  const [paper] = papersFor(manifestOf(["jitvul"], { preset: "mavul" }, { analyst: "openai:gpt-4o" }), few, judge);
+  expect(topics(paper?.departures)).toEqual(["Sample", ...differences, "Prompts"]);
+});
+
 it.each([[["sven"]], [["pairvul"]], [["primevul", "jitvul"]]])("has no figure for the debate on %j", (formats) => {
   expect(papersFor(manifestOf(formats, {}, PAPER_MODELS), few)).toEqual([]);
 });

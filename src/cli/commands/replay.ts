@@ -32,6 +32,10 @@ const KINDS = new Map<string, Kind>([
     },
   ],
   [
+    "judge",
+    { formats: ["text", "json"], printer: async () => (await import("../print-score.js")).printJudgeRun, isTask: true },
+  ],
+  [
     "distill",
     {
       formats: ["text", "json"],

@@ -1,29 +1,50 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
+import type { JudgeChoice } from "../../judge/options.js";
 import type { MetricOptions } from "../../metrics/score.js";
-import { type Format, formatFlag, wholeNumber } from "../flags.js";
+import { addRunFlags, type Format, formatFlag, type RunFlags, runOptions, wholeNumber } from "../flags.js";
 import type { Session } from "../session.js";
 
-export interface ScoreFlags extends MetricOptions {
+export interface ScoreFlags extends MetricOptions, JudgeChoice, RunFlags {
   readonly format: Format;
 }
 
-export function addScoreFlags(command: Command): Command {
+/** The judge's run has a fixed folder and always resumes, and no preset or `--model` names its model. */
+const NOT_THE_JUDGES = ["--out", "--resume", "--preset", "--model", "--base-url"];
+
+export function addJudgeFlags(command: Command): Command {
+  const judge = new Option(
+    "--judge [kind]",
+    "check each finding against the known flaw, by models.judge or by CWE alone",
+  );
   return command
+    .addOption(judge.choices(["model", "cwe"]))
+    .option("--judge-model <provider:name>", "the judge's model, in place of models.judge; implies --judge")
+    .option("--judge-base-url <url>", "the address of that model's service");
+}
+
+export function addScoreFlags(command: Command, { dryRun = true } = {}): Command {
+  addJudgeFlags(command)
     .option("--unknown-as-benign", "score a function without a verdict as benign, as most papers do, not as wrong")
     .option("--seed <n>", "the bootstrap's seed (default: 0)", wholeNumber(0))
     .addOption(formatFlag("text", "json", "csv", "markdown", "latex"));
+  for (const option of addRunFlags(command.createCommand(), { dryRun }).options)
+    if (!NOT_THE_JUDGES.includes(option.long ?? "")) command.addOption(option.helpGroup("The judge's calls:"));
+  return command;
 }
 
 export function addScore(program: Command, session: Session): void {
   addScoreFlags(program.command("score"))
-    .description("give the metrics of a run or of a file of predictions, without a call")
+    .description("give the metrics of a run or of a file of predictions; only --judge makes calls")
     .argument("<run-or-file>", "a run's folder, or JSON Lines or CSV with pair, label and prediction")
     .option("--debate", "add what the debate bought, which JSON always holds")
-    .action(async (path: string, flags: ScoreFlags & { readonly debate?: boolean }) => {
+    .action(async (path: string, given: ScoreFlags & { readonly debate?: boolean }) => {
+      const { format, debate, ...flags } = given;
       const [{ score }, { printScore }] = await Promise.all([
         import("../../score/score.js"),
         import("../print-score.js"),
       ]);
-      printScore(await score(path, { ...flags, notify: session.status.notify }), flags.format, session, flags);
+      const result = await score(path, runOptions(flags, session));
+      printScore(result, format, session, { debate });
+      if (result.judged?.unruled) session.exitStatus = 3;
     });
 }

@@ -1,27 +1,31 @@
 import type { Command } from "commander";
+import type { JudgeChoice } from "../../judge/options.js";
 import type { TableFormat } from "../../tables/render.js";
 import { jsonText } from "../../terminal/text.js";
 import { formatFlag, runOptions } from "../flags.js";
 import type { Session } from "../session.js";
 import { addEvalFlags, type EvalFlags } from "./eval.js";
+import { addJudgeFlags } from "./score.js";
 
-type StudyFlags = EvalFlags & { readonly format: TableFormat | "json" };
+type StudyFlags = EvalFlags & JudgeChoice & { readonly format: TableFormat | "json" };
 
 export function addStudy(program: Command, session: Session): void {
   const command = program
     .command("study")
     .description("run a benchmark for each variant of a config, sharing their calls")
-    .argument("<name>", "a built-in study (agents, rounds, models), or a file of variants")
+    .argument("<name>", "a built-in study (agents, rounds, models, mavul, protocols), or a file of variants")
     .argument("<dataset...>", "as for eval")
     .addOption(formatFlag("text", "json", "csv", "markdown", "latex"));
-  addEvalFlags(command).action(async (name: string, datasets: string[], { format, ...flags }: StudyFlags) => {
-    const [{ study }, { studyDocument }, { render }] = await Promise.all([
-      import("../../study/study.js"),
-      import("../../study/tables.js"),
-      import("../../tables/render.js"),
-    ]);
-    const result = await study(name, datasets, runOptions(flags, session));
-    session.print(format === "json" ? jsonText(result) : render(studyDocument(result), format, session.paint));
-    session.exitStatus = result.complete || flags.dryRun ? 0 : 3;
-  });
+  addJudgeFlags(addEvalFlags(command)).action(
+    async (name: string, datasets: string[], { format, ...flags }: StudyFlags) => {
+      const [{ study }, { studyDocument }, { render }] = await Promise.all([
+        import("../../study/study.js"),
+        import("../../study/tables.js"),
+        import("../../tables/render.js"),
+      ]);
+      const result = await study(name, datasets, runOptions(flags, session));
+      session.print(format === "json" ? jsonText(result) : render(studyDocument(result), format, session.paint));
+      session.exitStatus = result.complete || flags.dryRun ? 0 : 3;
+    },
+  );
 }
