@@ -41,15 +41,19 @@ function modelDepartures(manifest: Manifest, { models, byModel }: PaperRow): str
     return theirs.some((model) => usesOnly(manifest, model)) ? [] : [`Models: ${ours}, not ${theirs.join(" or ")}.`];
   }
   if (!models) return [`Models: ${ours}; the paper's model for this baseline is not recorded.`];
-  const [names, wanted] = [roles.map(({ name }) => name), Object.keys(models)];
-  const sameAgents = names.toSorted().join() === wanted.toSorted().join();
   const changed = roles
-    .filter(({ name, label }) => wanted.includes(name) && !isModel(label, models[name] as string))
+    .filter(({ name, label }) => Object.hasOwn(models, name) && !isModel(label, models[name] as string))
     .map(({ name, label }) => `${name} is ${label}, not ${models[name]}`);
-  return [
-    ...(sameAgents ? [] : [`Agents: ${names.join(", ")}, not ${wanted.join(", ")}.`]),
-    ...(changed.length > 0 ? [`Models: ${changed.join("; ")}.`] : []),
-  ];
+  return changed.length > 0 ? [`Models: ${changed.join("; ")}.`] : [];
+}
+
+function panelDeparture(
+  manifest: Manifest,
+  { models, agents = models && Object.keys(models) }: PaperRow,
+): string | false {
+  const names = speakers(manifest).map(({ name }) => name);
+  if (!agents || names.toSorted().join() === agents.toSorted().join()) return false;
+  return `Agents: ${names.join(", ")}, not ${agents.join(", ")}.`;
 }
 
 function retrievalDepartures(manifest: Manifest, { embedder, knowledge }: PaperRow): (string | false | undefined)[] {
@@ -96,6 +100,7 @@ export function departuresOf(
     return ours === theirs ? [] : [`${path}: ${ours}, not ${theirs}.`];
   });
   return [
+    panelDeparture(manifest, row),
     ...modelDepartures(manifest, row),
     ...retrievalDepartures(manifest, row),
     ...settings,

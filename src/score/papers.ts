@@ -15,6 +15,8 @@ const rowSchema = z.strictObject({
   figures: percentages.optional(),
   byModel: z.record(z.string(), percentages).optional(),
   models: z.record(z.string(), z.string()).optional(),
+  /** The panel, where `models` doesn't give it. */
+  agents: z.array(z.string()).optional(),
   embedder: z.string().optional(),
   knowledge: z.string().optional(),
   settings: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])).optional(),

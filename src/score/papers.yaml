@@ -96,7 +96,17 @@
   judge: GPT-4o
   columns: [pairAccuracy, bothVulnerable, bothBenign, reversed]
   rows:
-    - { method: MAVUL, presets: [mavul], byModel: { GPT-4o: [17.5, 5.5, 43.5, 33.5] } }
-    - { method: JitVul, presets: [jitvul], byModel: { GPT-4o: [3.5, 0.0, 81.0, 15.5] } }
+    - method: MAVUL
+      presets: [mavul]
+      agents: [analyst, architect]
+      byModel: { GPT-4o: [17.5, 5.5, 43.5, 33.5] }
+      settings: { mavul.maxRounds: 3, agents.analyst.tools: true }
+    - method: JitVul
+      presets: [jitvul]
+      byModel: { GPT-4o: [3.5, 0.0, 81.0, 15.5] }
+      settings: { agents.analyst.tools: true }
     - { method: GPTLens, presets: [gptlens], byModel: { GPT-4o: [13.5, 22.0, 43.0, 21.5] } }
-    - { method: VulTrial, presets: [vultrial], byModel: { GPT-4o: [8.0, 9.0, 65.5, 17.5] } }
+    - method: VulTrial
+      presets: [vultrial]
+      byModel: { GPT-4o: [8.0, 9.0, 65.5, 17.5] }
+      settings: { vultrial.maxRounds: 3 }

@@ -123,8 +123,8 @@ export function studyDocument(result: StudyResult): Document {
   const { name, variants, made, separately, paper } = result;
   const columns = [
     ...COLUMNS,
-    ...(variants.some(({ judged }) => judged) ? JUDGED_COLUMNS : []),
     ...paperColumns(result),
+    ...(variants.some(({ judged }) => judged) ? JUDGED_COLUMNS : []),
   ];
   const samples = variants.find(({ score }) => score)?.score?.samples;
   const size = samples?.pairs ? count(samples.pairs, "pair") : count(samples?.singles ?? 0, "function");

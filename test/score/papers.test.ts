@@ -10,6 +10,8 @@ const PAPER_MODELS = {
   abductive: "openrouter:deepseek/deepseek-chat-v3-0324",
 };
 
+const MAVUL_MODELS = { analyst: "openai:gpt-4o", architect: "openai:gpt-4o" };
+
 function manifestOf(formats: string[], config: object, models: object, leakGuard = false): Manifest {
   return {
     config,
@@ -47,7 +49,7 @@ it("quotes the run's own model where the paper has it, and otherwise all", () =>
 });
 
 it("says that MAVUL's figures were judged", () => {
-  const [paper] = papersFor(manifestOf(["jitvul"], { preset: "mavul" }, { analyst: "openai:gpt-4o" }), few);
+  const [paper] = papersFor(manifestOf(["jitvul"], { preset: "mavul" }, MAVUL_MODELS), few);
   expect(topics(paper?.departures)).toEqual(["Sample", "Scoring", "Prompts"]);
 });
 
@@ -56,8 +58,14 @@ it.each([
   ["ollama:phi4", ["Judge"]],
   ["cwe", ["Scoring"]],
 ])("compares the judge %s with MAVUL's", (judge, differences) => {
-  const [paper] = papersFor(manifestOf(["jitvul"], { preset: "mavul" }, { analyst: "openai:gpt-4o" }), few, judge);
+  const [paper] = papersFor(manifestOf(["jitvul"], { preset: "mavul" }, MAVUL_MODELS), few, judge);
   expect(topics(paper?.departures)).toEqual(["Sample", ...differences, "Prompts"]);
+});
+
+it("names the ablations of MAVUL", () => {
+  const config = { preset: "mavul", mavul: { maxRounds: 1 }, agents: { analyst: { tools: false } } };
+  const [paper] = papersFor(manifestOf(["jitvul"], config, { analyst: "openai:gpt-4o" }), few);
+  expect(topics(paper?.departures).slice(0, 3)).toEqual(["Agents", "mavul.maxRounds", "agents.analyst.tools"]);
 });
 
 it.each([[["sven"]], [["pairvul"]], [["primevul", "jitvul"]]])("has no figure for the debate on %j", (formats) => {
