@@ -50,9 +50,9 @@ test("study mavul sends no request twice, the judge's included", async () => {
 
   const result = await study("mavul", data, { ...options, model, models: { judge: { ...model, name: "judge" } } });
   const sent = service.requests.map(({ body }) => JSON.stringify(body));
-  // For each of 4 functions, the variants take 2, 4, 6, 5, 2 and 1 calls, and the two longest hold all the others.
-  expect(result).toMatchObject({ complete: true, made: { calls: 4 * 11 }, separately: { calls: 4 * 20 } });
-  expect([sent.length, new Set(sent).size]).toEqual([46, 46]);
+  // For each of 4 functions, the variants take 2, 5, 8, 5, 2 and 1 calls, and the two longest hold all the others.
+  expect(result).toMatchObject({ complete: true, made: { calls: 4 * 13 }, separately: { calls: 4 * 23 } });
+  expect([sent.length, new Set(sent).size]).toEqual([54, 54]);
   expect(result.variants.map(({ judged }) => judged?.errorRate.value)).toEqual(Array(6).fill(0.5));
   expect(result.variants[2]?.paperJudged).toMatchObject({ pairAccuracy: 0.175, errorRate: 0.604 });
   await replay(result.variants.at(-1)?.judged?.run as string);
