@@ -1,5 +1,7 @@
+import { isRecord } from "../../core/json.js";
 import { markdownOf } from "../findings/markdown.js";
 import { sarifOf } from "../findings/sarif.js";
+import { BUILT_IN } from "../kb/store.js";
 import type { Run } from "../run/run.js";
 import { type ScanDetails, type ScanResult, scanResultOf, scanStatus } from "../scan/result.js";
 import { scanText } from "../terminal/scan-text.js";
@@ -23,4 +25,13 @@ export function printScan(result: ScanResult, run: Run | undefined, format: Form
 
 export function printScanRun(run: Run, format: Format, session: Session): void {
   printScan(scanResultOf(run), run, format, session);
+}
+
+/** For a live scan only: a replay's knowledge is settled. */
+export function adviseOnStarterPairs({ manifest }: Run, session: Session): void {
+  const sources = isRecord(manifest.config?.knowledge) ? manifest.config.knowledge.pairs : undefined;
+  if (!Object.hasOwn(manifest.knowledge, "pairs") || String(sources) !== BUILT_IN.pairs) return;
+  session.status.print(
+    'Precedents came from the model-written starter pairs. For real ones, run "vulmoot kb fetch pairvul" and add --set knowledge.pairs=pairvul-knowledge.',
+  );
 }

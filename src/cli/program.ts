@@ -7,6 +7,7 @@ import { addCompare } from "./commands/compare.js";
 import { addDoctor } from "./commands/doctor.js";
 import { addEval } from "./commands/eval.js";
 import { addInit } from "./commands/init.js";
+import { addKb } from "./commands/kb.js";
 import { addReplay } from "./commands/replay.js";
 import { addScan } from "./commands/scan.js";
 import { addScore } from "./commands/score.js";
@@ -14,7 +15,19 @@ import { addStudy } from "./commands/study.js";
 import { Session } from "./session.js";
 
 /** Each declares its flags, and imports the library only when it runs, which keeps `--help` quick. */
-const COMMANDS = [addScan, addEval, addStudy, addScore, addCompare, addReplay, addInit, addDoctor, addBatch, addCache];
+const COMMANDS = [
+  addScan,
+  addEval,
+  addStudy,
+  addScore,
+  addCompare,
+  addReplay,
+  addKb,
+  addInit,
+  addDoctor,
+  addBatch,
+  addCache,
+];
 
 const EXIT_STATUSES = `
 Exit status:

@@ -18,6 +18,10 @@ export const datasetColumns: readonly string[] = [
   ...new Set(["vulnerable", "fixed", "code", "label", ...formats.flatMap(({ columns }) => columns), ...truthColumns]),
 ];
 
+export function fitsDataset(first: unknown): boolean {
+  return formats.some(({ fits }) => fits(first));
+}
+
 export function formatOf({ value, place }: PlacedRecord, path: string): Format {
   if (isVulRagKnowledge(value)) {
     throw new InputError(`${path}: it is Vul-RAG knowledge, not a dataset. Import it with "vulmoot kb import".`);

@@ -19,6 +19,8 @@ export interface DatasetFile {
 
 export interface ReadOptions {
   readonly notify: Notify;
+  /** Accept files whose every record is left out. */
+  readonly allowEmpty?: boolean;
   /** Called when a file has been read to its end. */
   readonly onFile?: ((file: DatasetFile) => void) | undefined;
   /** Called for each sound record that gives no sample, such as one in another language. */
@@ -79,7 +81,8 @@ export async function* readDatasets(paths: readonly string[], options: ReadOptio
     }
   }
   const counts = [...leftOut].map(([reason, count]) => `${count} ${reason}`).join("; ");
-  if (ids.size === 0) throw new InputError(`${paths.join(", ")}: every record was left out: ${counts}.`);
+  if (ids.size === 0 && !options.allowEmpty)
+    throw new InputError(`${paths.join(", ")}: every record was left out: ${counts}.`);
   if (counts) options.notify({ kind: "info", message: `Records left out: ${counts}.` });
   if (unchanged.length > 0) {
     const message = `Pairs with the same code in both halves: ${unchanged.length}, first at ${unchanged[0]}. They are kept.`;

@@ -13,7 +13,7 @@ async function* itemsIn(path: string): AsyncGenerator<PlacedRecord> {
 }
 
 /** Exports from tables write null where a field has no value. */
-function withoutNulls(value: unknown): unknown {
+export function withoutNulls(value: unknown): unknown {
   return isRecord(value) ? Object.fromEntries(Object.entries(value).filter(([, field]) => field !== null)) : value;
 }
 

@@ -16,6 +16,12 @@ function invalid(place: string, problem: string): InputError {
   return new InputError(`${place}: not valid JSON: ${problem}.`);
 }
 
+/** Python writes a bare NaN where a table has no value. */
+function parseRecord(text: string, place: string): unknown {
+  const nullForNaN = (token: string): string => (token === "NaN" ? "null" : token);
+  return parseJson(text.includes("NaN") ? text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|\bNaN\b/g, nullForNaN) : text, place);
+}
+
 /** Finds where the objects in a list or in a row begin and end, so that each is parsed alone and has its own line. */
 class Splitter {
   private inList = false;
@@ -52,7 +58,7 @@ class Splitter {
         marks.lastIndex = end;
       } else if (sign === "{") this.depth++;
       else if (sign === "}" && --this.depth === 0) {
-        yield { value: parseJson(this.text + line.slice(start, marks.lastIndex), this.place), place: this.place };
+        yield { value: parseRecord(this.text + line.slice(start, marks.lastIndex), this.place), place: this.place };
         this.text = "";
       }
     }

@@ -27,7 +27,10 @@ export function addScan(program: Command, session: Session): void {
     .option("--write-baseline <file>", "accept this scan's findings into a baseline file")
     .addOption(formatFlag("text", "json", "sarif", "markdown"));
   addRunFlags(command).action(async (paths: string[], { format, context, ...flags }: ScanFlags) => {
-    const [{ runScan }, { printScan }] = await Promise.all([import("../../scan/scan.js"), import("../print-scan.js")]);
+    const [{ runScan }, { adviseOnStarterPairs, printScan }] = await Promise.all([
+      import("../../scan/scan.js"),
+      import("../print-scan.js"),
+    ]);
     const stdin = paths.includes("-") ? await buffer(process.stdin) : undefined;
     const { result, run } = await runScan(paths, {
       ...runOptions(flags, session),
@@ -35,5 +38,6 @@ export function addScan(program: Command, session: Session): void {
       ...(!context && { context }),
     });
     printScan(result, run, format, session);
+    if (run) adviseOnStarterPairs(run, session);
   });
 }

@@ -4,6 +4,7 @@ import type { PlacedRecord } from "../../files/records.js";
 import { codeIn, cwesOf, textOf, truthOf } from "../cells.js";
 import type { Draft, Format } from "../format.js";
 import { halvesOf } from "../language.js";
+import type { Truth } from "../sample.js";
 
 /** Opens the older releases, `{cve: {item: [record]}}` and `{cve: [record]}`. Any other record passes as it is. */
 export async function* withoutCveNesting(records: AsyncIterable<PlacedRecord>): AsyncGenerator<PlacedRecord> {
@@ -28,20 +29,23 @@ export function isVulRagKnowledge(record: unknown): boolean {
   return hasField(record, "GPT_purpose", "GPT_analysis", "vulnerability_behavior");
 }
 
+/** The published per-CWE tables go by the CWE in the file's name, so it comes first. */
+export function filedTruthOf(record: unknown, fileName: string): Truth {
+  const truth = truthOf(record);
+  return { ...truth, cwe: cwesOf([/CWE[-_ ]?(\d+)/i.exec(fileName)?.[1], ...truth.cwe]) };
+}
+
 export const pairVul: Format = {
   name: "pairvul",
   columns: ["code_before_change", "code_after_change"],
   fits: (first) => hasField(first, "code_before_change", "code_after_change"),
   async *read(records, { fileName }): AsyncGenerator<Draft> {
-    // The published per-CWE tables go by the file's name.
-    const filed = /CWE[-_ ]?(\d+)/i.exec(fileName)?.[1];
     for await (const row of records) {
-      const truth = truthOf(row.value);
       yield {
         name: textOf(row.value, "id"),
         place: row.place,
         format: "pairvul",
-        truth: { ...truth, cwe: cwesOf([filed, ...truth.cwe]) },
+        truth: filedTruthOf(row.value, fileName),
         functions: halvesOf(row.value, codeIn(row, "code_before_change"), codeIn(row, "code_after_change")),
       };
     }
