@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { Ajv2020, type ValidateFunction } from "ajv/dist/2020.js";
 import { expect, test } from "vitest";
+import { toolSpecs } from "../../agents/tools.js";
 import { isRecord } from "../../core/json.js";
 import { createEmbedder } from "../../src/providers/embedders.js";
 import { providerNames } from "../../src/providers/settings.js";
@@ -40,6 +41,18 @@ test.each(services)("chat requests to %s follow the spec", async (provider) => {
     await model.complete(debate, call);
     expect(problems(validate, service.requests[0]?.body)).toEqual([]);
   }
+});
+
+test.each(["native", "text"] as const)("requests with %s tools follow the spec", async (tools) => {
+  const { model, service } = await modelOn(() => "ok", { provider: "openai", tools });
+  const toolCalls = [{ id: "a", name: "get_callers", arguments: '{"name":"f"}' }];
+  const exchange = [
+    { role: "assistant", content: "", toolCalls },
+    { role: "tool", content: "main", toolCallId: "a" },
+  ] as const;
+  await model.complete({ ...request, messages: [...request.messages, ...exchange], tools: toolSpecs }, call);
+  expect(problems(chatAndNoMore, service.requests[0]?.body)).toEqual([]);
+  expect(service.requests[0]?.body.tools !== undefined).toBe(tools === "native");
 });
 
 test("the validator rejects wrong requests", () => {

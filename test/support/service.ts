@@ -39,7 +39,8 @@ export interface Service {
 }
 
 function completion(content: string, { model, messages }: ServiceRequest["body"]): unknown {
-  const input = estimateTokens(messages);
+  // The content beside tool calls is null.
+  const input = estimateTokens(messages.map(({ role, content }) => ({ role, content: content ?? "" })));
   const output = Math.ceil(content.length / 4);
   return {
     id: "chatcmpl-test",
