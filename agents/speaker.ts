@@ -1,5 +1,5 @@
 import type { ChatMessage, ChatReply } from "../core/chat.js";
-import type { Opinion, SpokenTurn, Turn } from "../core/decision.js";
+import type { Opinion, Reference, Turn } from "../core/decision.js";
 import { InputError } from "../core/errors.js";
 import type { JsonObject } from "../core/json.js";
 import { attempt, type NodeConfig, scopeOf } from "../core/seam.js";
@@ -31,7 +31,7 @@ export interface Cue extends CodeInput {
   /** The log keeps one turn for each agent and round. */
   readonly round: number;
   /** Turns that it is shown, with their tool calls, through its persona's `debate` prompt. */
-  readonly heard?: readonly SpokenTurn[];
+  readonly heard?: readonly Turn[];
   /** Shown after them, as fenced JSON. */
   readonly exhibit?: unknown;
 }
@@ -46,6 +46,8 @@ export interface Speaker extends Agent {
 export function answerOf<Answer extends Gist>(turn: Turn | undefined): Answer | undefined {
   return (turn as { answer?: Answer } | undefined)?.answer;
 }
+
+const LEFT_OUT = "(Its output is left out for lack of room.)";
 
 const lowerCased = (object: object): Record<string, unknown> =>
   Object.fromEntries(Object.entries(object).map(([key, value]) => [key.toLowerCase(), value]));
@@ -64,13 +66,18 @@ function readShaped<Answer extends Gist>(shape: Shape<Answer>, reply: ChatReply)
   return new Set(answers.map(({ verdict }) => verdict)).size === 1 ? answers.at(-1) : undefined;
 }
 
-function transcriptOf({ heard = [], exhibit }: Cue): string {
-  const entries = heard.flatMap(({ agent, tools = [], opinion }) => [
-    ...tools.map(
-      ({ name, arguments: given, output }) => `${agent} used a tool:\n${quote(`${name} ${given}\n${output}`)}`,
-    ),
-    `${agent}:\n${quote(opinionText(opinion), "json")}`,
-  ]);
+/** What each tool call of a turn gave, as material that can be shed. */
+function outputsOf({ agent, round, tools = [] }: Turn): Reference[] {
+  return tools.map(({ output }, index) => ({ id: `tool:${agent}:${round}:${index + 1}`, text: output }));
+}
+
+function transcriptOf({ heard = [], exhibit }: Cue, kept: readonly Reference[]): string {
+  const entries = heard.flatMap((turn) => {
+    const outputs = outputsOf(turn).map(({ id }) => kept.find((output) => output.id === id)?.text ?? LEFT_OUT);
+    const uses = (turn.tools ?? []).map((use, index) => quote(`${use.name} ${use.arguments}\n${outputs[index]}`));
+    const said = turn.opinion ? [`${turn.agent}:\n${quote(opinionText(turn.opinion), "json")}`] : [];
+    return [...uses.map((use) => `${turn.agent} used a tool:\n${use}`), ...said];
+  });
   return [...entries, ...(exhibit === undefined ? [] : [quote(JSON.stringify(exhibit), "json")])].join("\n\n");
 }
 
@@ -82,19 +89,22 @@ export function createSpeaker(parts: AgentParts): Speaker {
     const { subject, hint } = scope;
     const { round } = cue;
     const inquiry = new Inquiry(scope, parts, round);
-    const peers = transcriptOf(cue);
-    const sequel = peers && `\n\n${fill(persona.debate, { peers, round: String(round) })}`;
-    // One user message, since some chat templates refuse two in a row.
-    const compose = (kept: Material): ChatMessage[] =>
-      openingMessages(persona, subject, kept, hint).map((message) =>
+    const compose = (kept: Material): ChatMessage[] => {
+      const peers = transcriptOf(cue, kept.olderOutput ?? []);
+      const sequel = peers && `\n\n${fill(persona.debate, { peers, round: String(round) })}`;
+      // One user message, since some chat templates refuse two in a row.
+      return openingMessages(persona, subject, kept, hint).map((message) =>
         message.role === "user" ? { ...message, content: message.content + sequel } : message,
       );
+    };
     const context = parts.context === false ? [] : contextReferences(subject);
+    const olderOutput = (cue.heard ?? []).flatMap(outputsOf).reverse();
     const format = { name: shape.name, schema: strictObject(shape.keys) };
     let shed: string[] = [];
     const { value: answer, failure } = await attempt(() =>
-      sendFitting(model, { knowledge: [], context }, compose, (messages, kept) => {
-        shed = context.slice(kept.context.length).map(({ id }) => id);
+      sendFitting(model, { knowledge: [], context, olderOutput }, compose, (messages, kept) => {
+        const shown = new Set([...kept.context, ...(kept.olderOutput ?? [])]);
+        shed = [...context, ...olderOutput].filter((one) => !shown.has(one)).map(({ id }) => id);
         return inquiry.ask({ messages, format }, (reply) => readShaped(shape, reply));
       }),
     );

@@ -58,7 +58,7 @@ export function createMavulGraph(options: MavulOptions): ReviewGraph<"analyse" |
 
   async function review({ turns, ...state }: Review, config: NodeConfig): Promise<{ turns: Turn[] }> {
     const shape = feedbackOn(turns.at(-1) as SpokenTurn);
-    const cue = { ...state, round: lastRound(turns), heard: turns.filter(isSpoken) };
+    const cue = { ...state, round: lastRound(turns), heard: turns };
     return { turns: [await (architect as Speaker).speak(shape, cue, config)] };
   }
 

@@ -35,8 +35,11 @@ export type ReviewGraph<Node extends string> = StateGraph<
 /** LangGraph's own limit, which is left free for the nodes that a user adds. */
 const SPARE_STEPS = 25;
 
-/** A graph whose plain `compile()` allows `steps` more steps than LangGraph would. */
-export function reviewGraph(steps: number): ReviewGraph<never> {
+/** An empty graph over `ReviewState`, whose plain `compile()` allows `steps` more steps than LangGraph's 25. */
+export function reviewGraph(steps = 0): ReviewGraph<never> {
+  if (!Number.isSafeInteger(steps) || steps < 0) {
+    throw new InputError(`steps must be a whole number from 0 up, not ${steps}.`);
+  }
   const graph = new StateGraph(ReviewState);
   const compile = graph.compile.bind(graph);
   graph.compile = ((options) => compile(options).withConfig({ recursionLimit: steps + SPARE_STEPS })) as typeof compile;

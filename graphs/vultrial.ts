@@ -95,7 +95,7 @@ export function createVulTrialGraph(
     (speaker: Speaker, shape: Shape, opens = false) =>
     async ({ turns: earlier, ...state }: Review, config: NodeConfig): Promise<{ turns: Turn[] }> => {
       const turns = opens ? [] : earlier;
-      const cue = { ...state, round: roundsHeld(turns), heard: turns.filter(isSpoken) };
+      const cue = { ...state, round: roundsHeld(turns), heard: turns };
       return { turns: [await speaker.speak(shape, cue, config)] };
     };
 

@@ -16,7 +16,7 @@ import {
 } from "./layers.js";
 import { resolvePaths } from "./places.js";
 import { type Config, configSchema } from "./schema.js";
-import { type Reach, untrustedReaches } from "./trust.js";
+import { demandTrust, type Reach, untrustedReaches } from "./trust.js";
 import { type ConfigVariant, type Stack, vary } from "./variant.js";
 
 export const CONFIG_FILE = "vulmoot.config.yaml";
@@ -103,9 +103,7 @@ export async function loadConfig(sources: ConfigSources): Promise<LoadedConfig> 
   const strangers = layers.filter(({ confinedTo }) => confinedTo !== undefined);
   const trusted = sources.layers.filter((layer) => !strangers.includes(layer));
   const own = strangers.length > 0 ? (await stack({ ...sources, stored: undefined, layers: trusted })).draft : draft;
-  return {
-    config,
-    originOf: (...path) => originOf(layers, path),
-    untrusted: strangers.flatMap((stranger) => untrustedReaches(config, own, stranger)),
-  };
+  const untrusted = strangers.flatMap((stranger) => untrustedReaches(config, own, stranger));
+  demandTrust(untrusted, "protocol");
+  return { config, originOf: (...path) => originOf(layers, path), untrusted };
 }

@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { isRecord } from "../../core/json.js";
 
-/** Whether a persona, strategy or knowledge source is a file, and not the name of a built-in or imported one. */
+/** Whether a protocol, persona, strategy or knowledge source is a file, and not the name of a built-in or imported one. */
 export function isPath(value: unknown): value is string {
   return typeof value === "string" && /[./\\]/.test(value);
 }
@@ -22,6 +22,7 @@ export function mapPaths(config: Record<string, unknown>, visit: Visit): void {
     const one = (value: unknown): unknown => (test(value) ? visit(`${prefix}.${key}`, value) : value);
     owner[key] = Array.isArray(owner[key]) ? owner[key].map(one) : one(owner[key]);
   };
+  if (isPath(config.protocol)) config.protocol = visit("protocol", config.protocol);
   for (const [name, agent] of members(config.agents)) {
     for (const key of ["persona", "strategy"]) map(agent, `agents.${name}`, key, isPath);
   }

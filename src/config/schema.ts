@@ -2,7 +2,9 @@ import { z } from "zod";
 import { personaSchema } from "../../agents/persona.js";
 import { normalizeCwe } from "../../core/cwe.js";
 import { deadlockRuleNames } from "../../graphs/deadlock.js";
+import { suggestion } from "../files/validate.js";
 import { embeddingSettingsSchema, modelSettingsSchema } from "../providers/settings.js";
+import { isPath } from "./places.js";
 
 const name = z.string().regex(/^\p{L}[\p{L}\p{N}_-]*$/u, "a name is a letter, then letters, digits, - or _");
 const text = z.string().min(1);
@@ -47,12 +49,20 @@ const hint = z.union([z.string(), z.int()]).transform((value, context) => {
 
 export const protocolNames = ["debate", "mavul", "gptlens", "vultrial"] as const;
 
+/** A run stores a module as `module:NAME:DIGEST`. */
+const protocol = text.meta({ examples: [...protocolNames] }).superRefine((value: string, context) => {
+  if (protocolNames.some((name) => name === value) || /^module:.+:[\da-f]+$/.test(value) || isPath(value)) return;
+  context.addIssue(
+    `no protocol is named ${JSON.stringify(value)}. ${suggestion(value, protocolNames)} Or name a module, such as ./protocol.mjs`,
+  );
+});
+
 const threeRounds = z.int().min(1).max(1000).default(3);
 
 export const configSchema = z.strictObject({
   $schema: z.string().optional(),
   preset: text.optional().describe("The preset that the other keys are merged over. Default: default."),
-  protocol: z.enum(protocolNames).default("debate").describe("Who speaks when, and who decides."),
+  protocol: protocol.default("debate").describe("Who speaks when, and who decides: a name, or a module of your own."),
   models: z
     .record(name, modelSettingsSchema)
     .default({})

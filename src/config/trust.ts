@@ -49,7 +49,7 @@ function actionsOf(config: Draft, folder: string): [string, string][] {
     }
   });
   mapPaths(structuredClone(config), (key, path) => {
-    if (key.endsWith(".strategy")) actions.push([key, `load the module ${path}`]);
+    if (key === "protocol" || key.endsWith(".strategy")) actions.push([key, `load the module ${path}`]);
     else if (!isInside(folder, path)) actions.push([key, `read ${path}, outside its folder`]);
     return path;
   });

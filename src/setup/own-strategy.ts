@@ -1,13 +1,10 @@
-import { parse } from "node:path";
-import { pathToFileURL } from "node:url";
 import { z } from "zod";
 import type { Strategy } from "../../agents/strategies.js";
 import { InputError } from "../../core/errors.js";
-import { digest } from "../../core/json.js";
 import { pairSchema } from "../../knowledge-bases/entries.js";
-import { readTextFile } from "../files/read.js";
 import { validate } from "../files/validate.js";
 import { SUPPLIED_STRATEGY } from "./options.js";
+import { importFunction } from "./own-module.js";
 
 const briefingSchema = z.strictObject({
   references: z.array(z.object({ id: z.string().min(1), text: z.string() })),
@@ -30,21 +27,9 @@ export function checkedStrategy(strategy: Strategy, place: string): Strategy {
   return Object.assign(checked, { mostCalls });
 }
 
-/**
- * Loads a module, which the caller has found to be trusted. A run stores the `mark` in place of the path: it changes
- * with the file's text, not with its folder, and nothing can be loaded by it.
- */
 export async function importStrategy(path: string, place: string): Promise<{ strategy: Strategy; mark: string }> {
-  const hash = digest(await readTextFile(path)).slice(0, 16);
-  // The query keeps a long-lived process from running an earlier text under the new digest.
-  const module: { default?: unknown } = await import(`${pathToFileURL(path).href}?${hash}`).catch((cause: unknown) => {
-    throw new InputError(`${place}: ${path} could not be loaded: ${String(cause).split("\n")[0]}`, { cause });
-  });
-  if (typeof module.default !== "function") {
-    throw new InputError(`${place}: the default export of ${path} must be a function.`);
-  }
-  const name = parse(path).name.replace(/[^\p{L}\p{N}_-]/gu, "-");
-  return { strategy: module.default as Strategy, mark: `module:${name}:${hash}` };
+  const { exported, mark } = await importFunction(path, place);
+  return { strategy: exported as Strategy, mark };
 }
 
 /** Says what is needed, if `source` is what a run stores for a user's strategy. */

@@ -3,9 +3,10 @@ import { createReporter } from "../../agents/reporter.js";
 import { createSpeaker } from "../../agents/speaker.js";
 import type { NodeConfig } from "../../core/seam.js";
 import type { CodeInput } from "../../core/subject.js";
-import { type Config, storedRoleSchema } from "../config/schema.js";
+import { type Config, protocolNames, storedRoleSchema } from "../config/schema.js";
 import { validate } from "../files/validate.js";
 import type { Cast, Role } from "./cast.js";
+import { ownGraph } from "./own-protocol.js";
 import { Seats } from "./seats.js";
 import type { StrategyCall } from "./strategies.js";
 
@@ -114,7 +115,7 @@ async function vultrial(cast: Cast): Promise<Protocol> {
   };
 }
 
-const PROTOCOLS: Record<Config["protocol"], (cast: Cast, purpose: Purpose) => Promise<Protocol>> = {
+const PROTOCOLS: Record<(typeof protocolNames)[number], (cast: Cast, purpose: Purpose) => Promise<Protocol>> = {
   debate,
   mavul,
   gptlens,
@@ -122,6 +123,7 @@ const PROTOCOLS: Record<Config["protocol"], (cast: Cast, purpose: Purpose) => Pr
 };
 
 /** The graph of the config's protocol. LangGraph is loaded only here, as commands that run no graph don't need it. */
-export function buildProtocol(cast: Cast, purpose: Purpose): Promise<Protocol> {
-  return PROTOCOLS[cast.config.protocol](cast, purpose);
+export async function buildProtocol(cast: Cast, purpose: Purpose): Promise<Protocol> {
+  const name = protocolNames.find((name) => name === cast.config.protocol);
+  return name ? PROTOCOLS[name](cast, purpose) : { graph: await ownGraph<ReviewRunnable>(cast) };
 }

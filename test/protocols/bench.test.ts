@@ -2,9 +2,10 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { importBatch } from "../../src/engine/batch-import.js";
-import { type EvalOptions, evaluate, loadRun, replay, scan } from "../../src/index.js";
+import { createPanel, type EvalOptions, evaluate, loadRun, replay, scan } from "../../src/index.js";
 import { paidService } from "../engine/paid.js";
 import { before, fileWith, jsonLines, pairsFile } from "../evaluate/benchmarks.js";
+import { ROOT } from "../support/command.js";
 import { folderWith } from "../support/files.js";
 import { anyRole } from "./replies.js";
 
@@ -27,21 +28,29 @@ async function contentOf(folder: string): Promise<unknown> {
   return [[...run.decisions()], [...run.turns()]];
 }
 
+const config = `${ROOT}examples/own-protocol/vulmoot.config.yaml`;
+
+/** With the mean number of calls for a function. */
 const PROTOCOLS: [name: string, calls: number, options: EvalOptions][] = [
   ["default", 3, {}],
   ["mavul", 4, { preset: "mavul" }],
   ["jitvul", 1, { preset: "jitvul" }],
   ["gptlens", 3, { preset: "gptlens" }],
   ["vultrial", 7, { preset: "vultrial" }],
+  ["a protocol module", 1.5, { config }],
+  ["a graph of one's own", 1.5, { config }],
 ];
 
 test.each(PROTOCOLS)(
   "%s goes through eval, replay, cache, resume, batch and scan",
-  async (_, each, options) => {
+  async (name, each, options) => {
     const { service, model } = await paidService(anyRole);
     const dataset = pairsFile(2);
     const calls = 4 * each;
-    const common = { ...options, model, notify: () => {} };
+    const { default: appeal } = await import(`${ROOT}examples/own-protocol/appeal.mjs`);
+    const [screener, sceptic] = await createPanel({ ...options, model });
+    const graph = options.config ? appeal({ screener, sceptic }).compile() : undefined;
+    const common = { ...(name.includes("graph") ? { graph } : { ...options, model }), notify: () => {} };
     const run = async (more: EvalOptions = {}) => {
       const out = more.out ?? join(folderWith(), "run");
       const result = await evaluate(dataset, { ...common, out, ...more });
@@ -51,7 +60,7 @@ test.each(PROTOCOLS)(
     const live = await run();
     expect(live).toMatchObject({ sent: calls, result: { pairs: { total: 2, correct: 2 } } });
     const content = await contentOf(live.out);
-    expect([...(await replay(live.out)).turns()]).toHaveLength(calls);
+    expect([...(await replay(live.out, { graph })).turns()]).toHaveLength(calls);
 
     const cached = await run();
     expect([cached.sent, await contentOf(cached.out)]).toEqual([0, content]);

@@ -7,7 +7,7 @@ export function score(number: number, correctness: number, severity: number, pro
   return { finding: number, explanation: "Checked.", correctness, severity, profitability };
 }
 
-/** Plays any role by what its prompt asks for. It is right about `pairsFile`, though in MAVUL only after an objection. */
+/** Plays any role by what its prompt asks for. It is right about `pairsFile`, and the architect objects once. */
 export function anyRole({ body: { messages } }: Pick<ServiceRequest, "body">): string {
   const asks = (key: string): boolean => messages[0]?.content.includes(`"${key}"`) ?? false;
   const said = (text: string): boolean => messages.some(({ content }) => content.includes(text));
@@ -16,6 +16,7 @@ export function anyRole({ body: { messages } }: Pick<ServiceRequest, "body">): s
   if (asks("findings")) return JSON.stringify({ explanation: "Read it.", findings: [finding] });
   if (asks("scores")) return JSON.stringify({ scores: [1, 2].map((n) => score(n, flawed ? 9 : 1, 5, 5)) });
   if (asks("rulings")) return JSON.stringify({ rulings: [{ ...upheld, decision: flawed ? "valid" : "invalid" }] });
+  if (asks("upheld")) return JSON.stringify({ reason: "It is reachable.", upheld: flawed });
   if (asks("settled")) return JSON.stringify({ ...opinion, settled: said("moderator:") });
   if (asks("agrees")) return JSON.stringify({ ...opinion, agrees: said("Objection"), check: "The index." });
   return JSON.stringify(opinion);

@@ -1,0 +1,38 @@
+import { createSpeaker } from "../../agents/speaker.js";
+import { InputError } from "../../core/errors.js";
+import { isRecord } from "../../core/json.js";
+import { isPath } from "../config/places.js";
+import type { Cast } from "./cast.js";
+import { importFunction } from "./own-module.js";
+
+/** The graph that a user's module makes of the config's agents. Loading the config has checked that it is trusted. */
+export async function ownGraph<Runnable>(cast: Cast): Promise<Runnable> {
+  const path = cast.config.protocol;
+  if (!isPath(path as unknown)) {
+    throw new InputError(
+      `protocol: the run used the module ${path.split(":")[1]}, and a run holds no code. Pass --config with the config that names it.`,
+    );
+  }
+  const { exported, mark } = await importFunction(path, "protocol");
+  cast.config.protocol = mark;
+  const agents = Object.fromEntries((await cast.agents()).map((role) => [role.name, createSpeaker(role)]));
+  // A missing agent would otherwise come to light only when its turn came, after others' calls were paid for.
+  const checked = new Proxy(agents, {
+    get(_, name) {
+      if (typeof name !== "string" || name in agents) return Reflect.get(agents, name);
+      throw new InputError(`agents has no ${name}, only ${Object.keys(agents).join(", ")}.`);
+    },
+  });
+  let graph: unknown;
+  try {
+    const made = await exported(checked);
+    graph = isRecord(made) && typeof made.compile === "function" ? made.compile() : made;
+  } catch (cause) {
+    const message = cause instanceof Error ? cause.message : String(cause);
+    throw new InputError(`protocol: ${path} could not build its graph: ${message.split("\n")[0]}`, { cause });
+  }
+  if (!isRecord(graph) || typeof graph.invoke !== "function") {
+    throw new InputError(`protocol: the default export of ${path} must return a graph.`);
+  }
+  return graph as Runnable;
+}
