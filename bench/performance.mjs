@@ -1,0 +1,53 @@
+// Measures the targets of docs/performance.md: VULMOOT_DATA=FOLDER npm run bench -- [PART...] [--runs N] [--pairs N]
+// The table goes to standard output, and each single measurement to standard error as it is taken.
+import { mkdtempSync, rmSync } from "node:fs";
+import { cpus, loadavg, tmpdir } from "node:os";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+
+const PARTS = ["debate", "search", "memory", "help", "size"];
+const NEED_DATA = ["debate", "search", "memory"];
+
+function refuse(message) {
+  console.error(`${message}\nUsage: npm run bench -- [${PARTS.join("|")}]... [--runs N] [--pairs N]`);
+  process.exit(2);
+}
+
+function readArguments() {
+  const options = { runs: { type: "string", default: "3" }, pairs: { type: "string" } };
+  try {
+    return parseArgs({ options, allowPositionals: true });
+  } catch (error) {
+    return refuse(error.message);
+  }
+}
+
+const { values, positionals } = readArguments();
+const parts = positionals.length > 0 ? positionals : PARTS;
+const data = process.env.VULMOOT_DATA;
+for (const part of parts) if (!PARTS.includes(part)) refuse(`There is no part named ${part}.`);
+for (const [flag, value] of Object.entries(values))
+  if (!/^[1-9]\d*$/.test(value)) refuse(`--${flag} must be a whole number from 1 up.`);
+if (!data && parts.some((part) => NEED_DATA.includes(part))) refuse("Set VULMOOT_DATA to a folder that holds pairvul.");
+
+const scratch = mkdtempSync(join(tmpdir(), "vulmoot-bench-"));
+process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(3));
+
+const rows = [];
+for (const part of parts) {
+  console.error(`${part}: load average ${loadavg()[0].toFixed(1)}`);
+  const { measure } = await import(`./parts/${part}.mjs`);
+  const folder = mkdtempSync(join(scratch, part));
+  rows.push(...(await measure({ data, folder, runs: Number(values.runs), pairs: Number(values.pairs) || undefined })));
+  rmSync(folder, { recursive: true });
+}
+
+const isMissed = ({ value, most }) => most !== undefined && !(value <= most);
+console.log(`${cpus().length} cores of ${cpus()[0].model}, Node ${process.version}\n`);
+console.log("| Measure | Result | At most | | From |\n| --- | --- | --- | --- | --- |");
+for (const row of rows) {
+  const verdict = row.most === undefined ? "" : isMissed(row) ? "missed" : "met";
+  console.log(`| ${row.name} | ${row.value.toPrecision(3)} | ${row.most ?? ""} | ${verdict} | ${row.from} |`);
+}
+process.exitCode = rows.some(isMissed) ? 1 : 0;

@@ -1,0 +1,23 @@
+// The `vulmoot eval` that the benchmark measures.
+import { writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { COMMAND, measured } from "./processes.mjs";
+
+export const IN_FLIGHT = 32;
+
+/** Imports PairVul's training pairs and writes the config. Gives the arguments that evaluate a dataset into `out`. */
+export async function prepareEvaluation({ data, folder }, url) {
+  const training = resolve(data, "pairvul", "train");
+  await measured("kb import", [COMMAND, "kb", "import", training, "--name", "pairvul"], folder);
+  const model = (name) => ({ provider: "openai-compatible", baseUrl: url, name });
+  const config = {
+    models: { default: model("gpt-4o"), claude: model("claude"), qwen: model("qwen") },
+    agents: { inductive: { model: "claude" }, abductive: { model: "qwen" } },
+    knowledge: { pairs: "pairvul" },
+    retrieval: { mode: "lexical" },
+  };
+  const path = join(folder, "config.json");
+  writeFileSync(path, JSON.stringify(config));
+  const flags = ["--config", path, "--concurrency", String(IN_FLIGHT), "--format", "json"];
+  return (dataset, out) => [COMMAND, "eval", dataset, "--out", out, ...flags];
+}
