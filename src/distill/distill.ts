@@ -7,7 +7,7 @@ import type { Pair } from "../../knowledge-bases/entries.js";
 import { checkNumber, type RunOptions } from "../engine/options.js";
 import { estimateRun, startRun, type Work } from "../engine/start.js";
 import { lowest } from "../eval/select.js";
-import { checkBaseName, describeBase, hasBase, readBase, writeBase } from "../kb/store.js";
+import { changingBases, checkBaseName, describeBase, hasBase, readBase, writeBase } from "../kb/store.js";
 import { type Item, MANIFEST_FILE } from "../run/format.js";
 import { notRun, openRun, type Run } from "../run/run.js";
 import { notifyOnStandardError } from "../terminal/status.js";
@@ -92,6 +92,6 @@ export async function distill(sources: string | readonly string[], options: Dist
     return { run: null, name, pairs: unfinished.length, lessons: 0, unfinished, estimate };
   }
   const run = await startRun(work, runOptions);
-  await store(run, named, options, notify);
+  await changingBases(() => store(run, named, options, notify));
   return distillResultOf(run);
 }

@@ -1,5 +1,5 @@
 import { weaknesses } from "../../knowledge-bases/weaknesses.js";
-import { hasBase, readBase } from "../kb/store.js";
+import { loadCatalogue } from "../kb/catalogue.js";
 
 /** CWE-120 is two steps below CWE-119. A third step reaches pillars such as CWE-664, which cover most flaws. */
 const NEAR_STEPS = 2;
@@ -65,7 +65,7 @@ export async function loadKinship(): Promise<Kinship> {
     table.filter(({ members }) => members.includes(id)).map(({ id }) => id);
   const entries = new Map<string, Entry>();
   for (const entry of table) entries.set(entry.id, { ...entry, categories: categoriesOf(entry.id) });
-  for (const entry of hasBase("cwe") ? (await readBase("cwe", "weaknesses")).entries : [])
+  for (const entry of (await loadCatalogue()).values())
     entries.set(entry.id, { ...entry, categories: [...entry.categories, ...categoriesOf(entry.id)] });
   return new Kinship(entries);
 }

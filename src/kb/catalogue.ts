@@ -1,9 +1,11 @@
-import { InputError } from "../../core/errors.js";
 import { hasBase, readBase } from "./store.js";
 import type { Weakness } from "./weakness.js";
 
-/** The imported CWE catalogue, by id (`CWE-416`). */
-export async function loadCatalogue(name = "cwe"): Promise<ReadonlyMap<string, Weakness>> {
-  if (!hasBase(name)) throw new InputError('The CWE catalogue is not imported. Run "vulmoot kb fetch cwe".');
-  return new Map((await readBase(name, "weaknesses")).entries.map((weakness) => [weakness.id, weakness]));
+/** The base that the CWE catalogue is imported as, and looked for under. */
+export const CATALOGUE = "cwe";
+
+/** The imported CWE catalogue, by id (`CWE-416`). It is empty if none was imported. */
+export async function loadCatalogue(): Promise<ReadonlyMap<string, Weakness>> {
+  const entries = hasBase(CATALOGUE) ? (await readBase(CATALOGUE, "weaknesses")).entries : [];
+  return new Map(entries.map((weakness) => [weakness.id, weakness]));
 }

@@ -2,9 +2,20 @@ import { basename, parse, resolve } from "node:path";
 import { InputError } from "../../core/errors.js";
 import type { Notify } from "../../core/notices.js";
 import { datasetFiles, isTestData } from "../datasets/paths.js";
+import { CATALOGUE } from "./catalogue.js";
 import { createCollection } from "./merge.js";
 import { entriesIn, type Found, knowledgeFiles, type LeaveOut } from "./readers/file.js";
-import { type BaseInfo, type BaseKind, BUILT_IN, checkBaseName, hasBase, readBase, writeBase } from "./store.js";
+import {
+  type BaseHeader,
+  type BaseInfo,
+  type BaseKind,
+  BUILT_IN,
+  changingBases,
+  checkBaseName,
+  hasBase,
+  readBase,
+  writeBase,
+} from "./store.js";
 
 export interface ImportOptions {
   /** Unless set, the name of the first path, or `cwe` for the catalogue. */
@@ -27,12 +38,12 @@ export interface ImportResult extends BaseInfo {
 const REASONS = { duplicate: "duplicate", conflict: "another entry has its id" } as const;
 
 function defaultName(path: string, kind: BaseKind): string {
-  if (kind === "weaknesses") return "cwe";
+  if (kind === "weaknesses") return CATALOGUE;
   const words = parse(resolve(path))
     .name.toLowerCase()
     .match(/[a-z0-9]+/g);
   const name = words?.join("-").slice(0, 64) ?? kind;
-  return Object.values<string>(BUILT_IN).includes(name) ? `${name}-imported` : name;
+  return [...Object.values(BUILT_IN), CATALOGUE].includes(name) ? `${name}-imported` : name;
 }
 
 type Filed = Found & { readonly file: string };
@@ -65,6 +76,30 @@ async function readAll(files: readonly string[], leaveOut: LeaveOut): Promise<Fi
   return withCategories(found);
 }
 
+async function addTo(
+  { name, kind }: BaseHeader,
+  found: readonly Filed[],
+  options: ImportOptions,
+  leaveOut: LeaveOut,
+): Promise<BaseInfo & { readonly added: number }> {
+  const before = hasBase(name) && !options.replace ? await readBase(name, kind) : undefined;
+  const collection = createCollection(kind);
+  for (const entry of before?.entries ?? []) collection.add(entry);
+  const kept = collection.entries.length;
+  const [sources, licences] = [new Set(before?.sources), new Set(before?.licences)];
+  for (const { entry, file } of found) {
+    const source = entry.source ?? (options.source?.trim() || basename(file));
+    const licence = entry.licence ?? (options.licence?.trim() || undefined);
+    const outcome = collection.add({ ...entry, source, licence });
+    if (outcome !== "added") leaveOut(`${file}, ${entry.id}`, REASONS[outcome]);
+    if (outcome === "conflict") continue;
+    sources.add(source);
+    if (licence) licences.add(licence);
+  }
+  const base = await writeBase({ name, kind, sources: [...sources], licences: [...licences] }, collection.entries);
+  return { ...base, added: base.size - kept };
+}
+
 /** Reads files and folders into a stored base. Nothing is written unless every file can be read. */
 export async function importKnowledge(paths: readonly string[], options: ImportOptions = {}): Promise<ImportResult> {
   if (options.name !== undefined) checkBaseName(options.name);
@@ -81,25 +116,11 @@ export async function importKnowledge(paths: readonly string[], options: ImportO
     throw new InputError(`${paths.join(", ")}: there is nothing to import.${counts.join("")}`);
   }
   const name = options.name ?? defaultName(paths[0] as string, kind);
-  const before = hasBase(name) && !options.replace ? await readBase(name, kind) : undefined;
-  const collection = createCollection(kind);
-  for (const entry of before?.entries ?? []) collection.add(entry);
-  const kept = collection.entries.length;
-  const [sources, licences] = [new Set(before?.sources), new Set(before?.licences)];
-  for (const { entry, file } of found) {
-    const source = entry.source ?? (options.source?.trim() || basename(file));
-    const licence = entry.licence ?? (options.licence?.trim() || undefined);
-    const outcome = collection.add({ ...entry, source, licence });
-    if (outcome !== "added") leaveOut(`${file}, ${entry.id}`, REASONS[outcome]);
-    if (outcome === "conflict") continue;
-    sources.add(source);
-    if (licence) licences.add(licence);
-  }
-  const base = await writeBase({ name, kind, sources: [...sources], licences: [...licences] }, collection.entries);
+  const base = await changingBases(() => addTo({ name, kind }, found, options, leaveOut));
   const test = kind === "pairs" && files.find(isTestData);
   if (test) {
     const message = `${test} looks like a test set. Scores on it mean little with "${name}" as knowledge.`;
     options.notify?.({ kind: "warning", message });
   }
-  return { ...base, read: found.length, added: base.size - kept, leftOut: [...reasons.values()] };
+  return { ...base, read: found.length, leftOut: [...reasons.values()] };
 }

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { readdir, rm } from "node:fs/promises";
+import { mkdir, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
 import { writeFileAtomic } from "../../core/atomic-file.js";
@@ -10,6 +10,7 @@ import { type Pair, pairSchema, type Rule, ruleSchema } from "../../knowledge-ba
 import { systemReason, textLinesIn } from "../files/read.js";
 import { parseJson } from "../files/structured.js";
 import { suggestion, validate } from "../files/validate.js";
+import { waitForLock } from "../run/lock.js";
 import { type Weakness, weaknessSchema } from "./weakness.js";
 
 const FORMAT = "vulmoot-knowledge";
@@ -136,6 +137,17 @@ export async function readBase<Kind extends BaseKind>(name: string, kind: Kind):
   return { ...info, kind, size: entries.length, entries };
 }
 
+/** Runs `change` while nothing else changes a base, so that what it has read still holds when it writes. */
+export async function changingBases<Result>(change: () => Promise<Result>): Promise<Result> {
+  const folder = basesFolder();
+  const release = await mkdir(folder, { recursive: true })
+    .then(() => waitForLock(folder))
+    .catch((cause: unknown) => {
+      throw cause instanceof InputError ? cause : new InputError(`${folder}: ${systemReason(cause)}.`, { cause });
+    });
+  return change().finally(release);
+}
+
 /** Stores a base in place of any of that name. A reader sees the old base or the new one, never a part. */
 export async function writeBase<Kind extends BaseKind>(
   { name, kind, sources = [], licences = [] }: BaseHeader<Kind>,
@@ -173,7 +185,8 @@ export async function listBases(notify?: Notify): Promise<BaseInfo[]> {
 export async function removeBase(name: string): Promise<void> {
   checkBaseName(name);
   await demandBase(name);
-  await rm(pathOf(name)).catch((cause: unknown) => {
+  await changingBases(() => rm(pathOf(name))).catch((cause: unknown) => {
+    if (cause instanceof InputError) throw cause;
     throw new InputError(`${pathOf(name)}: ${systemReason(cause)}.`, { cause });
   });
 }

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, InputError } from "../../core/errors.js";
 import { digest } from "../../core/json.js";
 
@@ -35,23 +36,24 @@ function isRunning(pid: number, start: string): boolean {
   return (startOf(pid) ?? start) === start;
 }
 
+type Attempt = { readonly release: () => void } | { readonly pid: string; readonly remote: boolean };
+
 /**
- * Makes this process the only writer of a run, and gives the function that lets go. Each contender leaves its own
- * file and then looks for others', so two that start together can't both win. A dead holder's lock is removed.
+ * Gives the function that lets go, or else the holder. Each contender leaves its own file and then looks for others',
+ * so two that start together can't both win. A dead holder's lock is removed.
  */
-export function lockRun(folder: string): () => void {
+function tryLock(folder: string): Attempt {
   const machine = digest(hostname()).slice(0, 8);
   const own = `lock-${machine}-${process.pid}-${startOf(process.pid) ?? 0}-${randomUUID()}`;
   writeFileSync(join(folder, own), "", { flag: "wx" });
   const release = (): void => rmSync(join(folder, own), { force: true });
   for (const name of readdirSync(folder)) {
-    const [, host, pid, start = ""] = LOCK_NAME.exec(name) ?? [];
+    const [, host, pid = "", start = ""] = LOCK_NAME.exec(name) ?? [];
     if (!host || name === own) continue;
     const age = Date.now() - (statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0);
     if (host === machine ? isRunning(Number(pid), start) : age < LAPSE_MS) {
       release();
-      const where = host === machine ? "" : " on another machine, or was less than a minute ago";
-      throw new InputError(`${folder}: process ${pid} is writing this run${where}. Wait for it, or use another --out.`);
+      return { pid, remote: host !== machine };
     }
     rmSync(join(folder, name), { force: true });
   }
@@ -62,8 +64,33 @@ export function lockRun(folder: string): () => void {
       // The folder is gone or read-only, which the next write to the log will report.
     }
   }, HEARTBEAT_MS).unref();
-  return () => {
-    clearInterval(heartbeat);
-    release();
+  return {
+    release: () => {
+      clearInterval(heartbeat);
+      release();
+    },
   };
+}
+
+/** Makes this process the only writer of a run, and gives the function that lets go. */
+export function lockRun(folder: string): () => void {
+  const attempt = tryLock(folder);
+  if ("release" in attempt) return attempt.release;
+  const where = attempt.remote ? " on another machine, or was less than a minute ago" : "";
+  throw new InputError(
+    `${folder}: process ${attempt.pid} is writing this run${where}. Wait for it, or use another --out.`,
+  );
+}
+
+/** The same for a folder that is held only briefly, so that it is worth waiting for. */
+export async function waitForLock(folder: string): Promise<() => void> {
+  const deadline = Date.now() + 2 * LAPSE_MS;
+  for (;;) {
+    const attempt = tryLock(folder);
+    if ("release" in attempt) return attempt.release;
+    if (Date.now() > deadline)
+      throw new InputError(`${folder}: process ${attempt.pid} is still writing there. Try again when it has ended.`);
+    // Two that start together both step back, and must not return together.
+    await sleep(20 + Math.random() * 100);
+  }
 }

@@ -108,3 +108,15 @@ it("tells a scan on the starter pairs how to get real ones, but not its replay o
     expect(stderr).not.toContain("kb fetch");
   }
 });
+
+it("loses nothing when several imports add to one base at once", async () => {
+  const files = [1, 2, 3].map((n) => join(folderWith({ "pairs.json": json(pair(n)) }), "pairs.json"));
+  const results = await Promise.all(files.map((file) => importKnowledge([file], { name: "raced" })));
+  expect(results.map(({ size }) => size).sort()).toEqual([1, 2, 3]);
+  expect((await readBase("raced", "pairs")).entries).toHaveLength(3);
+});
+
+it("doesn't name pairs after a file called cwe, where the judge looks for the catalogue", async () => {
+  const file = join(folderWith({ "cwe.json": json(pair(1)) }), "cwe.json");
+  expect(await importKnowledge([file])).toMatchObject({ name: "cwe-imported" });
+});
