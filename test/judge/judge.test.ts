@@ -179,7 +179,7 @@ test("compare tests the judged figures too", async () => {
 
 test("the command shows both sets of figures and the reasons as text, and exits 3 without a ruling", async () => {
   const { out, service } = await judgeBench(CLAIMS, () => ruling(true, "Same\u001b[2J\ncause."));
-  const args = ["score", out, "--judge-model", "openai-compatible:judge", "--judge-base-url", service.url];
+  const args = ["score", "--judge", out, "--judge-model", "openai-compatible:judge", "--judge-base-url", service.url];
   expect((await vulmoot([...args, "--max-calls", "1"])).status).toBe(3);
   const { status, stdout } = await vulmoot(args);
   expect(status).toBe(0);

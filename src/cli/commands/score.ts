@@ -11,13 +11,24 @@ export interface ScoreFlags extends MetricOptions, JudgeChoice, RunFlags {
 /** The judge's run has a fixed folder and always resumes, and no preset or `--model` names its model. */
 const NOT_THE_JUDGES = ["--out", "--resume", "--preset", "--model", "--base-url"];
 
+const JUDGE_KINDS = ["model", "cwe"];
+
+/** Commander would take whatever follows a bare `--judge` for its kind, as with the path in `score --judge RUN`. */
+function spellOutJudge(args: readonly string[]): string[] {
+  return args.map((arg, at) =>
+    arg === "--judge" && !JUDGE_KINDS.includes(args[at + 1] ?? "") ? "--judge=model" : arg,
+  );
+}
+
 export function addJudgeFlags(command: Command): Command {
+  const parseOptions = command.parseOptions.bind(command);
+  command.parseOptions = (args) => parseOptions(spellOutJudge(args));
   const judge = new Option(
     "--judge [kind]",
     "check each finding against the known flaw, by models.judge or by CWE alone",
   );
   return command
-    .addOption(judge.choices(["model", "cwe"]))
+    .addOption(judge.choices(JUDGE_KINDS))
     .option("--judge-model <provider:name>", "the judge's model, in place of models.judge; implies --judge")
     .option("--judge-base-url <url>", "the address of that model's service");
 }
