@@ -91,15 +91,21 @@ export class StoredRun implements Run {
   }
 }
 
-export function readManifest(folder: string): Manifest {
-  const path = join(folder, MANIFEST_FILE);
+/** The JSON file whose presence makes a folder a run or a study. */
+export function readMarker(folder: string, file: string, kind: "run" | "study"): unknown {
+  const path = join(folder, file);
   let text: string;
   try {
     text = readFileSync(path, "utf8");
   } catch (cause) {
-    throw new InputError(`${folder} is not a run: ${MANIFEST_FILE}: ${systemReason(cause)}.`, { cause });
+    throw new InputError(`${folder} is not a ${kind}: ${file}: ${systemReason(cause)}.`, { cause });
   }
-  const manifest = parseJson(text.replace(/^\uFEFF/, ""), path);
+  return parseJson(text.replace(/^\uFEFF/, ""), path);
+}
+
+export function readManifest(folder: string): Manifest {
+  const path = join(folder, MANIFEST_FILE);
+  const manifest = readMarker(folder, MANIFEST_FILE, "run");
   if (isRecord(manifest) && typeof manifest.format === "number" && manifest.format > FORMAT_VERSION) {
     throw new InputError(
       `${path}: format ${manifest.format}, written by vulmoot ${manifest.version}, is newer than format ${FORMAT_VERSION}, which this version reads. Upgrade vulmoot.`,

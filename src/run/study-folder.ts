@@ -1,11 +1,9 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { z } from "zod";
-import { InputError } from "../../core/errors.js";
-import { systemReason } from "../files/read.js";
-import { parseJson } from "../files/structured.js";
 import { validate } from "../files/validate.js";
 import { MANIFEST_FILE } from "./format.js";
+import { readMarker } from "./run.js";
 
 export const STUDY_FILE = "study.json";
 
@@ -33,14 +31,7 @@ export function isStudy(folder: string): boolean {
 }
 
 export function readStudyManifest(folder: string): StudyManifest {
-  const path = join(folder, STUDY_FILE);
-  let text: string;
-  try {
-    text = readFileSync(path, "utf8");
-  } catch (cause) {
-    throw new InputError(`${folder} is not a study: ${STUDY_FILE}: ${systemReason(cause)}.`, { cause });
-  }
-  return validate(studyManifestSchema, parseJson(text.replace(/^\uFEFF/, ""), path), path);
+  return validate(studyManifestSchema, readMarker(folder, STUDY_FILE, "study"), join(folder, STUDY_FILE));
 }
 
 /** The variants in a study's folder, in the order of its table. `loadRun` opens each that is started. */
