@@ -1,0 +1,36 @@
+import { FONT, FONT_SIZE } from "./look.js";
+
+/** What XML can't hold, and the marks that reorder text. */
+const UNFIT = /[\p{Cc}\p{Cs}\ufffe\uffff\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/gu;
+
+let ruler: CanvasRenderingContext2D | null = null;
+
+/** Users' text as one line that any SVG file can hold. */
+export function clean(text: string): string {
+  return text.replace(/\s+/g, " ").trim().replace(UNFIT, "\ufffd");
+}
+
+export function widthOf(text: string, size = FONT_SIZE, bold = false): number {
+  ruler ??= document.createElement("canvas").getContext("2d");
+  if (!ruler) return text.length * size * 0.6;
+  ruler.font = `${bold ? "bold " : ""}${size}px ${FONT}`;
+  return ruler.measureText(text).width;
+}
+
+/** Lines no wider than `width`, broken between words where they can be. An ellipsis ends what needs more than `most`. */
+export function wrap(text: string, width: number, { most = Infinity, size = FONT_SIZE, bold = false } = {}): string[] {
+  const lines: string[] = [];
+  let rest = [...clean(text)];
+  while (rest.length > 0) {
+    const fits = (end: number, tail = ""): boolean => widthOf(rest.slice(0, end).join("") + tail, size, bold) <= width;
+    if (fits(rest.length)) return [...lines, rest.join("")];
+    const tail = lines.length + 1 >= most ? "…" : "";
+    let end = 1;
+    while (fits(end + 1, tail)) end++;
+    if (tail) return [...lines, rest.slice(0, end).join("") + tail];
+    const space = rest.lastIndexOf(" ", end);
+    lines.push(rest.slice(0, space > 0 ? space : end).join(""));
+    rest = rest.slice(space > 0 ? space + 1 : end);
+  }
+  return lines;
+}

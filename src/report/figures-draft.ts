@@ -1,0 +1,37 @@
+import type { Estimate } from "../metrics/intervals.js";
+import { COIN, type Figures } from "../metrics/score.js";
+import { FIGURE_TITLES } from "../score/score-tables.js";
+import type { Cell } from "../tables/document.js";
+import type { Figure, Key } from "./figures-data.js";
+
+/** A figure before it is told which runs it shows. */
+export interface Draft extends Omit<Figure, "subject" | "warnings" | "notes" | "table"> {
+  readonly notes?: readonly string[];
+  readonly table: readonly (readonly Cell[])[];
+}
+
+/** The one score by which runs, rounds and CWEs are set side by side. */
+export interface Headline {
+  readonly paired: boolean;
+  readonly title: string;
+  /** What a coin scores. */
+  readonly coin: number;
+  readonly coinKey: Key;
+  of(score: Figures): Estimate;
+}
+
+export const ESTIMATE_KEY: Key = { mark: "estimate", label: "Measured, with its 95% interval" };
+
+/** Pair accuracy, unless one of the scores has no pairs. */
+export function headlineOf(scores: readonly Figures[]): Headline {
+  const paired = scores.every(({ pairs }) => pairs.total > 0);
+  const metric = paired ? "pairAccuracy" : "accuracy";
+  const coin = paired ? COIN : 0.5;
+  return {
+    paired,
+    title: FIGURE_TITLES[metric],
+    coin,
+    coinKey: { mark: "reference", label: `A coin (${coin * 100}%)` },
+    of: ({ metrics }) => metrics[metric],
+  };
+}

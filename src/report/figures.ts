@@ -1,0 +1,119 @@
+import { digest, isRecord } from "../../core/json.js";
+import { type EvalResult, evalResultOf } from "../evaluate/result.js";
+import type { Run } from "../run/run.js";
+import { hintNote, leakNote, predictionWarnings, samplesText } from "../score/notes.js";
+import { cellText } from "../tables/document.js";
+import { count } from "../terminal/text.js";
+import { costFigure } from "./figures-cost.js";
+import type { Figure, FigureData } from "./figures-data.js";
+import { influenceFigure, overlapFigure, roundsFigure, type Stage } from "./figures-debate.js";
+import type { Draft } from "./figures-draft.js";
+import { comparedFigure, cweFigure, metricsFigure, pairsFigure } from "./figures-scores.js";
+
+export type { FigureData };
+
+interface Benchmark {
+  readonly name: string;
+  readonly run: Run;
+  readonly score: EvalResult;
+  readonly warnings: readonly string[];
+}
+
+/** The reasons for `unknown` that say that the run stopped short, rather than that a call failed. */
+const UNFINISHED = ["not-run", "interrupted", "pending", "budget"];
+
+function warningsOf(run: Run, score: EvalResult): string[] {
+  const decided = score.functions.unknown > 0 ? [...run.decisions()] : [];
+  const owed = decided.filter(({ decision }) => UNFINISHED.includes(decision.basis)).length;
+  const leak = score.leakGuard && leakNote(score.leakGuard);
+  return [
+    ...(owed > 0 ? [`The run is unfinished, with ${count(owed, "function")} still to decide.`] : []),
+    ...(score.hint ? [hintNote(score.hint)] : []),
+    ...(leak?.warning ? [leak.note] : []),
+    ...predictionWarnings(score, score.unknownAsBenign).map(({ note }) => note),
+  ];
+}
+
+/** A warning that several runs share is given once. */
+function sharedWarnings(runs: readonly Benchmark[]): string[] {
+  const mixed = new Set(runs.map(({ run }) => run.manifest.inputs.digest)).size > 1;
+  return [
+    ...(mixed ? ["The runs differ in their functions, and each is scored on its own."] : []),
+    ...[...new Set(runs.flatMap(({ warnings }) => warnings))].map((warning) => {
+      const names = runs.filter(({ warnings }) => warnings.includes(warning)).map(({ name }) => name);
+      return `${names.length === runs.length ? "Every run" : names.join(", ")}: ${warning}`;
+    }),
+  ];
+}
+
+function subjectOf(heading: string, runs: readonly Benchmark[]): string {
+  const samples = new Set(runs.map(({ score }) => samplesText(score.samples)));
+  const models = new Set(runs.flatMap(({ run }) => run.manifest.roles.map(({ label }) => label)));
+  return [heading, [...samples].join(" or "), [...models].join(", ")].filter(Boolean).join(" · ");
+}
+
+function finish(drafts: readonly (Draft | undefined)[], subject: string, warnings: readonly string[]): Figure[] {
+  return drafts
+    .filter((draft) => draft !== undefined)
+    .map(({ notes = [], table, ...draft }) => ({
+      ...draft,
+      subject,
+      notes,
+      warnings,
+      table: table.map((row) => row.map(cellText)),
+    }));
+}
+
+/** The runs as stages of one debate, if nothing but its length and its deadlock rule tells them apart. */
+function stagesOf(runs: readonly Benchmark[]): Stage[] {
+  const setups = new Set<string>();
+  const stages = new Map<string, Stage>();
+  for (const { run, score } of runs) {
+    const { config, inputs, knowledge, settings } = run.manifest;
+    if (config?.protocol !== "debate" || !isRecord(config.debate)) return [];
+    const { maxRounds: round, onDeadlock, ...debate } = config.debate;
+    if (typeof round !== "number" || typeof onDeadlock !== "string") return [];
+    setups.add(digest([{ ...config, debate }, run.manifest.roles, inputs, knowledge, settings]));
+    stages.set(`${round} ${onDeadlock}`, { round, onDeadlock, score });
+  }
+  return setups.size === 1 && stages.size === runs.length ? [...stages.values()] : [];
+}
+
+function figuresOfAll(runs: readonly Benchmark[]): Figure[] {
+  const drafts = [
+    pairsFigure(runs),
+    comparedFigure(runs),
+    roundsFigure(stagesOf(runs), "Each point is a run of its own, with that limit on rounds."),
+    costFigure(runs),
+  ];
+  return finish(drafts, subjectOf(count(runs.length, "run"), runs), sharedWarnings(runs));
+}
+
+function figuresOfOne(benchmark: Benchmark): Figure[] {
+  const { name, score, warnings } = benchmark;
+  const { debate: analysis, papers = [] } = score;
+  const drafts = [
+    pairsFigure([benchmark]),
+    metricsFigure(score, papers),
+    cweFigure(score),
+    roundsFigure(analysis?.debate?.rounds ?? [], "Each point scores this run's replies as if it had ended there."),
+    analysis && overlapFigure(analysis),
+    analysis && influenceFigure(analysis),
+  ];
+  return finish(drafts, subjectOf(name, [benchmark]), warnings);
+}
+
+/** The figures of those runs that are benchmarks, each scored as its own command scored it. */
+export function figureData(runs: readonly { readonly name: string; readonly run: Run }[]): FigureData | undefined {
+  const benchmarks = runs
+    .filter(({ run }) => run.manifest.command === "eval")
+    .map(({ name, run }): Benchmark => {
+      const score = evalResultOf(run);
+      return { name, run, score, warnings: warningsOf(run, score) };
+    });
+  if (benchmarks.length === 0) return undefined;
+  return {
+    together: benchmarks.length > 1 ? figuresOfAll(benchmarks) : [],
+    runs: benchmarks.map((benchmark) => ({ name: benchmark.name, figures: figuresOfOne(benchmark) })),
+  };
+}
