@@ -21,6 +21,11 @@ it("runs a sample, and its replay prints and exits the same", async () => {
     status: 0,
     stdout: live.stdout,
   });
+  const { pair } = JSON.parse(readFileSync(join(cwd, "run", "predictions.jsonl"), "utf8").split("\n")[0] ?? "");
+  const { stdout } = await vulmoot(["replay", "run", "--function", pair], { cwd });
+  expect(stdout.match(/^Pair .*, labelled .*/gm)?.sort()).toEqual(
+    ["benign", "vulnerable"].map((label) => `Pair ${pair}, labelled ${label}`),
+  );
 });
 
 it("leaves a batch's requests in the run, and exits 3", async () => {

@@ -1,8 +1,10 @@
 import type { Command } from "commander";
 import { InputError } from "../../../core/errors.js";
 import type { Notify } from "../../../core/notices.js";
+import type { Item } from "../../run/format.js";
 import type { Run, StoredRun } from "../../run/run.js";
 import { debateText } from "../../terminal/debate-text.js";
+import { oneLine } from "../../terminal/text.js";
 import { addRunFlags, type Format, formatFlag, type RunFlags, runOptions } from "../flags.js";
 import type { Session } from "../session.js";
 
@@ -54,6 +56,15 @@ interface ReplayFlags extends RunFlags {
   readonly function?: string;
 }
 
+/** Which half of which pair a benchmark's function is. Its own id is a digest, which no table shows. */
+function halfOf({ about }: Item): { readonly pair: string; readonly label: boolean } | undefined {
+  return typeof about?.pair === "string" ? { pair: about.pair, label: about.label === true } : undefined;
+}
+
+function goesBy(item: Item, name: string): boolean {
+  return [item.subject.id, item.subject.name, halfOf(item)?.pair].includes(name);
+}
+
 function showDebates(run: Run, wanted: string | undefined, session: Session): void {
   const { count } = run.manifest.inputs;
   if (wanted === undefined && count > MOST_SHOWN) {
@@ -61,7 +72,9 @@ function showDebates(run: Run, wanted: string | undefined, session: Session): vo
     return;
   }
   for (const review of run.reviews()) {
-    if (wanted !== undefined && wanted !== review.subject.name && wanted !== review.subject.id) continue;
+    if (wanted !== undefined && !goesBy(review, wanted)) continue;
+    const half = halfOf(review);
+    if (half) session.print(`Pair ${oneLine(half.pair)}, labelled ${half.label ? "vulnerable" : "benign"}\n`);
     session.print(`${debateText(review, session.paint)}\n\n`);
   }
 }
@@ -91,7 +104,7 @@ export function addReplay(program: Command, session: Session): void {
     .command("replay")
     .description("run a run again from its log; or, with a changed config, fork it into a new run")
     .argument("<run>", "the run's folder")
-    .option("--function <name>", "show the debate of the function with this name or id")
+    .option("--function <name>", "show the debate of the function with this name or id, or of a pair's halves")
     .option("--live", "let a fork call models for the requests that differ")
     .addOption(formatFlag(...new Set([...KINDS.values()].flatMap(({ formats }) => formats))));
   addRunFlags(command, { dryRun: false }).action(async (folder: string, given: ReplayFlags) => {
@@ -103,7 +116,7 @@ export function addReplay(program: Command, session: Session): void {
     if (isTask && wanted !== undefined)
       throw new InputError(`${run.folder} is a run of ${run.manifest.command}, so it has no debate for --function.`);
     const ids = [...run.log.ids()];
-    if (wanted !== undefined && !ids.some((id) => id === wanted || run.log.item(id).subject.name === wanted))
+    if (wanted !== undefined && !ids.some((id) => goesBy(run.log.item(id), wanted)))
       throw new InputError(`${run.folder}: no function has the name or id "${wanted}".`);
     const forks = FORK_FLAGS.some((name) => flags[name] !== undefined);
     if (!forks) await replayLogged(run, notify);
