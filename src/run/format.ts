@@ -6,6 +6,7 @@ import type { Subject } from "../../core/subject.js";
 /** Raise it when an older reader would misread a run, and keep a fixture of each version. */
 export const FORMAT_VERSION = 1;
 
+export const STUDY_FILE = "study.json";
 export const MANIFEST_FILE = "run.json";
 export const EVENTS_FILE = "events.jsonl";
 

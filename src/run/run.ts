@@ -16,6 +16,7 @@ import {
   MANIFEST_FILE,
   type Manifest,
   manifestSchema,
+  STUDY_FILE,
   type StepEvent,
 } from "./format.js";
 import { RunLog } from "./log.js";
@@ -116,6 +117,8 @@ export function readManifest(folder: string): Manifest {
 
 export function openRun(path: string, notify: Notify): StoredRun {
   const folder = resolve([MANIFEST_FILE, EVENTS_FILE].includes(basename(path)) ? dirname(path) : path);
+  if (existsSync(join(folder, STUDY_FILE)) && !existsSync(join(folder, MANIFEST_FILE)))
+    throw new InputError(`${folder} is a study. Name one of the runs in it: each variant has a folder.`);
   const manifest = readManifest(folder);
   if (manifest.inputs.count > 0 && !existsSync(join(folder, EVENTS_FILE))) {
     throw new InputError(`${folder}: the run's ${EVENTS_FILE} is missing.`);

@@ -2,10 +2,8 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { z } from "zod";
 import { validate } from "../files/validate.js";
-import { MANIFEST_FILE } from "./format.js";
+import { MANIFEST_FILE, STUDY_FILE } from "./format.js";
 import { readMarker } from "./run.js";
-
-export const STUDY_FILE = "study.json";
 
 const studyManifestSchema = z.object({
   format: z.literal(1, "this format is not one that this version reads. Upgrade vulmoot"),

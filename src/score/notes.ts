@@ -38,7 +38,8 @@ export function hintNote(hint: string): string {
 export function leakNote({ on, functionsAffected, entriesExcluded, unguarded, functionsLeaked }: LeakReport): Note {
   const leaked = `${count(functionsLeaked, "function")} got knowledge with the same CVE, fixing commit or code.`;
   if (!on) return { note: `The leak guard was off. ${leaked}`, warning: true };
-  const note = `Leak guard: on. It excluded ${count(entriesExcluded, "knowledge entry", "knowledge entries")} from the searches for ${count(functionsAffected, "function")}.`;
+  const excluded = `${count(entriesExcluded, "knowledge entry", "knowledge entries")} from the searches for ${count(functionsAffected, "function")}`;
+  const note = `Leak guard: on. It excluded ${entriesExcluded === 0 ? "nothing" : excluded}.`;
   if (unguarded.length === 0) return { note };
   return { note: `${note} It could not guard ${unguarded.join(", ")}, and ${leaked}`, warning: true };
 }

@@ -107,8 +107,10 @@ function setupOf(runs: readonly Run[]): string {
   const key = ({ config }: Run["manifest"], section: string, name: string): unknown[] => [
     (config?.[section] as Record<string, unknown> | undefined)?.[name],
   ];
+  // Every variant has the same data.
+  const [first, ...more] = (runs[0]?.manifest.details as EvalDetails | undefined)?.datasets ?? [];
   return [
-    `data ${list(({ details }) => (details as unknown as EvalDetails).datasets.map(({ name }) => name))}`,
+    `data ${first?.name}${more.length > 0 ? ` and ${more.length} more` : ""}`,
     `models ${list(({ roles }) => roles.map(({ label }) => label))}`,
     `${list((manifest) => key(manifest, "retrieval", "mode"))} retrieval`,
     `rules ${list((manifest) => key(manifest, "knowledge", "rules"))}`,

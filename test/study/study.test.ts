@@ -159,3 +159,9 @@ test("the command estimates, runs, and forks a variant", async () => {
   expect([forked.status, JSON.parse(forked.stdout).pairs.bothBenign]).toEqual([0, 2]);
   expect(existsSync(`${out}-fork/predictions.jsonl`)).toBe(true);
 });
+
+test("a study's folder, given in place of a run, is named for what it is", async () => {
+  const { out, run } = await setUp();
+  await run([{ name: "only" }]);
+  await expect(loadRun(out)).rejects.toThrow("is a study. Name one of the runs in it");
+});

@@ -23,7 +23,10 @@ export function addStudy(program: Command, session: Session): void {
         import("../../study/tables.js"),
         import("../../tables/render.js"),
       ]);
-      const result = await study(name, datasets, runOptions(flags, session));
+      const options = runOptions(flags, session);
+      // A small run is narrated turn by turn, which is too much when there is one for each variant.
+      const onProgress: typeof options.onProgress = ({ turn: _, ...progress }) => options.onProgress?.(progress);
+      const result = await study(name, datasets, { ...options, onProgress });
       session.print(format === "json" ? jsonText(result) : render(studyDocument(result), format, session.paint));
       session.exitStatus = result.complete || flags.dryRun ? 0 : 3;
     },
