@@ -23,6 +23,7 @@ export { type ReplayOptions, replay } from "./engine/replay.js";
 export type { EvalOptions } from "./eval/work.js";
 export { evaluate } from "./evaluate/evaluate.js";
 export type { EvalResult } from "./evaluate/result.js";
+export { type ReportOptions, type ReportResult, report } from "./report/report.js";
 export { loadRun, type Run } from "./run/run.js";
 export type { ScanResult } from "./scan/result.js";
 export { type ScanOptions, scan } from "./scan/scan.js";

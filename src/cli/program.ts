@@ -9,6 +9,7 @@ import { addEval } from "./commands/eval.js";
 import { addInit } from "./commands/init.js";
 import { addKb } from "./commands/kb.js";
 import { addReplay } from "./commands/replay.js";
+import { addReport } from "./commands/report.js";
 import { addScan } from "./commands/scan.js";
 import { addScore } from "./commands/score.js";
 import { addStudy } from "./commands/study.js";
@@ -22,6 +23,7 @@ const COMMANDS = [
   addScore,
   addCompare,
   addReplay,
+  addReport,
   addKb,
   addInit,
   addDoctor,

@@ -1,0 +1,103 @@
+import type { JSX } from "preact";
+import type { Opinion, Turn } from "../../../core/decision.js";
+import type { Debate, Step } from "../../report/data.js";
+import { VerdictMark } from "../marks.js";
+import { basisText, roundName } from "../wording.js";
+import { reveal } from "./code.js";
+import { Fold } from "./fold.js";
+import { changedIn } from "./grid.js";
+import { References } from "./references.js";
+import { Raw, Steps } from "./steps.js";
+
+type Cited = Pick<Opinion, "cwe" | "lines" | "cites"> & Partial<Pick<Opinion, "unsupported">>;
+
+const belongsTo = (step: Step, { agent, round }: Turn): boolean => step.agent === agent && step.round === round;
+
+function Citations({ of: { cwe, lines, cites, unsupported } }: { of: Cited }): JSX.Element {
+  const failed = [
+    ...(unsupported?.lines ?? []).map((line) => [`line ${line}`, "not in this function"]),
+    ...(unsupported?.cites ?? []).map((id) => [id, "never looked up"]),
+  ];
+  const show = (line: number): void => {
+    reveal(line);
+    document.querySelector(".subject")?.scrollIntoView({ block: "nearest" });
+  };
+  return (
+    <p class="citations">
+      {lines.map((line) => (
+        <button key={line} type="button" class="tag lit" onClick={() => show(line)}>
+          line {line}
+        </button>
+      ))}
+      {[...cwe, ...cites].map((id) => (
+        <span key={id} class="tag">
+          {id}
+        </span>
+      ))}
+      {failed.map(([what, why]) => (
+        <span key={what} class="tag unsupported">
+          <s>{what}</s> unsupported: {why}
+        </span>
+      ))}
+    </p>
+  );
+}
+
+export function TurnPanel({ debate, turn }: { debate: Debate; turn: Turn }): JSX.Element {
+  const { agent, round, opinion, failure, tools = [] } = turn;
+  const references = debate.turns.find((one) => one.agent === agent && one.references)?.references ?? [];
+  return (
+    <article class="card opinion">
+      <header>
+        <h2>
+          {agent} <small>{roundName(round)}</small>
+        </h2>
+        {changedIn(debate, turn) && <span class="tag changed">changed its mind</span>}
+        <VerdictMark verdict={opinion?.verdict ?? "unknown"} label={failure && `no opinion: ${failure.reason}`} />
+      </header>
+      {opinion && <Citations of={opinion} />}
+      <p class="prose">{opinion?.explanation ?? failure?.message}</p>
+      <References references={references} turn={turn} />
+      {tools.length > 0 && (
+        <section>
+          <h3>Tool calls</h3>
+          {tools.map((tool, index) => (
+            <Fold key={index} title={<code>{`${tool.name} ${tool.arguments}`}</code>}>
+              <Raw label="Arguments" text={tool.arguments} />
+              <Raw label="Output" text={tool.output} />
+            </Fold>
+          ))}
+        </section>
+      )}
+      <Steps steps={debate.steps.filter((step) => belongsTo(step, turn))} />
+    </article>
+  );
+}
+
+/** It also holds the steps of no turn: those that merged the report, or that an interruption cut short. */
+export function DecisionPanel({ debate: { decision, turns, steps } }: { debate: Debate }): JSX.Element {
+  return (
+    <article class="card opinion">
+      <header>
+        <h2>
+          Decision <small>{basisText(decision)}</small>
+        </h2>
+        <VerdictMark verdict={decision.verdict} />
+      </header>
+      <Citations of={decision} />
+      <p class="prose">{decision.explanation}</p>
+      {decision.dissent.length > 0 && (
+        <section>
+          <h3>Dissent</h3>
+          {decision.dissent.map((opinion, index) => (
+            <Fold key={index} title={opinion.agent} note={<VerdictMark verdict={opinion.verdict} />} open>
+              <Citations of={opinion} />
+              <p class="prose">{opinion.explanation}</p>
+            </Fold>
+          ))}
+        </section>
+      )}
+      <Steps named steps={steps.filter((step) => !turns.some((turn) => belongsTo(step, turn)))} />
+    </article>
+  );
+}

@@ -1,0 +1,86 @@
+// What the page is given. The page imports only these types, so nothing of Node's gets into it.
+import type { Decision, Turn } from "../../core/decision.js";
+import type { Subject } from "../../core/subject.js";
+import type { ChangeOfMind } from "../../core/turns.js";
+import type { Truth } from "../datasets/sample.js";
+import type { Standing } from "../gate/standing.js";
+import type { Suppression } from "../gate/suppression.js";
+import type { Ruling } from "../judge/rulings.js";
+import type { StepEvent } from "../run/format.js";
+import type { Spending } from "../run/spending.js";
+import type { Skipped } from "../scan/sources.js";
+import type { FigureData } from "./figures.js";
+
+/** A model call, retrieval or tool call, with its request and result exactly as logged. */
+export interface Step extends Pick<StepEvent, "kind" | "request" | "value" | "failure" | "origin" | "ms" | "cost"> {
+  readonly agent: string;
+  readonly round: number;
+  readonly model?: string | undefined;
+}
+
+/** All of one review. The page unpacks it when it is opened. */
+export interface Debate {
+  readonly subject: Omit<Subject, "context">;
+  readonly decision: Decision;
+  readonly turns: readonly Turn[];
+  readonly changes: readonly ChangeOfMind[];
+  readonly steps: readonly Step[];
+  readonly truth?: Truth | undefined;
+  readonly ruling?: Pick<Ruling, "counts" | "reason" | "by"> | undefined;
+  readonly suppression?: Suppression | undefined;
+}
+
+/** What the list shows and filters by. */
+export interface Row extends Pick<Decision, "verdict" | "basis" | "rounds"> {
+  readonly id: string;
+  readonly repeat: number;
+  readonly name: string;
+  readonly path?: string | undefined;
+  readonly startLine: number;
+  readonly standing: Standing;
+  /** The decision's CWEs and, in a benchmark, the true ones. */
+  readonly cwe: readonly string[];
+  /** How the explanation begins. */
+  readonly gist: string;
+  /** The verdicts of each round. */
+  readonly course: readonly (readonly Decision["verdict"][])[];
+  /** Whether an agent changed its mind. */
+  readonly moved: boolean;
+  /** Only in a benchmark. `label` is whether the function is vulnerable. */
+  readonly known?: { readonly pair: string; readonly label: boolean; readonly wrong: boolean } | undefined;
+  /** The chunk that holds the debate, and its place there. */
+  readonly at: readonly [chunk: number, position: number];
+}
+
+export interface RunIndex {
+  /** Unique in the report. It is never a whole path, as the page may be mailed. */
+  readonly name: string;
+  readonly command: string;
+  readonly createdAt: string;
+  readonly roles: readonly { readonly name: string; readonly label: string }[];
+  readonly repeats: number;
+  readonly spending: Spending;
+  /** What a reader must know before trusting the run, such as that it is unfinished. */
+  readonly warnings: readonly string[];
+  readonly skipped: readonly Skipped[];
+  /** The ref that `scan --diff` named. */
+  readonly diff?: string | undefined;
+  readonly rows: readonly Row[];
+  /** The chunks that, one after another, hold the searchable words of each row. */
+  readonly words: readonly number[];
+}
+
+/** All that the page unpacks before it shows anything. */
+export interface ReportIndex {
+  readonly version: string;
+  readonly runs: readonly RunIndex[];
+  /** A study's variants that have no run yet. */
+  readonly notStarted: readonly string[];
+  readonly figures?: FigureData | undefined;
+}
+
+/** A JSON text in pieces, each stored once. `steps` leads through `pieces` from -1, and joining them gives the text. */
+export interface Packed {
+  readonly pieces: readonly string[];
+  readonly steps: readonly number[];
+}

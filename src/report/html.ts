@@ -1,0 +1,39 @@
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { pathToFileURL } from "node:url";
+import { pack } from "./pack.js";
+
+/** A part of the bundled page. It is found from the package's root, since it exists only in dist/. */
+function built(name: string): string {
+  const root = pathToFileURL(createRequire(import.meta.url).resolve("vulmoot/package.json"));
+  return readFileSync(new URL(`dist/src/report-page/${name}`, root), "utf8");
+}
+
+/** The element that holds a JSON text for the page. */
+export function dataElement(id: string, json: string): string {
+  return `<script type="application/octet-stream" id="${id}">${pack(json)}</script>\n`;
+}
+
+/** The whole page, piece by piece. Nothing of a run is in it but through `dataElement`. */
+export function* pageOf(dataElements: Iterable<string>): Generator<string> {
+  const script = built("page.js");
+  const hash = createHash("sha256").update(script).digest("base64");
+  // The charts bring style elements of their own. With no source allowed, a style can load nothing.
+  const policy = `default-src 'none'; script-src 'sha256-${hash}'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'`;
+  yield `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>vulmoot report</title>
+<style>${built("page.css")}</style>
+</head>
+<body>
+<div id="page"><p class="empty">Opening the report. It needs JavaScript, and a browser from mid-2024 or later.</p></div>
+`;
+  yield* dataElements;
+  const licences = built("LICENSES.txt").replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+  yield `<template id="licences">${licences}</template>\n<script>${script}</script>\n</body>\n</html>\n`;
+}

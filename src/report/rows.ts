@@ -1,0 +1,82 @@
+import type { Turn } from "../../core/decision.js";
+import { changesOfMind, turnsOfRound } from "../../core/turns.js";
+import type { About } from "../eval/about.js";
+import { type ScanAbout, standingOf } from "../gate/standing.js";
+import type { Ruling } from "../judge/rulings.js";
+import type { LoggedReview } from "../run/run.js";
+import type { Debate, Row } from "./data.js";
+
+const GIST_LENGTH = 180;
+
+/** A review, with what its command knew of the function. */
+export interface Reviewed extends LoggedReview {
+  readonly scan?: ScanAbout | undefined;
+  readonly benchmark?: About | undefined;
+  readonly ruling?: Ruling | undefined;
+}
+
+export function debateOf({ subject, decision, turns, steps, scan, benchmark, ruling }: Reviewed): Debate {
+  const { context: _, ...shown } = subject;
+  return {
+    subject: shown,
+    decision,
+    turns,
+    changes: changesOfMind(turns),
+    steps: steps
+      .toSorted((a, b) => a.place.round - b.place.round || a.place.step - b.place.step)
+      .map(({ place: { agent, round }, source, kind, request, value, failure, origin, ms, cost }) => {
+        const model = kind === "model" ? String(source.model) : undefined;
+        return { agent, round, model, kind, request, value, failure, origin, ms, cost };
+      }),
+    truth: benchmark?.truth,
+    ruling: ruling && { counts: ruling.counts, reason: ruling.reason, by: ruling.by },
+    suppression: scan?.suppression,
+  };
+}
+
+/** Most datasets give no function's name, but it is nearly always the last word before the first parameters. */
+function nameIn(code: string): string | undefined {
+  const head = code.slice(0, 2000).replace(/\/\*[\s\S]*?\*\/|\/\/.*/g, " ");
+  return head.match(/([A-Za-z_~][\w:~]*)\s*\(/)?.[1];
+}
+
+function courseOf(turns: readonly Turn[]): Row["course"] {
+  const rounds = [...new Set(turns.map(({ round }) => round))];
+  return rounds.map((round) => turnsOfRound(turns, round).map(({ opinion }) => opinion?.verdict ?? "unknown"));
+}
+
+export function rowOf({ subject, repeat, decision, turns, scan, benchmark }: Reviewed, at: Row["at"]): Row {
+  const { verdict, basis, rounds, explanation } = decision;
+  return {
+    id: subject.id,
+    repeat,
+    name: subject.name ?? nameIn(subject.code) ?? subject.id,
+    path: subject.path,
+    startLine: subject.startLine,
+    verdict,
+    basis,
+    rounds,
+    standing: standingOf({ ...decision, ...scan }),
+    cwe: [...new Set([...(benchmark?.truth.cwe ?? []), ...decision.cwe])],
+    gist: explanation.replace(/\s+/g, " ").slice(0, GIST_LENGTH),
+    course: courseOf(turns),
+    moved: changesOfMind(turns).length > 0,
+    known: benchmark && {
+      pair: benchmark.pair,
+      label: benchmark.label,
+      wrong: verdict === (benchmark.label ? "benign" : "vulnerable"),
+    },
+    at,
+  };
+}
+
+/** Each distinct word of a review, in lower case. A search term holds no space, so it finds here all that it would in the text. */
+export function wordsOf({ subject, decision, turns, benchmark }: Reviewed): string {
+  const said = [decision, ...turns.flatMap(({ opinion }) => opinion ?? [])];
+  const { cwe = [], cve, project } = benchmark?.truth ?? {};
+  const texts = [
+    [subject.name, subject.path, subject.code, decision.basis, benchmark?.pair, cve, project, ...cwe],
+    ...said.map(({ explanation, cwe, cites }) => [explanation, ...cwe, ...cites]),
+  ];
+  return [...new Set(texts.flat().join(" ").toLowerCase().split(/\s+/))].join(" ");
+}

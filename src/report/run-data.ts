@@ -1,0 +1,90 @@
+import type { Notify } from "../../core/notices.js";
+import { aboutOf, hintSetting } from "../eval/about.js";
+import type { ScanAbout } from "../gate/standing.js";
+import { rulingsOf } from "../judge/rulings.js";
+import type { StoredRun } from "../run/run.js";
+import type { ScanDetails } from "../scan/result.js";
+import { hintNote } from "../score/notes.js";
+import { count } from "../terminal/text.js";
+import type { Row, RunIndex } from "./data.js";
+import { dataElement } from "./html.js";
+import { debateOf, type Reviewed, rowOf, wordsOf } from "./rows.js";
+import type { NamedRun } from "./sources.js";
+
+/** Characters of JSON in a chunk: enough to share the prompts' constant text, and few enough to unpack at a click. */
+const CHUNK_LENGTH = 3_000_000;
+/** The bases of a function that the run has yet to decide. */
+const OWED = ["not-run", "pending", "budget", "interrupted"];
+
+/** Gathers values into numbered chunks, each a JSON array. */
+class Chunks {
+  readonly numbers: number[] = [];
+  #open: string[] = [];
+  #length = 0;
+
+  constructor(private readonly nextNumber: () => number) {}
+
+  /** Gives where the value will be, and yields its chunk if that is then full. */
+  *add(value: unknown): Generator<string, Row["at"]> {
+    if (this.#open.length === 0) this.numbers.push(this.nextNumber());
+    const json = JSON.stringify(value);
+    const position = this.#open.push(json) - 1;
+    this.#length += json.length;
+    if (this.#length >= CHUNK_LENGTH) yield* this.flush();
+    return [this.numbers.at(-1) as number, position];
+  }
+
+  *flush(): Generator<string> {
+    if (this.#open.length > 0) yield dataElement(`chunk-${this.numbers.at(-1)}`, `[${this.#open.join(",")}]`);
+    this.#open = [];
+    this.#length = 0;
+  }
+}
+
+function warningsOf(run: StoredRun, rows: readonly Row[]): string[] {
+  const owed = rows.filter(({ verdict, basis }) => verdict === "unknown" && OWED.includes(basis)).length;
+  const hint = hintSetting(run);
+  return [
+    owed > 0 &&
+      `This run is unfinished: ${count(owed, "debate")} of ${rows.length.toLocaleString("en-US")} still to be decided.`,
+    hint !== undefined && hintNote(hint),
+  ].filter((warning) => warning !== false);
+}
+
+/** Yields the elements that hold a run's debates, with one chunk in memory at a time, and gives its index. */
+export function* runData(
+  { name, run }: NamedRun,
+  nextNumber: () => number,
+  notify: Notify,
+): Generator<string, RunIndex> {
+  const { command, createdAt, roles, repeats, details } = run.manifest;
+  const rulings = command === "eval" ? rulingsOf(run, notify) : undefined;
+  const [debates, words] = [new Chunks(nextNumber), new Chunks(nextNumber)];
+  const rows: Row[] = [];
+  for (const review of run.reviews()) {
+    const reviewed: Reviewed = {
+      ...review,
+      scan: command === "scan" ? (review.about as ScanAbout | undefined) : undefined,
+      benchmark: command === "eval" ? aboutOf(review) : undefined,
+      ruling: rulings?.get(review.subject.id, review.repeat),
+    };
+    rows.push(rowOf(reviewed, yield* debates.add(debateOf(reviewed))));
+    yield* words.add(wordsOf(reviewed));
+  }
+  yield* debates.flush();
+  yield* words.flush();
+  const { skipped = [], diff } = details as ScanDetails;
+  return {
+    name,
+    command,
+    createdAt,
+    roles: roles.map(({ name, label }) => ({ name, label })),
+    repeats,
+    spending: run.spending(),
+    warnings: warningsOf(run, rows),
+    skipped,
+    diff,
+    rows,
+    words: words.numbers,
+  };
+}
