@@ -13,20 +13,40 @@ type Cited = Pick<Opinion, "cwe" | "lines" | "cites"> & Partial<Pick<Opinion, "u
 
 const belongsTo = (step: Step, { agent, round }: Turn): boolean => step.agent === agent && step.round === round;
 
+/** Runs of consecutive lines, as their first and last. */
+function rangesOf(lines: readonly number[]): [number, number][] {
+  const ranges: [number, number][] = [];
+  for (const line of lines.toSorted((a, b) => a - b)) {
+    const last = ranges.at(-1);
+    if (last && line <= last[1] + 1) last[1] = line;
+    else ranges.push([line, line]);
+  }
+  return ranges;
+}
+
+function rangeText([first, last]: [number, number]): string {
+  return first === last ? `line ${first}` : `lines ${first}–${last}`;
+}
+
 function Citations({ of: { cwe, lines, cites, unsupported } }: { of: Cited }): JSX.Element {
   const failed = [
-    ...(unsupported?.lines ?? []).map((line) => [`line ${line}`, "not in this function"]),
-    ...(unsupported?.cites ?? []).map((id) => [id, "never looked up"]),
-  ];
+    [
+      rangesOf(unsupported?.lines ?? [])
+        .map(rangeText)
+        .join(", "),
+      "not in this function",
+    ],
+    [unsupported?.cites.join(", "), "never looked up"],
+  ].filter(([what]) => what);
   const show = (line: number): void => {
     reveal(line);
     document.querySelector(".subject")?.scrollIntoView({ block: "nearest" });
   };
   return (
     <p class="citations">
-      {lines.map((line) => (
-        <button key={line} type="button" class="tag lit" onClick={() => show(line)}>
-          line {line}
+      {rangesOf(lines).map(([first, last]) => (
+        <button key={first} type="button" class="tag lit" onClick={() => show(first)}>
+          {rangeText([first, last])}
         </button>
       ))}
       {[...cwe, ...cites].map((id) => (
@@ -35,7 +55,7 @@ function Citations({ of: { cwe, lines, cites, unsupported } }: { of: Cited }): J
         </span>
       ))}
       {failed.map(([what, why]) => (
-        <span key={what} class="tag unsupported">
+        <span key={why} class="tag unsupported">
           <s>{what}</s> unsupported: {why}
         </span>
       ))}

@@ -73,24 +73,26 @@ export function Pair({
           <HalfLink key={half.row.id} half={half} title={titleOf(half)} open={half === open} route={route} />
         ))}
       </div>
-      {(names || description || commitMessage || commit) && (
-        <Fold title={`The known flaw${names && `: ${names}`}`}>
-          <p class="prose">{description ?? "The dataset has no description of it."}</p>
-          <Raw label="Commit" text={commit} />
-          <Raw label="Commit message" text={commitMessage} />
-        </Fold>
-      )}
-      {flawed && fixed ? (
-        <Fold title="The patch" open>
-          <Diff before={flawed.debate.subject.code} after={fixed.debate.subject.code} language={subject.language} />
-        </Fold>
-      ) : (
-        patch && (
-          <Fold title="The patch">
-            <pre class="raw">{patch}</pre>
+      <div class="known">
+        {(names || description || commitMessage || commit) && (
+          <Fold title={`The known flaw${names && `: ${names}`}`}>
+            <p class="prose">{description ?? "The dataset has no description of it."}</p>
+            <Raw label="Commit" text={commit} />
+            <Raw label="Commit message" text={commitMessage} />
           </Fold>
-        )
-      )}
+        )}
+        {flawed && fixed ? (
+          <Fold title="The patch" open>
+            <Diff before={flawed.debate.subject.code} after={fixed.debate.subject.code} language={subject.language} />
+          </Fold>
+        ) : (
+          patch && (
+            <Fold title="The patch">
+              <pre class="raw">{patch}</pre>
+            </Fold>
+          )
+        )}
+      </div>
     </section>
   );
 }

@@ -13,7 +13,7 @@ function Groups({ run, route, amend }: Navigation & { run: RunIndex }): JSX.Elem
     <fieldset class="groups" aria-label="Show">
       {GROUPS.map(({ key, title, holds, always }) => {
         const size = run.rows.filter(holds).length;
-        if (size === 0 && !always?.(run)) return null;
+        if (size === 0 && key !== route.show && !always?.(run)) return null;
         return (
           <button
             key={key}
@@ -69,8 +69,8 @@ function RowLink({ row, route }: { row: Row; route: Route }): JSX.Element {
       <span class="what">
         <span class="line-up">
           <b>{visible(row.name)}</b>
-          <small>{[placeText(row), truth].filter(Boolean).join(" · ")}</small>
           <Tags row={row} />
+          <small>{[placeText(row), truth].filter(Boolean).join(" · ")}</small>
         </span>
         <span class="gist">{row.gist}</span>
       </span>
