@@ -3,11 +3,11 @@ import { useErrorBoundary, useLayoutEffect, useRef } from "preact/hooks";
 import type { ReportIndex, RunIndex } from "../report/data.js";
 import type { FigureData } from "../report/figures.js";
 import { DebateView } from "./debate/debate-view.js";
-import { renderFigures } from "./figures/index.js";
 import { Header } from "./header.js";
 import { linkTo, type Navigation, useNavigation } from "./route.js";
 import { useRows } from "./run/filters.js";
 import { RunView } from "./run/run-view.js";
+import { useLoaded } from "./store.js";
 
 export function Broken({ error }: { error: unknown }): JSX.Element {
   return (
@@ -18,9 +18,13 @@ export function Broken({ error }: { error: unknown }): JSX.Element {
   );
 }
 
+/** The charts are in the same script, but aren't set up until they are wanted. */
+const loadCharts = () => import("./figures/index.js");
+
 function Figures({ data }: { data: FigureData }): JSX.Element {
   const container = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => renderFigures(container.current as HTMLElement, data), [data]);
+  const charts = useLoaded(data, loadCharts);
+  useLayoutEffect(() => charts?.renderFigures(container.current as HTMLElement, data), [charts, data]);
   return (
     <>
       <h1>Figures</h1>
@@ -49,7 +53,14 @@ function Debates({ run, ...navigation }: Navigation & { run: RunIndex }): JSX.El
 }
 
 function View({ index, run, ...navigation }: Navigation & { index: ReportIndex; run?: RunIndex }): JSX.Element {
-  const [error] = useErrorBoundary((cause) => console.error(cause));
+  const [error, retry] = useErrorBoundary((cause) => console.error(cause));
+  // One damaged chunk must not hide the other debates.
+  const { debate } = navigation.route;
+  const failedAt = useRef(debate);
+  useLayoutEffect(() => {
+    if (error && failedAt.current !== debate) retry();
+    failedAt.current = debate;
+  });
   if (error) return <Broken error={error} />;
   if (navigation.route.view === "figures" && index.figures) return <Figures data={index.figures} />;
   return run ? <Debates run={run} {...navigation} /> : <Missing what="run" />;

@@ -8,7 +8,7 @@ export async function unpack<Value>(id: string): Promise<Value> {
   const binary = atob(document.getElementById(id)?.textContent ?? "");
   const bytes = new Uint8Array(binary.length);
   for (let index = 0; index < binary.length; index++) bytes[index] = binary.charCodeAt(index);
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+  const stream = new Response(bytes).body?.pipeThrough(new DecompressionStream("gzip"));
   const { pieces, steps } = (await new Response(stream).json()) as Packed;
   let [place, json] = [-1, ""];
   for (const step of steps) {

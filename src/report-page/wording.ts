@@ -9,8 +9,10 @@ export function visible(text: string): string {
   return text.replace(HIDDEN, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
+const NUMBERS = new Intl.NumberFormat("en-US");
+
 export function number(amount: number): string {
-  return amount.toLocaleString("en-US");
+  return NUMBERS.format(amount);
 }
 
 export function count(amount: number, noun: string): string {

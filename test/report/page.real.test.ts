@@ -43,7 +43,7 @@ it("steps through a debate by mouse and keyboard, lighting the cited lines", asy
   const page = await open(scanPage);
   await page.getByRole("link", { name: /copy/ }).click();
   await texts(page, ".cited code").toEqual(["  char buffer[8];", "  strcpy(buffer, name);"]);
-  await texts(page, ".unsupported").toEqual(["line 99 unsupported: not in this function"]);
+  await texts(page, ".unsupported").toEqual(["Unsupported, as not in this function: line 99"]);
   await texts(page, ".subject .token-keyword").toContain("char");
 
   await page.getByRole("button", { name: "inductive, Opening: benign" }).click();
@@ -119,7 +119,7 @@ it("shows a pair's halves together, with the patch, the truth and the judge's ru
   const run = await evalRun(26, { preset: "basic" });
   const judge = await startService(() => JSON.stringify({ reason: "It names another bug.", sameFlaw: false }));
   onTestFinished(() => judge.close());
-  await score(run, { ...quiet, judge: "openai-compatible:judge", baseUrl: judge.url });
+  await score(run, { ...quiet, judgeModel: "openai-compatible:judge", judgeBaseUrl: judge.url });
   const page = await open(await pageFor(run, scanned));
   await page.getByRole("link", { name: "Next page" }).click();
   await eventually(() => page.locator(".row").count()).toBe(2);

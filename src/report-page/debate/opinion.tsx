@@ -56,7 +56,7 @@ function Citations({ of: { cwe, lines, cites, unsupported } }: { of: Cited }): J
       ))}
       {failed.map(([what, why]) => (
         <span key={why} class="tag unsupported">
-          <s>{what}</s> unsupported: {why}
+          Unsupported, as {why}: {what}
         </span>
       ))}
     </p>
