@@ -33,13 +33,25 @@ export interface Estimate {
 }
 
 type Bound = keyof Estimate;
-const BOUNDS = ["least", "most"] as const;
+export const BOUNDS = ["least", "most"] as const;
 
 export function longestReply(model: ChatModel): number {
   return model.maxTokens ?? ASSUMED_REPLY_TOKENS;
 }
 
-function tokensOf(content: string): number {
+export function replyTokens(model: ChatModel, bound: Bound): number {
+  return bound === "most" ? longestReply(model) : LEAST_REPLY_TOKENS;
+}
+
+export function addCall(sum: Amounts, { price }: ChatModel, input: number, output: number): void {
+  const cost = costOf({ input, cachedInput: 0, output }, price);
+  sum.calls++;
+  sum.inputTokens += input;
+  sum.outputTokens += output;
+  sum.cost = sum.cost === null || cost === undefined ? null : sum.cost + cost;
+}
+
+export function tokensOf(content: string): number {
   return estimateTokens([{ role: "user", content }]);
 }
 
@@ -113,7 +125,8 @@ export async function createEstimator(cast: Cast, calls: readonly PlannedCall[])
     const codeTokens = tokensOf(code) + Math.ceil((lines * `${startLine + lines}| `.length) / 3);
     const toolCallsSoFar = new Map<Role, number>();
     for (const call of calls) {
-      const { role, certain, heard } = call;
+      const { role, certain, heard, watches } = call;
+      const watched = watches ? (toolCallsSoFar.get(watches) ?? 0) * toolTokens(watches.model) : 0;
       const remembered = toolCallsSoFar.get(role) ?? 0;
       const toolCalls = call.prompt === undefined ? mostToolCallsOf(role) : 0;
       toolCallsSoFar.set(role, remembered + toolCalls);
@@ -121,18 +134,13 @@ export async function createEstimator(cast: Cast, calls: readonly PlannedCall[])
       const beside = role.context && call.prompt === undefined ? contextTokens : 0;
       for (const bound of certain ? BOUNDS : (["most"] as const)) {
         const [sum, { model }] = [estimate[bound], role];
-        const output = bound === "most" ? longestReply(model) : LEAST_REPLY_TOKENS;
+        const output = replyTokens(model, bound);
         const opening = (prompts.get(keyOf(call))?.[bound] ?? 0) + codeTokens + beside;
         const prompt = opening + heard * (bound === "most" ? longest : output);
         // At most, each tool call takes a model call of its own, and the answer one more.
         for (let made = 0; made <= (bound === "most" ? toolCalls : 0); made++) {
-          const outputs = bound === "most" ? (remembered + made) * perTool + made * output : 0;
-          const input = Math.min(prompt + outputs, model.contextTokens ?? Infinity);
-          const cost = costOf({ input, cachedInput: 0, output }, model.price);
-          sum.calls++;
-          sum.inputTokens += input;
-          sum.outputTokens += output;
-          sum.cost = sum.cost === null || cost === undefined ? null : sum.cost + cost;
+          const outputs = bound === "most" ? (remembered + made) * perTool + made * output + watched : 0;
+          addCall(sum, model, Math.min(prompt + outputs, model.contextTokens ?? Infinity), output);
         }
       }
     }

@@ -1,18 +1,15 @@
-import { estimateTokens } from "../../core/chat.js";
 import { type Decision, decisionSchema, unknownDecision } from "../../core/decision.js";
 import { attempt } from "../../core/seam.js";
 import { storedRoleSchema } from "../config/schema.js";
 import { validate } from "../files/validate.js";
 import { MANIFEST_FILE, type Manifest } from "../run/format.js";
-import { costOf } from "../run/spending.js";
 import type { Cast } from "../setup/cast.js";
 import type { Task } from "../tasks/task.js";
-import { emptyEstimate, longestReply } from "./estimate.js";
+import { addCall, BOUNDS, emptyEstimate, replyTokens, tokensOf } from "./estimate.js";
 import { type Job, settled } from "./review.js";
 
 /** A task gives an output, and no verdict. */
 const DONE: Decision = decisionSchema.parse({ verdict: "unknown", basis: "done" });
-const LEAST_REPLY_TOKENS = 20;
 
 /** Readies a task. A run that has `stored` its role keeps those prompts, whatever this version's are. */
 export async function taskJob(task: Task, cast: Cast, stored: Manifest["extraRoles"]): Promise<Job> {
@@ -32,14 +29,9 @@ export async function taskJob(task: Task, cast: Cast, stored: Manifest["extraRol
       async () =>
       (item, estimate = emptyEstimate()) => {
         for (const { text, heard } of task.plan(item, prompts)) {
-          for (const sum of [estimate.least, estimate.most]) {
-            const output = sum === estimate.most ? longestReply(model) : LEAST_REPLY_TOKENS;
-            const input = estimateTokens([{ role: "user", content: text }]) + heard * output;
-            const cost = costOf({ input, cachedInput: 0, output }, model.price);
-            sum.calls++;
-            sum.inputTokens += input;
-            sum.outputTokens += output;
-            sum.cost = sum.cost === null || cost === undefined ? null : sum.cost + cost;
+          for (const bound of BOUNDS) {
+            const output = replyTokens(model, bound);
+            addCall(estimate[bound], model, tokensOf(text) + heard * output, output);
           }
         }
         return estimate;

@@ -20,6 +20,8 @@ export interface PlannedCall extends StrategyCall {
   readonly role: Role;
   /** How many earlier replies its prompt holds. */
   readonly heard: number;
+  /** Another role, whose tool calls so far its prompt also holds. */
+  readonly watches?: Role;
 }
 
 export interface Protocol {
@@ -71,7 +73,7 @@ async function mavul(cast: Cast): Promise<Protocol> {
   const architect = seats.has("architect") ? await seats.speaker("architect") : undefined;
   const exchanges = architect
     ? Array.from({ length: maxRounds - 1 }, (_, round) => [
-        { role: architect, certain: round === 0, heard: 2 * round + 1 },
+        { role: architect, certain: round === 0, heard: 2 * round + 1, watches: analyst },
         { role: analyst, certain: false, heard: 2 * round + 2 },
       ])
     : [];
