@@ -30,6 +30,7 @@ export function printScanRun(run: Run, format: Format, session: Session): void {
 /** For a live scan only: a replay's knowledge is settled. */
 export function adviseOnStarterPairs({ manifest }: Run, session: Session): void {
   const sources = isRecord(manifest.config?.knowledge) ? manifest.config.knowledge.pairs : undefined;
+  if (manifest.inputs.count === 0) return;
   if (!Object.hasOwn(manifest.knowledge, "pairs") || String(sources) !== BUILT_IN.pairs) return;
   session.status.print(
     'Precedents came from the model-written starter pairs. For real ones, run "vulmoot kb fetch pairvul" and add --set knowledge.pairs=pairvul-knowledge.',

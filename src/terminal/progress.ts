@@ -20,7 +20,7 @@ export function showProgress(status: Status): (progress: Progress) => void {
   return ({ folder, done, total, spending, subject, turn, decision }) => {
     if (!subject) {
       start = { time: performance.now(), done };
-      status.print(`Reviewing ${count(total - done, "function")} into ${folder}`);
+      status.print(`Writing the run to ${folder}: ${total - done} to do`);
       return;
     }
     if (total <= NARRATED && turn?.opinion) {

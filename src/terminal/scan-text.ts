@@ -12,18 +12,23 @@ function placeOf({ path, startLine, endLine, function: name }: FunctionResult): 
 /** The findings come last but for what is only listed, so that they are still on the screen. */
 const ORDER: readonly Standing[] = ["benign", "contested", "unknown", "finding"];
 
+/** In a scan of more functions than this, a benign one gets a single line. */
+const MOST_EXPLAINED = 10;
+
 function isContested(result: FunctionResult): boolean {
   return standingOf(result) === "contested";
 }
 
-function resultText(result: FunctionResult, subject: Subject | undefined, paint: Paint): string {
+function resultText(result: FunctionResult, subject: Subject | undefined, paint: Paint, brief: boolean): string {
   const { verdict, explanation, lines, consulted, changes, dissent } = result;
   const word = isContested(result) ? paint("yellow", "contested") : verdictText(verdict, paint);
   const basis = isContested(result) ? `benign by ${basisText(result)}` : basisText(result);
   const finding = verdict === "vulnerable";
   const looked = Object.entries(consulted).map(([agent, ids]) => `${agent} looked up ${ids.join(", ")}`);
+  const heading = `${word}  ${paint("bold", placeOf(result))}  (${basis})`;
+  if (brief) return heading;
   return [
-    `${word}  ${paint("bold", placeOf(result))}  (${basis})`,
+    heading,
     finding && paragraph(citationsText(result), 2),
     finding && subject && codeText(subject, lines),
     paragraph(explanation, 2),
@@ -72,6 +77,13 @@ export function scanText(scan: ScanResult, subjects: readonly Subject[], paint: 
   const skipped = scan.skipped
     .map(({ path, reason }) => `${paint("yellow", "skipped")}  ${oneLine(`${path}: ${reason}`)}`)
     .join("\n");
+  const section = (standing: Standing): string => {
+    const brief = standing === "benign" && scan.results.length > MOST_EXPLAINED;
+    const texts = scan.results.flatMap((result, index) =>
+      standingOf(result) === standing ? [resultText(result, subjects[index], paint, brief)] : [],
+    );
+    return texts.join(brief ? "\n" : "\n\n");
+  };
   const parts =
     scan.run === null
       ? [
@@ -81,11 +93,7 @@ export function scanText(scan: ScanResult, subjects: readonly Subject[], paint: 
           estimateText(scan.estimate ?? null),
         ]
       : [
-          ...ORDER.flatMap((standing) =>
-            scan.results.map(
-              (result, index) => standingOf(result) === standing && resultText(result, subjects[index], paint),
-            ),
-          ),
+          ...ORDER.map(section),
           acceptedText(scan, paint),
           skipped,
           scan.spending && spendingText(scan.spending),

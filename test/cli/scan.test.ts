@@ -33,7 +33,7 @@ test("text shows the finding with its line and CWE, and exits 1", async () => {
   expect(stdout).toMatch(/deductive looked up [A-Z]{3}\d\d-C/);
   expect(stdout).toContain("2 functions reviewed: 1 vulnerable, 0 contested, 1 benign. 0 unknown, 0 skipped.");
   expect(stdout).not.toContain("\u001b");
-  expect(stderr).toContain("Reviewing 2 functions");
+  expect(stderr).toMatch(/Writing the run to .*: 2 to do/);
 });
 
 test("JSON for one function of standard input, which exits 0", async () => {

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import type { FunctionResult } from "../../src/scan/result.js";
 import { scanText } from "../../src/terminal/scan-text.js";
+import { judged, scanned } from "../support/scanned.js";
 
 test("a deadlock is shown as contested, with the dissent and who changed their mind", () => {
   const citations = { cwe: [], lines: [], cites: [] };
@@ -16,4 +17,15 @@ test("a deadlock is shown as contested, with the dissent and who changed their m
   expect(text).toContain("Dissent by inductive (vulnerable): Off by one.");
   expect(text).toContain("0 vulnerable, 1 contested, 0 benign");
   expect(text).not.toMatch(/^\s*::/m);
+});
+
+test("a long scan explains its findings, and only lists what is benign", () => {
+  const textOf = (length: number): string => {
+    const fine = Array.from({ length }, (_, index) => judged(`f${index}`, { verdict: "benign", explanation: "Safe." }));
+    return scanText(scanned([judged("bad"), ...fine]), [], (_, words) => words);
+  };
+  expect(textOf(9)).toContain("Safe.");
+  expect(textOf(10)).not.toContain("Safe.");
+  expect(textOf(10).match(/^benign /gm)).toHaveLength(10);
+  expect(textOf(10)).toContain("Overflows.");
 });
