@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
-import { mkdir, rename, rm, writeFile } from "node:fs/promises";
-import { dirname } from "node:path";
+import { access, constants } from "node:fs/promises";
+import { dirname, resolve, sep } from "node:path";
 import { z } from "zod";
+import { writeFileAtomic } from "../../core/atomic-file.js";
 import type { Decision } from "../../core/decision.js";
 import { InputError } from "../../core/errors.js";
 import { isRecord } from "../../core/json.js";
@@ -78,9 +79,20 @@ function updated(old: Baseline, { results, skipped, diff }: Scanned): Baseline {
   return entries;
 }
 
-/** The baseline that `writeBaseline` would update. Call it before a scan, so that a bad file costs nothing. */
+/** The baseline that `writeBaseline` would update. */
 export async function existingBaseline(path: string): Promise<Baseline> {
   return existsSync(path) ? readBaseline(await readTextFile(path), path) : new Map();
+}
+
+/** Call it before a scan, so that a file that `writeBaseline` couldn't update costs nothing. */
+export async function checkWritableBaseline(path: string): Promise<void> {
+  await existingBaseline(path);
+  let folder = dirname(resolve(path));
+  while (!existsSync(folder) && dirname(folder) !== folder) folder = dirname(folder);
+  // The separator makes a file in the folder's place an error.
+  await access(folder + sep, constants.W_OK).catch((cause: unknown) => {
+    throw new InputError(`${path}: ${systemReason(cause)}.`, { cause });
+  });
 }
 
 /**
@@ -91,15 +103,9 @@ export async function writeBaseline(path: string, scan: Scanned, notify?: Notify
   if (scan.run === null) throw new InputError(`${path}: a dry run has no findings to write to a baseline.`);
   const old = await existingBaseline(path);
   const entries = updated(old, scan);
-  const draft = `${path}.${process.pid}.tmp`;
-  try {
-    await mkdir(dirname(path), { recursive: true });
-    await writeFile(draft, baselineText(entries));
-    await rename(draft, path);
-  } catch (cause) {
-    await rm(draft, { force: true }).catch(() => {});
+  await writeFileAtomic(path, baselineText(entries)).catch((cause: unknown) => {
     throw new InputError(`${path}: ${systemReason(cause)}.`, { cause });
-  }
+  });
   const kept = [...entries.keys()].filter((fingerprint) => old.has(fingerprint)).length;
   const { unknown, skipped } = summaryOf(scan);
   const counts = `${entries.size - kept} added, ${old.size - kept} removed, ${kept} kept`;

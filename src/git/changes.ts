@@ -30,6 +30,15 @@ function bytesOf(root: string, path: string): Buffer | undefined {
   }
 }
 
+/** A broken link is there too: the build may make its target. */
+function isThere(path: string): boolean {
+  try {
+    return Boolean(lstatSync(path));
+  } catch {
+    return false;
+  }
+}
+
 function blobId(bytes: Buffer, { commit }: Base): string {
   const hash = createHash(commit.length === 40 ? "sha1" : "sha256");
   return hash.update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
@@ -40,7 +49,7 @@ function isSameLink(base: Base, path: string, wanted: (path: string) => boolean)
   const link = join(base.root, path);
   if (!lstatSync(link).isSymbolicLink()) return false;
   if (blobId(readlinkSync(link, "buffer"), base) !== base.files.get(path)?.id) return false;
-  return !isInside(base.root, link) || wanted(wayFrom(base.root, realpathSync(link)));
+  return !existsSync(link) || !isInside(base.root, link) || wanted(wayFrom(base.root, realpathSync(link)));
 }
 
 function linesIn(bytes: Buffer | undefined): Set<string> {
@@ -63,7 +72,7 @@ function mostAlike(lines: Set<string>, others: Map<string, Set<string>>): string
  * attribute, filter or index flag can hide a change.
  */
 export async function changedFiles(base: Base, wanted: (path: string) => boolean): Promise<ChangedFile[]> {
-  const present = new Set((await workTreePaths(base, wanted)).filter((path) => existsSync(join(base.root, path))));
+  const present = new Set((await workTreePaths(base, wanted)).filter((path) => isThere(join(base.root, path))));
   const gone = new Set([...base.files.keys()].filter((path) => wanted(path) && !present.has(path)));
   const goneById = new Map([...gone].map((path) => [base.files.get(path)?.id, path]));
   const changed: ChangedFile[] = [];

@@ -1,8 +1,9 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import ignore, { type Ignore } from "ignore";
+import { isWorkTree } from "../repository/root.js";
 import type { Base } from "./base.js";
-import { gitRecords } from "./command.js";
+import { gitLine, gitRecords } from "./command.js";
 
 /** Whether the `.gitignore` files that `read` gives hide a path. */
 function ignoreRules(read: (path: string) => Promise<Buffer | undefined>): (path: string) => Promise<boolean> {
@@ -36,12 +37,22 @@ export async function workTreePaths(base: Base, wanted: (path: string) => boolea
 
 /** The submodules that are at another commit than they were, and repositories inside this one that are new. */
 export async function changedSubmodules({ root, commit }: Base): Promise<string[]> {
-  const links = (records: string[]): string[] =>
-    records.filter((record) => record.startsWith("160000 ")).map((one) => one.replace(/ commit| \d(?=\t)/, ""));
-  const before = new Set(links(await gitRecords(root, "ls-tree", "-r", commit)));
-  const moved = links(await gitRecords(root, "ls-files", "--stage")).filter((link) => !before.has(link));
+  const commitsIn = (records: string[]): Map<string, string> =>
+    new Map(
+      records.flatMap((record) => {
+        const [, id, path] = /^160000 (?:commit )?(\w+)(?: \d)?\t(.*)$/s.exec(record) ?? [];
+        return id && path ? [[path, id]] : [];
+      }),
+    );
+  const before = commitsIn(await gitRecords(root, "ls-tree", "-r", commit));
+  const moved: string[] = [];
+  for (const [path, staged] of commitsIn(await gitRecords(root, "ls-files", "--stage"))) {
+    const folder = join(root, path);
+    const checkedOut = isWorkTree(folder) ? await gitLine(folder, "rev-parse", "HEAD").catch(() => "") : staged;
+    if (staged !== before.get(path) || checkedOut !== staged) moved.push(path);
+  }
   const nested = (await gitRecords(root, "ls-files", "--others", "--exclude-standard")).filter((path) =>
     path.endsWith("/"),
   );
-  return [...moved.map((link) => link.slice(link.indexOf("\t") + 1)), ...nested.map((path) => path.slice(0, -1))];
+  return [...moved, ...nested.map((path) => path.slice(0, -1))];
 }

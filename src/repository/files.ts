@@ -6,7 +6,7 @@ import type { Neighbour } from "../../core/subject.js";
 import { decodeText } from "../files/decode.js";
 import { systemReason } from "../files/read.js";
 import { blankComments } from "../source/comments.js";
-import { type FoundFunctions, findFunctions, type SourceFunction } from "../source/functions.js";
+import { type FoundFunctions, findFunctions, labelOf, type SourceFunction } from "../source/functions.js";
 import { sourceLimits } from "../source/limits.js";
 
 /** How much text is held, off the heap. Past it, the files read longest ago are read again when needed. */
@@ -14,6 +14,8 @@ const HELD_BYTES = 256 * 1024 * 1024;
 
 /** Why a file was not read. It doesn't repeat the path. */
 export type Refusal = { readonly refused: string };
+
+const BINARY: Refusal = { refused: "it is a binary file, not text" };
 
 /** A file as it is written, comments included. */
 export type SourceFile = FoundFunctions & { readonly text: string };
@@ -53,10 +55,28 @@ function textOf(path: string): string | Refusal {
     if (stats.size > sourceLimits.fileBytes) {
       return { refused: `it is larger than the limit of ${sourceLimits.fileBytes} bytes` };
     }
-    return decodeText(readFileSync(path)) ?? { refused: "it is a binary file, not text" };
+    return decodeText(readFileSync(path)) ?? BINARY;
   } catch (error) {
     return { refused: systemReason(error) };
   }
+}
+
+async function functionsIn(text: string, path: string): Promise<FoundFunctions | Refusal> {
+  try {
+    return await findFunctions(text, path);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    const rest = error.message.slice(labelOf(path).length);
+    return { refused: rest.replace(/^:(?=\d)/, "line ").replace(/^: |\.$/g, "") };
+  }
+}
+
+/** A source that is no file of the tree: standard input, a pipe, or a file at the merge base. */
+export async function sourceOf(bytes: Uint8Array, path: string): Promise<SourceFile | Refusal> {
+  const text = decodeText(bytes);
+  if (text === undefined) return BINARY;
+  const found = await functionsIn(text, path);
+  return "refused" in found ? found : { text, ...found };
 }
 
 function digestOf(text: string): string {
@@ -104,27 +124,18 @@ export class Files {
   async #parse(path: string): Promise<Parsed | Refusal> {
     const text = textOf(join(this.#folder, path));
     if (typeof text !== "string") return text;
-    try {
-      const found = await findFunctions(text, path);
-      let [line, lineStart, end] = [1, 0, 0];
-      const functions = found.functions.map((one) => {
-        for (; line < one.startLine; line++) lineStart = text.indexOf("\n", lineStart) + 1;
-        const start = text.indexOf(one.code, Math.max(lineStart, end));
-        end = start + one.code.length;
-        return new StoredFunction(this, path, one, start);
-      });
-      const parsed = { ...found, functions, digest: digestOf(text) };
-      this.#parsed.set(path, parsed);
-      return parsed;
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      return {
-        refused: error.message
-          .slice(path.length)
-          .replace(/^:(?=\d)/, "line ")
-          .replace(/^: |\.$/g, ""),
-      };
-    }
+    const found = await functionsIn(text, path);
+    if ("refused" in found) return found;
+    let [line, lineStart, end] = [1, 0, 0];
+    const functions = found.functions.map((one) => {
+      for (; line < one.startLine; line++) lineStart = text.indexOf("\n", lineStart) + 1;
+      const start = text.indexOf(one.code, Math.max(lineStart, end));
+      end = start + one.code.length;
+      return new StoredFunction(this, path, one, start);
+    });
+    const parsed = { ...found, functions, digest: digestOf(text) };
+    this.#parsed.set(path, parsed);
+    return parsed;
   }
 
   #readAgain(path: string): string | undefined {

@@ -34,6 +34,10 @@ class Names {
     append(!one.outline.isStatic ? this.#external : isHeaderPath(one.path) ? this.#inline : this.#private, name, one);
   }
 
+  keys(): string[] {
+    return [this.#external, this.#inline, this.#private].flatMap((kind) => [...kind.keys()]);
+  }
+
   all(name: string): StoredFunction[] {
     return [this.#external, this.#inline, this.#private].flatMap((kind) => kind.get(name) ?? []);
   }
@@ -91,6 +95,11 @@ export class CallGraph {
       for (const target of targets) callees.add(target);
     }
     return [...callees];
+  }
+
+  /** The whole name of every function. */
+  names(): string[] {
+    return this.#whole.keys();
   }
 
   /** Every function of this name, in any scope or file. */

@@ -13,6 +13,9 @@ import { sourceFilesIn } from "./walk.js";
 
 export type { Refusal, SourceFile } from "./files.js";
 
+/** From this many files on, reading the call graph takes long enough to say how to shorten it. */
+const MANY_FILES = 3000;
+
 export interface RepositoryOptions {
   /** Blanks the comments of neighbours and definitions. `read` still gives a file as it is written. */
   readonly blankComments?: boolean | undefined;
@@ -86,6 +89,10 @@ export class Repository {
     return [...new Set(this.#lookUp(graph, name, fromPath).flatMap((one) => graph.calleesOf(one)))];
   }
 
+  async names(): Promise<string[]> {
+    return (await this.#index()).graph.names();
+  }
+
   /** Changes whenever an answer about the graph could. It doesn't depend on where the root is. */
   async digest(): Promise<string> {
     return digest([this.#options.blankComments ?? false, [...(await this.#index()).digests]]);
@@ -122,6 +129,10 @@ export class Repository {
       isFolder(path) ? sourceFilesIn(path, { exclude, root }).files : [path],
     );
     const ways = [...new Set(paths.map((path) => wayFrom(root.folder, path)))].sort();
+    if (ways.length >= MANY_FILES) {
+      const message = `The call graph covers ${ways.length} files. --exclude leaves folders out of it, and --no-context skips it.`;
+      notify?.({ kind: "info", message });
+    }
     const digests = new Map<string, string>();
     const functions: StoredFunction[][] = [];
     for (const [index, way] of ways.entries()) {

@@ -9,6 +9,8 @@ import { isFolder, isWorkTree, type Root, wayFrom, workTreeOf } from "./root.js"
 
 export { type Root, rootOf } from "./root.js";
 
+export const LEADS_OUT = "it is a link that leads out of the tree: scan its target by itself, or --exclude it";
+
 /** A glob may be relative to the folder, to the root, or to the working folder. */
 export interface WalkOptions {
   readonly include?: readonly string[] | undefined;
@@ -96,7 +98,7 @@ class Walk {
       const target = realpathSync.native(link);
       // A link to a folder above is a loop.
       if (isInside(target, this.#start)) return;
-      if (!isInside(this.#tree, target)) this.skipped.set(link, "it is a link that leads out of the tree");
+      if (!isInside(this.#tree, target)) this.skipped.set(link, LEADS_OUT);
       else if (isFolder(target) || statSync(target).isFile()) take(target);
       else this.skipped.set(link, "it is not a regular file");
     } catch (error) {

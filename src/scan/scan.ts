@@ -1,12 +1,12 @@
 import { InputError } from "../../core/errors.js";
 import type { RunOptions } from "../engine/options.js";
 import { estimateRun, startRun, type Work } from "../engine/start.js";
-import { existingBaseline, writeBaseline } from "../gate/baseline.js";
+import { checkWritableBaseline, writeBaseline } from "../gate/baseline.js";
 import { wayFrom } from "../repository/root.js";
 import { notRun, type Run } from "../run/run.js";
 import type { FoundConfig } from "../setup/options.js";
 import { notifyOnStandardError } from "../terminal/status.js";
-import { layerAtBase } from "./at-base.js";
+import { layerAtBase, namedAtBase } from "./at-base.js";
 import { type FunctionResult, functionResult, type ScanDetails, type ScanResult, scanResultOf } from "./result.js";
 import { scopeOf } from "./scope.js";
 import { type Selection, Sources } from "./sources.js";
@@ -41,7 +41,7 @@ export async function runScan(
   } = options;
   if (written !== undefined && options.dryRun)
     throw new InputError("--write-baseline needs verdicts, and a dry run has none.");
-  if (written !== undefined) await existingBaseline(written);
+  if (written !== undefined) await checkWritableBaseline(written);
   const notify = options.notify ?? notifyOnStandardError();
   const scope = await scopeOf([paths].flat(), options);
   const { base } = scope;
@@ -60,8 +60,11 @@ export async function runScan(
     codeMaps: (item) => sources.codeMapOf(item),
     details: (): ScanDetails => ({ skipped: skipped(), allowIncomplete, diff }),
   };
+  const rethrow = (error: unknown): never => {
+    throw base ? namedAtBase(error, base) : error;
+  };
   if (!options.dryRun) {
-    const run = await startRun(work, runOptions);
+    const run = await startRun(work, runOptions).catch(rethrow);
     const result = scanResultOf(run);
     if (written !== undefined) await writeBaseline(written, result, notify);
     return { result, run };
@@ -70,7 +73,7 @@ export async function runScan(
   const decision = notRun("This was a dry run.");
   const estimate = await estimateRun(work, runOptions, ({ subject, about }) =>
     results.push(functionResult(subject, decision, [], about)),
-  );
+  ).catch(rethrow);
   return { result: { run: null, results, skipped: skipped(), ...(diff !== undefined && { diff }), estimate } };
 }
 

@@ -8,7 +8,7 @@ import { changedFiles } from "../git/changes.js";
 import { changedSubmodules } from "../git/work-tree.js";
 import { globMatcher } from "../repository/globs.js";
 import { isFolder, type Root, rootOf, wayFrom } from "../repository/root.js";
-import { sourceFilesIn } from "../repository/walk.js";
+import { LEADS_OUT, sourceFilesIn } from "../repository/walk.js";
 import { isSourcePath } from "../source/language.js";
 
 /** Code in scope that couldn't be read. */
@@ -87,10 +87,16 @@ async function diffScope(paths: readonly string[], ref: string, options: ScopeOp
   const targets: Target[] = [];
   const skipped = (await changedSubmodules(base))
     .filter(inScope)
-    .map((path) => ({ path: shown(path), reason: "it is a changed submodule or a new repository: scan it by itself" }));
-  for (const { path, was } of await changedFiles(base, (one) => isSourcePath(one) && isIncluded(one) && inScope(one))) {
+    .map((path) => ({
+      path: shown(path),
+      reason: "it is a changed submodule or a new repository: scan it by itself, or --exclude it",
+    }));
+  const isOuterFolder = (path: string): boolean => isFolder(path) && !isInside(base.root, path);
+  const isWanted = (path: string): boolean =>
+    (isSourcePath(path) ? isIncluded(path) : isOuterFolder(join(base.root, path))) && inScope(path);
+  for (const { path, was } of await changedFiles(base, isWanted)) {
     if (isInside(base.root, join(base.root, path))) targets.push({ path: shown(path), was });
-    else skipped.push({ path: shown(path), reason: "it is a link that leads out of the tree" });
+    else skipped.push({ path: shown(path), reason: LEADS_OUT });
   }
   return { root: { folder: base.root }, base, targets, skipped };
 }

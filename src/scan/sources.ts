@@ -9,14 +9,14 @@ import type { Baseline } from "../gate/baseline.js";
 import { fingerprintOf } from "../gate/fingerprint.js";
 import type { ScanAbout } from "../gate/standing.js";
 import { type Suppression, suppressionOf } from "../gate/suppression.js";
+import { sourceOf } from "../repository/files.js";
 import { openRepository, type Refusal, type Repository, type SourceFile } from "../repository/repository.js";
 import { wayFrom } from "../repository/root.js";
 import type { Item } from "../run/format.js";
 import { blankComments } from "../source/comments.js";
-import type { SourceFunction } from "../source/functions.js";
+import { labelOf, type SourceFunction } from "../source/functions.js";
 import { repositoryCodeMap } from "./code-map.js";
 import type { Scope, ScopeOptions, Skipped, Target } from "./scope.js";
-import { sourceOf } from "./source-file.js";
 import { touchedIn } from "./touched.js";
 import { earlierSuppressions } from "./waivers.js";
 
@@ -29,10 +29,6 @@ export interface Selection extends ScopeOptions {
   readonly stdin?: string | Uint8Array;
   /** Show agents spaces in place of comments. Unless set, only with `diff`. */
   readonly blankComments?: boolean;
-}
-
-function labelOf(path: string): string {
-  return path === "-" ? "standard input" : path;
 }
 
 /** Turns a scope's files into the functions to review. */
@@ -70,6 +66,11 @@ export class Sources {
       }
     }
     if (found === 0 && !this.#scope.base) throw new InputError(this.#whyNone());
+    const wanted = this.#selection.function;
+    if (found === 0 && wanted !== undefined) {
+      const message = `No changed function is named "${wanted}". ${suggestion(wanted, [...this.#otherNames])}`;
+      this.#notify({ kind: "warning", message: message.trim() });
+    }
     if (this.#linesOutside === 0) return;
     const message = `Changed lines outside functions, such as macros and types, are not reviewed: ${this.#linesOutside}.`;
     this.#notify({ kind: "info", message });

@@ -45,12 +45,17 @@ interface Span {
 type FunctionSpan = Span & Pick<SourceFunction, "name" | "isStatic"> & { calls: string[] };
 type UnreadSpan = Span & { readonly reason: string };
 
+/** How a message names a source. */
+export function labelOf(path: string): string {
+  return path === "-" ? "standard input" : path;
+}
+
 /**
  * Finds the functions of one C or C++ file without building or preprocessing it. `path` chooses the grammar, and is
  * "-" for standard input. Throws `InputError` past one of `sourceLimits`.
  */
 export async function findFunctions(text: string, path: string): Promise<FoundFunctions> {
-  const place = path === "-" ? "standard input" : path;
+  const place = labelOf(path);
   if (text.length > sourceLimits.fileCharacters) {
     throw new InputError(`${place}: the file is longer than the limit of ${sourceLimits.fileCharacters} characters.`);
   }

@@ -69,9 +69,9 @@ test("lists each file once, follows no link out, and opens no pipe", () => {
   execFileSync("mkfifo", [join(folder, "pipe.c")]);
   expect(found(folder)).toBe("b.c s/z.c");
   expect(sourceFilesIn(folder).skipped.map(({ path, reason }) => `${relative(folder, path)}: ${reason}`)).toEqual([
-    "far: it is a link that leads out of the tree",
+    "far: it is a link that leads out of the tree: scan its target by itself, or --exclude it",
     "gone.c: it is a broken link: no such file or directory",
-    "o.c: it is a link that leads out of the tree",
+    "o.c: it is a link that leads out of the tree: scan its target by itself, or --exclude it",
     "pipe.c: it is not a regular file",
   ]);
 });

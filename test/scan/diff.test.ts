@@ -1,11 +1,13 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
+import { cacheSize, clearCache } from "../../src/engine/cache.js";
 import { replay } from "../../src/index.js";
 import { scanResultOf, scanStatus } from "../../src/scan/result.js";
 import { runScan, type ScanOptions, scan } from "../../src/scan/scan.js";
 import { ScriptedModel } from "../../src/testing/index.js";
+import { modelFlags, vulmoot } from "../support/command.js";
 import { folderWith } from "../support/files.js";
 import { startService } from "../support/service.js";
 
@@ -209,3 +211,102 @@ test("shows context without comments, and replays with the repository deleted", 
   rmSync(folder, { recursive: true });
   expect(scanResultOf(await replay(result.run as string)).results).toEqual(result.results);
 });
+
+async function skippedIn(options: ScanOptions = {}): Promise<string[]> {
+  const { skipped } = await scan([], { ...quiet, dryRun: true, diff: "main", ...options });
+  return skipped.map(({ path }) => path).sort();
+}
+
+test("a link that is new or changed is reviewed or skipped, and an old one is let be", async () => {
+  const outside = folderWith({ "o.c": fn("o") });
+  repository({ "a.c": fn("a"), "b.c": fn("b"), "body.txt": fn("smuggled") });
+  git("checkout", "main");
+  symlinkSync(outside, "old");
+  symlinkSync("made-later.c", "old.c");
+  commit();
+  git("checkout", "-B", "work");
+  expect(await skippedIn()).toEqual([]);
+  rmSync("b.c");
+  symlinkSync("made-later.c", "b.c");
+  symlinkSync(outside, "folder");
+  symlinkSync(join(outside, "o.c"), "o.c");
+  symlinkSync("body.txt", "in.c");
+  commit();
+  expect(await listed()).toEqual(["in.c smuggled 1-4"]);
+  expect(await skippedIn()).toEqual(["b.c", "folder", "o.c"]);
+  expect(await skippedIn({ exclude: ["folder", "[bo].c"] })).toEqual([]);
+});
+
+test("a submodule at another commit is skipped, staged or not", async () => {
+  const library = repository({ "s.c": fn("s") });
+  repository({});
+  git("checkout", "main");
+  git("-c", "protocol.file.allow=always", "submodule", "add", library, "lib");
+  commit();
+  expect(await skippedIn()).toEqual([]);
+  git("-C", "lib", "commit", "--allow-empty", "-m", "Move on");
+  expect(await skippedIn()).toEqual(["lib"]);
+  git("add", "lib");
+  expect(await skippedIn()).toEqual(["lib"]);
+  expect(await skippedIn({ exclude: ["lib"] })).toEqual([]);
+});
+
+test("a fault in a file of the merge base names the repository's file, and its copy is cleared with the cache", async () => {
+  repository({ "vulmoot.config.yaml": "agents: { extra: { persona: ./p/x.yaml } }", "p/x.yaml": "role: '{{nope}}'" });
+  write({ "p/x.yaml": "role: Mended.", "a.c": fn("a") });
+  await clearCache();
+  await expect(runScan([], { ...quiet, model: saying("benign"), diff: "main", findConfig: true })).rejects.toThrow(
+    /^p\/x\.yaml: role: .* read from the merge base, \w{12}\.$/,
+  );
+  expect((await cacheSize()).indexes.bytes).toBeGreaterThan(0);
+  await clearCache();
+  expect((await cacheSize()).indexes.bytes).toBe(0);
+});
+
+test("a found config's knowledge counts as it stood at the merge base", async () => {
+  const pairs = (word: string): string =>
+    JSON.stringify([{ id: "own", vulnerable: fn("a", `return ${word};`), fixed: fn("a", "return n;") }]);
+  repository({ "vulmoot.config.yaml": "knowledge: { pairs: ./kb/pairs.json }", "kb/pairs.json": pairs("STRICT") });
+  write({ "kb/pairs.json": pairs("LENIENT"), "a.c": fn("a") });
+  const model = saying("benign");
+  await runScan([], { ...quiet, preset: "default", model, diff: "main", findConfig: true });
+  expect(["STRICT", "LENIENT"].map((word) => shownTo(model).includes(word))).toEqual([true, false]);
+});
+
+test("warns when --function names nothing that changed", async () => {
+  repository({});
+  write({ "a.c": fn("parse") });
+  const notify = vi.fn();
+  await listed({ diff: "main", function: "prase", notify });
+  expect(notify).toHaveBeenCalledWith({ kind: "warning", message: expect.stringMatching(/"prase".*parse/) });
+});
+
+test("a baseline that can't be written costs no call", async () => {
+  repository({ "a.c": fn("a") });
+  const model = saying("vulnerable");
+  await expect(scan(".", { ...quiet, model, writeBaseline: "a.c/known.json" })).rejects.toThrow("not a directory");
+  expect(model.calls).toEqual([]);
+});
+
+test("the command gates a change from a subfolder, whatever waivers the change brings", async () => {
+  const service = await startService(() => JSON.stringify({ explanation: "Overflows.", verdict: "vulnerable" }));
+  onTestFinished(() => service.close());
+  const cwd = join(repository({ "src/a.c": fn("old") }), "src");
+  const flags = ["--preset", "basic", ...modelFlags(service)];
+  write({ "src/a.c": fn("old") + fn("accepted") });
+  await vulmoot(["scan", ".", "--write-baseline", "../known.json", ...flags], { cwd });
+  commit({ "src/b.c": `// vulmoot-ignore: mine\n${fn("waived")}`, "src/vulmoot.config.yaml": "nonsense: 1" });
+  write({ "src/.gitignore": "c.c", "src/c.c": fn("ignored") });
+  const gate = ["scan", "--diff", "main", "--baseline", "../known.json", ...flags];
+  const sarif = await vulmoot([...gate, "--format", "sarif"], { cwd });
+  expect(sarif.status).toBe(1);
+  expect(JSON.parse(sarif.stdout).runs[0].results).toMatchObject(
+    ["src/a.c", "src/b.c", "src/c.c"].map((uri) => ({
+      baselineState: "new",
+      suppressions: [],
+      locations: [{ physicalLocation: { artifactLocation: { uri } } }],
+    })),
+  );
+  const markdown = await vulmoot([...gate, "--format", "markdown"], { cwd });
+  expect(markdown.stdout).toMatch(/3 new findings.*\*\*waived\*\* in src\/b\.c:2-5/s);
+}, 60_000);
