@@ -53,13 +53,19 @@ const truthFields = {
 
 export const truthColumns: readonly string[] = Object.values(truthFields).flat();
 
+/** One fix may close several CVEs, and the leak guard must know them all. Text that names none is kept as it is. */
+function cvesOf(value: unknown): string | undefined {
+  const list = fieldOf(value, ...truthFields.cve);
+  const text = (Array.isArray(list) ? list.join() : textOf(value, ...truthFields.cve))?.toUpperCase();
+  return [...new Set(text?.match(/CVE-\d+-\d+/g))].join(", ") || text || undefined;
+}
+
 /** What a record says of its flaw, under the names that any of the formats use. */
 export function truthOf(value: unknown): Truth {
   const commit = textOf(value, ...truthFields.commit)?.toLowerCase();
-  const cve = textOf(value, ...truthFields.cve);
   return {
     cwe: cwesOf(fieldOf(value, ...truthFields.cwe)),
-    cve: (cve?.match(/CVE-\d+-\d+/i)?.[0] ?? cve)?.toUpperCase(),
+    cve: cvesOf(value),
     commit: commit?.match(/\b[0-9a-f]{7,64}\b/g)?.at(-1) ?? commit,
     description: textOf(value, ...truthFields.description),
     commitMessage: textOf(value, ...truthFields.commitMessage),
