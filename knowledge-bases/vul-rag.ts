@@ -37,7 +37,7 @@ const FIELDS = ["code", "purpose", "behaviour"] as const;
 const RANKING_VERSION = 1;
 
 /** Lowest sum of ranks first. Ranks are from 0, so a list's length puts an absent member just behind its last. */
-export function fuseRankSums(rankings: readonly (readonly number[])[]): number[] {
+function fuseRankSums(rankings: readonly (readonly number[])[]): number[] {
   const sumOf = (member: number): number =>
     rankings.reduce((sum, list) => sum + (list.includes(member) ? list.indexOf(member) : list.length), 0);
   return byScore([...new Set(rankings.flat())].map((member) => [member, -sumOf(member)]));

@@ -5,7 +5,7 @@ export interface Estimate {
   readonly high: number | null;
 }
 
-export const NO_ESTIMATE: Estimate = { value: null, low: null, high: null };
+const NO_ESTIMATE: Estimate = { value: null, low: null, high: null };
 export const RESAMPLES = 2000;
 
 /** The 97.5th percentile of the standard normal distribution. */

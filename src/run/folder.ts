@@ -19,7 +19,7 @@ export interface Claim {
   release(): void;
 }
 
-export function newRunFolder(): string {
+function newRunFolder(): string {
   const time = new Date().toISOString().slice(0, 19).replace(/[-:]/g, "").replace("T", "-");
   return join(dataFolder(), "runs", `${time}-${randomBytes(3).toString("hex")}`);
 }

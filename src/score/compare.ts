@@ -56,7 +56,7 @@ export interface JudgedRun extends ComparedRun {
   readonly unruled: number;
 }
 
-export function contenderOf(name: string, run: Run): Contender {
+function contenderOf(name: string, run: Run): Contender {
   checkBenchmark(run);
   const { byAgent: _, ...spending } = run.spending();
   const { leakGuard } = run.manifest.settings as Partial<EvalSettings>;
@@ -64,7 +64,7 @@ export function contenderOf(name: string, run: Run): Contender {
 }
 
 /** Tests each contender against the first. */
-export function compareContenders(contenders: readonly Contender[], options: ScoreOptions = {}): Comparison {
+function compareContenders(contenders: readonly Contender[], options: ScoreOptions = {}): Comparison {
   const { seed = 0, unknownAsBenign = false } = options;
   const whole = contenders.map(({ predictions }) => tallyPredictions(predictions, options));
   const sides = sharedTallies(whole);

@@ -20,7 +20,7 @@ export const ruling = (sameFlaw: unknown, reason = "It is so."): string => JSON.
 export const fairJudge: ServiceHandler = (request) =>
   textOf(request).includes("Weakness: CWE-476") ? ruling(false, "A null pointer is not the overrun.") : ruling(true);
 
-export function pairsFile(names: readonly string[], truth: object = TRUTH): string {
+function pairsFile(names: readonly string[], truth: object = TRUTH): string {
   const rows = names.map((id) => ({
     id,
     vulnerable: `void ${id}(char *to, char *from, int n) {\n  memcpy(to, from, n);\n}`,
