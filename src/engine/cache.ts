@@ -1,7 +1,7 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { readdir, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { writeFileAtomic } from "../../core/atomic-file.js";
+import { writeFileAtomicSync } from "../../core/atomic-file.js";
 import { InputError } from "../../core/errors.js";
 import { cacheFolder, indexesFolder } from "../../core/folders.js";
 import { digest } from "../../core/json.js";
@@ -28,8 +28,10 @@ export class AnswerCache {
 
   /** A missing or damaged entry is `undefined`. */
   get(key: string): unknown {
+    const path = this.#pathOf(key);
     try {
-      return JSON.parse(readFileSync(this.#pathOf(key), "utf8"));
+      // Most keys are new, and an exception costs more than asking.
+      return existsSync(path) ? JSON.parse(readFileSync(path, "utf8")) : undefined;
     } catch {
       return undefined;
     }
@@ -38,11 +40,12 @@ export class AnswerCache {
   /** A cache that can't be written costs a warning, not the run. */
   async put(key: string, value: unknown): Promise<void> {
     if (!this.#writable) return;
-    await writeFileAtomic(this.#pathOf(key), JSON.stringify(value)).catch((error: unknown) => {
-      if (this.#writable)
-        this.#notify({ kind: "warning", message: `${this.#folder}: ${systemReason(error)}. Nothing more is cached.` });
+    try {
+      writeFileAtomicSync(this.#pathOf(key), JSON.stringify(value));
+    } catch (error) {
+      this.#notify({ kind: "warning", message: `${this.#folder}: ${systemReason(error)}. Nothing more is cached.` });
       this.#writable = false;
-    });
+    }
   }
 
   #pathOf(key: string): string {
