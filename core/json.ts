@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 
 /** A value that survives `JSON.stringify`. */
 export type Json = string | number | boolean | null | readonly Json[] | JsonObject;
@@ -28,5 +28,5 @@ function sortKeys(_key: string, value: unknown): unknown {
 
 /** 128 bits of the SHA-256 of a value's JSON, whatever the order of its keys. Stored runs and caches depend on it. */
 export function digest(value: unknown): string {
-  return createHash("sha256").update(JSON.stringify(value, sortKeys)).digest("hex").slice(0, 32);
+  return hash("sha256", JSON.stringify(value, sortKeys)).slice(0, 32);
 }

@@ -68,12 +68,18 @@ const KEYWORD = /^(?:return|else|case|goto|if|while|for|switch|do|const|sizeof)$
 const SECRET = /passw|secret|credential/i;
 
 function isComment(token: string): boolean {
-  return token.startsWith("//") || token.startsWith("/*");
+  return token[0] === "/" && (token[1] === "/" || token[1] === "*");
 }
 
 /** The code with a space for each comment. Comment marks inside literals are left alone. */
 export function withoutComments(code: string): string {
   return code.replace(COMMENT_OR_LITERAL, (match) => (isComment(match) ? " " : match));
+}
+
+/** As `/^\w/`, which is too slow to run on every token of a knowledge base. */
+function isWord(token: string): boolean {
+  const code = token.charCodeAt(0);
+  return (code >= 97 && code <= 122) || (code >= 65 && code <= 90) || (code >= 48 && code <= 57) || code === 95;
 }
 
 function isName(token: string): boolean {
@@ -82,7 +88,7 @@ function isName(token: string): boolean {
 
 /** Whether an operator after this token has a left operand. */
 function endsValue(token: string): boolean {
-  return token === ")" || token === "]" || (/^\w/.test(token) && !KEYWORD.test(token) && !TYPE.test(token));
+  return token === ")" || token === "]" || (isWord(token) && !KEYWORD.test(token) && !TYPE.test(token));
 }
 
 /** What the operator at offset 0 does. `at` gives the token at an offset, or "" beyond the ends. */
@@ -155,7 +161,7 @@ export function behavioursOf(code: string): Map<Behaviour, number> {
   const at = (offset: number): string => tokens[position + offset] ?? "";
   for (; position < tokens.length; position++) {
     const token = at(0);
-    if (!/^\w/.test(token)) count(shapeAt(at));
+    if (!isWord(token)) count(shapeAt(at));
     else if (BY_WORD.has(token)) count(BY_WORD.get(token));
     else if (at(1) === "(") for (const behaviour of behavioursOfCall(token)) count(behaviour);
   }

@@ -1,5 +1,5 @@
 import { bestPositions, type Filter } from "./ranking.js";
-import { type Tokenizer, tokenizeCode } from "./tokenize.js";
+import { type Tokenizer, tokenizeCode, tokensOfWord, wordsIn } from "./tokenize.js";
 
 export interface Bm25Options {
   /** How slowly the repeats of a term in a document stop counting. */
@@ -80,20 +80,30 @@ export class Bm25Index {
   /** Numbers the terms, and lists for each one `position, count, position, count...`. */
   private invert(documents: readonly string[]): { postings: number[][]; lengths: number[] } {
     const postings: number[][] = [];
+    const listOf = (token: string): number[] => {
+      const term = this.terms.get(token) ?? postings.push([]) - 1;
+      this.terms.set(token, term);
+      return postings[term] as number[];
+    };
+    // Code repeats its identifiers, so each is taken apart only once.
+    const isCode = this.tokenize === tokenizeCode;
+    const listsByWord = new Map<string, number[][]>();
     const lengths = documents.map((document, position) => {
-      const tokens = this.tokenize(document);
-      for (const token of tokens) {
-        const term = this.terms.get(token);
-        if (term === undefined) {
-          this.terms.set(token, postings.length);
-          postings.push([position, 1]);
-          continue;
+      let length = 0;
+      for (const word of isCode ? wordsIn(document) : this.tokenize(document)) {
+        let lists = listsByWord.get(word);
+        if (!lists) {
+          lists = (isCode ? tokensOfWord(word) : [word]).map(listOf);
+          listsByWord.set(word, lists);
         }
-        const list = postings[term] as number[];
-        if (list[list.length - 2] === position) list[list.length - 1] = (list[list.length - 1] as number) + 1;
-        else list.push(position, 1);
+        length += lists.length;
+        for (const list of lists) {
+          const last = list.length - 1;
+          if (last > 0 && list[last - 1] === position) list[last] = (list[last] as number) + 1;
+          else list.push(position, 1);
+        }
       }
-      return tokens.length;
+      return length;
     });
     return { postings, lengths };
   }

@@ -15,18 +15,25 @@ function queryWeight(count: number): number {
 }
 
 function behaviourTokens(code: string): string[] {
-  return [...behavioursOf(code)].flatMap(([behaviour, count]) => new Array<string>(count).fill(behaviour));
+  const tokens: string[] = [];
+  for (const [behaviour, count] of behavioursOf(code)) for (let n = 0; n < count; n++) tokens.push(behaviour);
+  return tokens;
 }
 
 /** The distinct lines that a fix added or removed. Counting lines takes linear time, but overlooks one that moved. */
 export function changedLines({ vulnerable, fixed }: Pick<Pair, "vulnerable" | "fixed">): string[] {
   const surplus = new Map<string, number>();
   const tally = (code: string, step: number): void => {
-    for (const line of code.split(/[\r\n]/)) surplus.set(line.trim(), (surplus.get(line.trim()) ?? 0) + step);
+    for (const padded of code.split(code.includes("\r") ? /[\r\n]/ : "\n")) {
+      const line = padded.trim();
+      surplus.set(line, (surplus.get(line) ?? 0) + step);
+    }
   };
   tally(vulnerable, 1);
   tally(fixed, -1);
-  return [...surplus].filter(([line, count]) => count !== 0 && /\w/.test(line)).map(([line]) => line);
+  const changed: string[] = [];
+  for (const [line, count] of surplus) if (count !== 0 && /\w/.test(line)) changed.push(line);
+  return changed;
 }
 
 /** Scales the scores at `positions` so that the best is 1. */

@@ -70,6 +70,7 @@ export function createSearchBase<Entry extends { readonly id: string }>(
     checkIds(name, loaded);
     return loaded;
   });
+  const positions = lazy(async () => new Map((await entries()).map(({ id }, position) => [id, position])));
   const ranker = lazy(async (): Promise<Ranker> => {
     const all = await entries();
     if (!dense) return method.lexical(all);
@@ -93,7 +94,9 @@ export function createSearchBase<Entry extends { readonly id: string }>(
       const all = await entries();
       const wanted = Math.min(Math.floor(top), all.length);
       if (!(wanted > 0)) return [];
-      const allowed: Filter = (position) => !exclude?.has((all[position] as Entry).id);
+      const [positionOf, barred] = [await positions(), new Uint8Array(all.length)];
+      for (const id of exclude ?? []) if (positionOf.has(id)) barred[positionOf.get(id) as number] = 1;
+      const allowed: Filter = (position) => barred[position] === 0;
       const found = new Set(await (await ranker())(query, wanted, allowed));
       // Entries that don't match at all tie for last place.
       for (let position = 0; found.size < wanted && position < all.length; position++) {

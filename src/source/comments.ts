@@ -2,6 +2,7 @@ import { lex } from "./lexer.js";
 
 /** C or C++ code with spaces in place of its comments. Everything else keeps its line and column. */
 export function blankComments(code: string): string {
+  if (!/\/[*/\\]/.test(code)) return code;
   let blanked = "";
   lex(code, (kind, start, end) => {
     if (kind !== "comment") return;

@@ -4,6 +4,8 @@ const splice = String.raw`(?:\\\r?\n)`;
 const word = /[\w$\u00a1-\u2fff\u3001-\ufefe]+/y;
 const number = /\d(?:[eEpP][+-]|'\w|[\w.]){0,4096}/y;
 const operator = /::|->|&&|\|\||[=!]=|\.\.\./y;
+/** The commonest tokens, which need no pattern. */
+const SINGLES = new Set(Array.from("(){}[];,*+<>", (sign) => sign.charCodeAt(0)));
 const lineComment = new RegExp(`/${splice}{0,64}/`, "y");
 const blockComment = new RegExp(`/${splice}{0,64}\\*`, "y");
 const blockCommentEnd = new RegExp(`\\*${splice}{0,64}/`, "g");
@@ -66,6 +68,7 @@ function commentEnd(text: string, at: number): number {
 function tokenEnd(text: string, at: number, code: number): number {
   if (code === 34 || code === 39) return quoteEnd(text, at, code);
   if (code >= 48 && code <= 57) return matchEnd(number, text, at);
+  if (SINGLES.has(code)) return at + 1;
   const end = matchEnd(word, text, at);
   if (!end) return matchEnd(operator, text, at) || at + 1;
   if (text[end] !== '"') return end;
