@@ -15,17 +15,18 @@ export interface Course {
   readonly rounds: readonly Round[];
 }
 
-export function courseOf(review: LoggedReview): Course {
+/** Debates go in few ways, so those that went alike share their `rounds` through `shapes`. */
+export function courseOf(review: LoggedReview, shapes: Map<string, Course["rounds"]>): Course {
   const { decision, turns } = review;
   const rounds = new Map<number, Map<string, Decision["verdict"]>>();
   for (const { agent, round, opinion } of turns) {
     rounds.set(round, (rounds.get(round) ?? new Map()).set(agent, opinion?.verdict ?? "unknown"));
   }
-  return {
-    prediction: predictionOf(review, decision.verdict),
-    basis: decision.basis,
-    rounds: Array.from({ length: (turns.at(-1)?.round ?? -1) + 1 }, (_, round) => rounds.get(round) ?? new Map()),
-  };
+  const inOrder = Array.from({ length: (turns.at(-1)?.round ?? -1) + 1 }, (_, round) => rounds.get(round) ?? new Map());
+  const key = JSON.stringify(inOrder.map((round) => [...round]));
+  const shape = shapes.get(key) ?? inOrder;
+  shapes.set(key, shape);
+  return { prediction: predictionOf(review, decision.verdict), basis: decision.basis, rounds: shape };
 }
 
 export function truthOf({ prediction }: Course): Verdict {

@@ -1,7 +1,7 @@
 import type { Decision } from "../../core/decision.js";
 import { type DeadlockRuleName, deadlockRuleNames } from "../../graphs/deadlock.js";
 import { type Figures, type MetricOptions, scorePredictions } from "../metrics/score.js";
-import type { Run } from "../run/run.js";
+import type { LoggedReview, Run } from "../run/run.js";
 import { type Changes, changesIn, type Influence } from "./changes.js";
 import { type Course, courseOf } from "./course.js";
 import { type Conflicts, conflictsIn, followsDebate, verdictAfter } from "./outcomes.js";
@@ -79,15 +79,21 @@ function isDebate({ manifest: { config } }: Run, courses: readonly Course[], age
 
 /**
  * What the debate bought, from one pass over a benchmark's log: no graph is run and no call is made. It is `undefined`
- * for a run without labels, and for one in which fewer than two agents had a turn.
+ * for a run without labels, and for one in which fewer than two agents had a turn. A caller that has its own use for
+ * the `reviews` can share that pass.
  */
-export function analyseDebate(run: Run, options: MetricOptions = {}): DebateAnalysis | undefined {
+export function analyseDebate(
+  run: Run,
+  options: MetricOptions = {},
+  reviews: Iterable<LoggedReview> = run.reviews(),
+): DebateAnalysis | undefined {
   if (run.manifest.command !== "eval") return undefined;
   const courses: Course[] = [];
   const speakers = new Set<string>();
   const counter = new TokenCounter();
-  for (const review of run.reviews()) {
-    courses.push(courseOf(review));
+  const shapes = new Map<string, Course["rounds"]>();
+  for (const review of reviews) {
+    courses.push(courseOf(review, shapes));
     for (const { agent } of review.turns) speakers.add(agent);
     for (const step of review.steps) counter.add(step);
   }

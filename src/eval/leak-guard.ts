@@ -1,7 +1,7 @@
 import { digest, isRecord } from "../../core/json.js";
 import type { ListedBase } from "../../core/seam.js";
 import type { Exclusions } from "../engine/execute.js";
-import type { Run } from "../run/run.js";
+import type { LoggedReview, Run } from "../run/run.js";
 import { blankComments } from "../source/comments.js";
 import { type About, aboutOf, type EvalSettings } from "./about.js";
 
@@ -104,11 +104,11 @@ export interface LeakReport {
   readonly functionsLeaked: number;
 }
 
-/** Reads only the run's log. */
-export function leakReportOf(run: Run): LeakReport {
-  const on = (run.manifest.settings as Partial<EvalSettings>).leakGuard === true;
+/** Makes the report from the reviews that it is shown, so that it can share a pass over the log. */
+export function watchLeaks({ manifest }: Run): { see(review: LoggedReview): void; report(): LeakReport } {
+  const on = (manifest.settings as Partial<EvalSettings>).leakGuard === true;
   const [affected, entries, unguarded, leaked] = [new Set(), new Set(), new Set<string>(), new Set()];
-  for (const review of run.reviews()) {
+  const see = (review: LoggedReview): void => {
     for (const { kind, request, source, value } of review.steps) {
       if (kind !== "retrieval") continue;
       const excluded = textsIn(source.excluded);
@@ -121,12 +121,13 @@ export function leakReportOf(run: Run): LeakReport {
       const found = [value].flat().filter((entry): entry is Entry => isRecord(entry) && typeof entry.id === "string");
       if (indexLeaks(found)(aboutOf(review)).length > 0) leaked.add(review.subject.id);
     }
-  }
-  return {
+  };
+  const report = (): LeakReport => ({
     on,
     functionsAffected: affected.size,
     entriesExcluded: entries.size,
     unguarded: [...unguarded].sort(),
     functionsLeaked: leaked.size,
-  };
+  });
+  return { see, report };
 }

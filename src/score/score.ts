@@ -1,13 +1,14 @@
 import type { Notify } from "../../core/notices.js";
 import { analyseDebate, type DebateAnalysis } from "../analysis/debate.js";
 import type { Estimate } from "../engine/estimate.js";
-import { hintSetting, predictionsOf } from "../eval/about.js";
-import { type LeakReport, leakReportOf } from "../eval/leak-guard.js";
+import { checkBenchmark, hintSetting, predictionOf } from "../eval/about.js";
+import { type LeakReport, watchLeaks } from "../eval/leak-guard.js";
 import type { JudgeOptions } from "../judge/judge.js";
 import { type JudgedScore, judgedScore } from "../judge/judged.js";
 import type { Rulings } from "../judge/rulings.js";
+import type { Prediction } from "../metrics/prediction.js";
 import { type MetricOptions, type Score, scorePredictions } from "../metrics/score.js";
-import type { Run } from "../run/run.js";
+import type { LoggedReview, Run } from "../run/run.js";
 import type { SpendingReport } from "../run/spending.js";
 import { judgeFor } from "./judging.js";
 import { type PaperFigures, papersFor } from "./papers.js";
@@ -37,17 +38,28 @@ export interface ScoreResult extends Score {
   readonly judgeEstimate?: Estimate | null;
 }
 
-/** Scores a run of `eval` from its log. */
+/** Scores a run of `eval` in one pass over its log. */
 export function scoreRun(run: Run, options: MetricOptions = {}, rulings?: Rulings): ScoreResult {
-  const scored = scorePredictions(predictionsOf(run), options);
+  checkBenchmark(run);
+  const predictions: Prediction[] = [];
+  const leaks = watchLeaks(run);
+  function* reviews(): Generator<LoggedReview> {
+    for (const review of run.reviews()) {
+      predictions.push(predictionOf(review, review.decision.verdict));
+      leaks.see(review);
+      yield review;
+    }
+  }
+  const debate = analyseDebate(run, options, reviews());
+  const scored = scorePredictions(predictions, options);
   return {
     run: run.folder,
     ...scored,
     spending: run.spending(),
-    leakGuard: leakReportOf(run),
+    leakGuard: leaks.report(),
     hint: hintSetting(run),
     papers: papersFor(run.manifest, scored, rulings?.by),
-    debate: analyseDebate(run, options),
+    debate,
     ...(rulings && { judged: judgedScore(run, rulings, options) }),
   };
 }
