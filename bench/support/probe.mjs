@@ -13,13 +13,14 @@ function peakKilobytes() {
   return Number(/VmHWM:\s*(\d+)/.exec(status)?.[1] ?? process.resourceUsage().maxRSS);
 }
 
-let [calls, first, last] = [0];
+let [calls, answers, first, last] = [0, 0];
 // Node's fetch and the undici package both report here.
 subscribe("undici:request:create", ({ request }) => {
   if (request.method === "POST" && calls++ === 0) first = clocks();
 });
-subscribe("undici:request:trailers", () => {
-  last = clocks();
+subscribe("undici:request:trailers", ({ request }) => {
+  // Reading the clocks at every answer would itself show in the figures.
+  if (request.method === "POST" && ++answers === calls) last = clocks();
 });
 
 process.on("exit", () => {
