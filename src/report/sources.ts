@@ -1,8 +1,9 @@
 import { basename, dirname, resolve } from "node:path";
 import { InputError } from "../../core/errors.js";
 import type { Notify } from "../../core/notices.js";
+import { STUDY_FILE } from "../run/format.js";
 import { openWholeRun, type StoredRun } from "../run/run.js";
-import { isStudy, STUDY_FILE, studyRuns } from "../run/study-folder.js";
+import { isStudy, studyRuns } from "../run/study-folder.js";
 import { taskOf } from "../tasks/tasks.js";
 
 export interface NamedRun {
