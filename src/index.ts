@@ -1,6 +1,6 @@
-export type { Agent, Hearing } from "../agents/agent.js";
+export type { Agent } from "../agents/agent.js";
 export type { Inquiry } from "../agents/inquiry.js";
-export { answerOf, type Cue, type Gist, type Shape, type Speaker } from "../agents/speaker.js";
+export { answerOf, type Shape, type Speaker } from "../agents/speaker.js";
 export { type Briefing, pairReference, type Resources, ruleReference, type Strategy } from "../agents/strategies.js";
 export type { Decision, Opinion, Turn, Verdict } from "../core/decision.js";
 export { InputError } from "../core/errors.js";
