@@ -185,4 +185,5 @@ test("the command shows both sets of figures and the reasons as text, and exits 
   expect(status).toBe(0);
   expect(stdout).toMatch(/again +fixed +false alarm +Same.*cause.*By label +Judged.*Error rate +- +0.00%/s);
   expect(stdout).not.toContain("\u001b");
+  expect((await vulmoot(["score", out, "--judge", "cew"])).stderr).toContain("Allowed choices are model, cwe");
 });

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { type Command, Option } from "commander";
 import type { JudgeChoice } from "../../judge/options.js";
 import type { MetricOptions } from "../../metrics/score.js";
@@ -13,11 +14,14 @@ const NOT_THE_JUDGES = ["--out", "--resume", "--preset", "--model", "--base-url"
 
 const JUDGE_KINDS = ["model", "cwe"];
 
-/** Commander would take whatever follows a bare `--judge` for its kind, as with the path in `score --judge RUN`. */
+/**
+ * Commander would take whatever follows a bare `--judge` for its kind, as with the path in `score --judge RUN`. A word
+ * that follows an argument and is no path is left to it, to be named as a wrong kind.
+ */
 function spellOutJudge(args: readonly string[]): string[] {
-  return args.map((arg, at) =>
-    arg === "--judge" && !JUDGE_KINDS.includes(args[at + 1] ?? "") ? "--judge=model" : arg,
-  );
+  const isArgument = (word: string): boolean =>
+    !JUDGE_KINDS.includes(word) && (args[0]?.startsWith("-") || existsSync(word));
+  return args.map((arg, at) => (arg === "--judge" && isArgument(args[at + 1] ?? "") ? "--judge=model" : arg));
 }
 
 export function addJudgeFlags(command: Command): Command {
