@@ -27,7 +27,7 @@ function Figures({ data }: { data: FigureData }): JSX.Element {
   useLayoutEffect(() => charts?.renderFigures(container.current as HTMLElement, data), [charts, data]);
   return (
     <>
-      <h1>Figures</h1>
+      <h1 class="heading">Figures</h1>
       <div ref={container} />
     </>
   );

@@ -1,3 +1,4 @@
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { END, START, StateGraph } from "@langchain/langgraph";
 import type { Browser, Page } from "playwright-core";
@@ -226,6 +227,17 @@ it("has a policy that refuses a request and any other script", async () => {
   );
   expect(await page.evaluate("window.ran")).toBeUndefined();
   await eventually(async () => problems.join()).toMatch(/default-src 'none'[\s\S]*script-src/);
+});
+
+it("says so when a debate is damaged, and goes on working", async () => {
+  const file = await pageFor(scanned);
+  writeFileSync(file, readFileSync(file, "utf8").replace('id="chunk-0">H4sI', 'id="chunk-0">AAAA'));
+  const { page } = await visit(browser, file);
+  onTestFinished(() => page.close());
+  await page.locator(".row").first().click();
+  await text(page, "[role=alert]").toContain("may be damaged");
+  await page.goBack();
+  await texts(page, ".row b").toContain("copy");
 });
 
 it("fits a phone, and follows or overrides the dark scheme", async () => {
