@@ -85,12 +85,10 @@ async function diffScope(paths: readonly string[], ref: string, options: ScopeOp
     !isExcluded(path) && (paths.length === 0 || paths.some((named) => isInside(named, join(base.root, path))));
   const shown = (path: string): string => wayFrom(process.cwd(), join(base.root, path));
   const targets: Target[] = [];
-  const skipped = (await changedSubmodules(base))
-    .filter(inScope)
-    .map((path) => ({
-      path: shown(path),
-      reason: "it is a changed submodule or a new repository: scan it by itself, or --exclude it",
-    }));
+  const skipped = (await changedSubmodules(base)).filter(inScope).map((path) => ({
+    path: shown(path),
+    reason: "it is a changed submodule or a new repository: scan it by itself, or --exclude it",
+  }));
   const isOuterFolder = (path: string): boolean => isFolder(path) && !isInside(base.root, path);
   const isWanted = (path: string): boolean =>
     (isSourcePath(path) ? isIncluded(path) : isOuterFolder(join(base.root, path))) && inScope(path);

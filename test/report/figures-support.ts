@@ -41,5 +41,11 @@ export function plottedRun(setting: Setting = {}): Promise<Run> {
     },
   }));
   const work = { command, items, settings: { leakGuard } };
-  return startRun(work, { out: folderWith(), notify: () => {}, cache: false, ...(!options.models && { model }), ...options });
+  return startRun(work, {
+    out: folderWith(),
+    notify: () => {},
+    cache: false,
+    ...(!options.models && { model }),
+    ...options,
+  });
 }

@@ -39,7 +39,12 @@ test("every figure draws, follows the width, and keeps names as text", async () 
   const drawnAt = (most: number): Promise<void> =>
     expect
       .poll(
-        () => page.$$eval(".figure svg", (all, most) => all.filter((svg) => Number(svg.getAttribute("width")) <= most).length, most),
+        () =>
+          page.$$eval(
+            ".figure svg",
+            (all, most) => all.filter((svg) => Number(svg.getAttribute("width")) <= most).length,
+            most,
+          ),
         { timeout: 20_000 },
       )
       .toBe(ALL.length);

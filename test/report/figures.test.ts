@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from "vitest";
-import type { Figure } from "../../src/report/figures-data.js";
 import { figureData } from "../../src/report/figures.js";
+import type { Figure } from "../../src/report/figures-data.js";
 import type { Run } from "../../src/run/run.js";
 import { fork } from "../../src/study/fork.js";
 import { folderWith } from "../support/files.js";
@@ -27,8 +27,16 @@ test("a debate's figures hold the counts of its plot", () => {
   expect(pairs?.charts).toMatchObject([{ rows: shares }]);
   expect(metrics?.charts[1]).toMatchObject({ signed: true, rows: [{ value: 0.5, reference: 0 }] });
   expect(cwe?.charts).toMatchObject([{ rows: [{ label: "CWE-125, 3 pairs", value: 1 / 3 }, { value: 1 }] }]);
-  const series = [[1, 2, 2], [3, 3, 3], [2, 2, 2]].map((line) => line.map((right, x) => ({ x, value: right / 4 })));
-  expect(rounds?.legend.slice(0, 3).map(({ label }) => label.split(" ")[1])).toEqual(["benign", "majority", "vulnerable"]);
+  const series = [
+    [1, 2, 2],
+    [3, 3, 3],
+    [2, 2, 2],
+  ].map((line) => line.map((right, x) => ({ x, value: right / 4 })));
+  expect(rounds?.legend.slice(0, 3).map(({ label }) => label.split(" ")[1])).toEqual([
+    "benign",
+    "majority",
+    "vulnerable",
+  ]);
   expect(rounds?.charts).toMatchObject([{ series }]);
   expect(overlap?.table).toContainEqual(["deductive only", "0", "0", "2", "1"]);
   expect(influence?.table).toContainEqual(["inductive", "deductive", "5", "2", "1"]);
@@ -52,7 +60,9 @@ test("a paper's figure is marked as the paper's", () => {
 
 test("runs that differ only in rounds form lines, and a reused reply is not free", async () => {
   const debate = { maxRounds: 0, onDeadlock: "majority" } as const;
-  const { options } = await startPanel((agent, round) => opinion(agent === "deductive" ? "vulnerable" : "benign", agent, round));
+  const { options } = await startPanel((agent, round) =>
+    opinion(agent === "deductive" ? "vulnerable" : "benign", agent, round),
+  );
   const long = await plottedRun({ ...options, functions: 2 });
   const vote = await fork(long.folder, { debate, out: folderWith(), notify: () => {} });
   const { rounds, cost } = figuresOf({ long, vote });
@@ -70,8 +80,16 @@ test("runs that differ only in rounds form lines, and a reused reply is not free
 });
 
 test("every figure says what makes a run mean less", async () => {
-  const short = await plottedRun({ leakGuard: false, hint: "CWE-787", preset: "cwe-enhanced", maxCalls: 2, functions: 4 });
+  const short = await plottedRun({
+    leakGuard: false,
+    hint: "CWE-787",
+    preset: "cwe-enhanced",
+    maxCalls: 2,
+    functions: 4,
+  });
   for (const { warnings } of Object.values(figuresOf({ short })))
     expect(warnings.join(" ")).toMatch(/unfinished, with 2 functions.*hint.*leak guard was off/);
-  expect(figuresOf({ run, short }).pairs?.warnings.join(" ")).toMatch(/differ in their functions.*short: The run is unf/);
+  expect(figuresOf({ run, short }).pairs?.warnings.join(" ")).toMatch(
+    /differ in their functions.*short: The run is unf/,
+  );
 });
