@@ -64,8 +64,8 @@ export interface CallContext {
   readonly signal?: AbortSignal;
   /** Ends any wait for a retry or a turn, and leaves a request in flight alone. It fires no later than `signal`. */
   readonly stopping?: AbortSignal;
-  /** Called before every request that is sent, retries included. It throws to forbid the request. */
-  readonly beforeSend?: () => void;
+  /** Called before every request that is sent, retries included. It throws or rejects to forbid the request. */
+  readonly beforeSend?: () => void | Promise<void>;
 }
 
 /** US dollars for a million tokens. */

@@ -8,7 +8,7 @@ export type Format = "text" | "json" | "sarif" | "markdown" | "csv" | "latex";
 
 export type ConfigFlags = Pick<ConfigOptions, "config" | "preset" | "set" | "baseUrl"> & { readonly model?: string };
 export type RunFlags = ConfigFlags &
-  Pick<RunOptions, "out" | "resume" | "concurrency" | "dryRun" | "maxCalls" | "maxCost" | "cache" | "batch">;
+  Pick<RunOptions, "out" | "resume" | "concurrency" | "dryRun" | "maxCalls" | "maxCost" | "cache" | "batch" | "redis">;
 
 export function wholeNumber(least: number): (text: string) => number {
   return (text) => {
@@ -28,6 +28,12 @@ export function repeatable(value: string, earlier: readonly string[] = []): stri
 
 export function formatFlag(...formats: Format[]): Option {
   return new Option("--format <format>", "what goes to standard output").choices(formats).default("text");
+}
+
+export function redisFlag(
+  description = "call no model here; hand the functions to workers through this Redis",
+): Option {
+  return new Option("--redis <url>", description);
 }
 
 export function addConfigFlags(command: Command): Command {

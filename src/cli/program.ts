@@ -13,6 +13,7 @@ import { addReport } from "./commands/report.js";
 import { addScan } from "./commands/scan.js";
 import { addScore } from "./commands/score.js";
 import { addStudy } from "./commands/study.js";
+import { addWorker } from "./commands/worker.js";
 import { Session } from "./session.js";
 
 /** Each declares its flags, and imports the library only when it runs, which keeps `--help` quick. */
@@ -29,6 +30,7 @@ const COMMANDS = [
   addDoctor,
   addBatch,
   addCache,
+  addWorker,
 ];
 
 const EXIT_STATUSES = `

@@ -31,8 +31,14 @@ const agentSchema = z.strictObject({
   maxToolCalls: z.int().min(1).max(100).optional().describe("The most tool calls in one turn. Default: 8."),
 });
 
-/** A role as a run stores it. Its persona is in place, so a stranger's run can't name a file there. */
-export const storedRoleSchema = agentSchema.extend({ persona: personaFileSchema.optional() });
+/** A strategy or protocol as a run stores it: a name, or a module's mark. */
+export const storedSourceSchema = text.refine((source): boolean => !isPath(source), "a run can't name a module");
+
+/** A role as a run stores it: its persona in place and its module only marked, so a stranger's run can't name a file. */
+export const storedRoleSchema = agentSchema.extend({
+  persona: personaFileSchema.optional(),
+  strategy: storedSourceSchema.optional(),
+});
 
 function sources(fallback: string, description: string): z.ZodDefault<z.ZodType<string | string[], string | string[]>> {
   return z

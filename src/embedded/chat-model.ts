@@ -126,7 +126,7 @@ export function createEmbeddedModel(settings: EmbeddedModelSettings, notify: Not
         throw new CallError("failed", firstLine(cause), { cause, fatal: cause instanceof InputError });
       };
       const run = await admit(request, call).catch(fail);
-      call.beforeSend?.();
+      await call.beforeSend?.();
       return inTurn(run).catch(fail);
     },
   };

@@ -13,6 +13,11 @@ export interface Allowance {
   readonly cost: number;
 }
 
+/** What a call asks of a budget, which may be kept on another machine. */
+export interface Account extends Pick<Budget, "limitsCost" | "reserve"> {
+  countCall(): void | Promise<void>;
+}
+
 /** What one invocation may still spend. A call in flight counts at the most that it could cost. */
 export class Budget {
   readonly #maxCalls: number;

@@ -6,7 +6,7 @@ import type { Place } from "../../core/place.js";
 import type { ModelStep, Outcome } from "../../core/seam.js";
 import { replySchema, type StepEvent } from "../run/format.js";
 import { costOf } from "../run/spending.js";
-import type { Budget } from "./budget.js";
+import type { Account } from "./budget.js";
 import type { Answers } from "./cache.js";
 import { longestReply } from "./estimate.js";
 
@@ -18,7 +18,7 @@ export type Answer = Outcome & Pick<StepEvent, "origin" | "sent" | "ms" | "cost"
 
 export interface DispatchOptions {
   readonly concurrency: number;
-  readonly budget: Budget;
+  readonly budget: Account;
   readonly cache?: Answers | undefined;
   /** If set, nothing is sent: a call that isn't cached ends with this. */
   readonly withheld?: Failure | undefined;
@@ -33,6 +33,7 @@ export class Dispatcher {
   readonly #controllers = new Set<AbortController>();
   readonly #failuresInARow = new Map<ChatModel, number>();
   readonly #stopping = new AbortController();
+  readonly #aborting = new AbortController();
   #stopped: Failure | undefined;
 
   constructor(options: DispatchOptions) {
@@ -45,6 +46,16 @@ export class Dispatcher {
     return this.#stopped;
   }
 
+  /** Each fires with the method of its name, for calls that are made elsewhere. */
+  get signals(): { readonly stop: AbortSignal; readonly abort: AbortSignal } {
+    return { stop: this.#stopping.signal, abort: this.#aborting.signal };
+  }
+
+  /** Whether some model's last call failed after all its retries. */
+  get failing(): boolean {
+    return this.#failuresInARow.size > 0;
+  }
+
   /** Sends nothing more. Calls in flight are paid for, so they may finish. */
   stop(cause: Failure): void {
     this.#stopped ??= cause;
@@ -54,6 +65,7 @@ export class Dispatcher {
   /** Gives up on the calls in flight. */
   abort(): void {
     for (const controller of this.#controllers) controller.abort();
+    this.#aborting.abort();
   }
 
   /** `log` gets the answer before the call's slot goes to another. `key` is the digest of the request and the model. */
@@ -104,9 +116,9 @@ export class Dispatcher {
     const checkRunning = (): void => {
       if (this.#stopped) throw new CallError(this.#stopped.reason, this.#stopped.message);
     };
-    const beforeSend = (): void => {
+    const beforeSend = async (): Promise<void> => {
       checkRunning();
-      budget.countCall();
+      await budget.countCall();
       sent++;
     };
     this.#controllers.add(controller);

@@ -1,7 +1,7 @@
 import type { CodeMap } from "../../core/code-map.js";
 import { type Decision, type Turn, unknownDecision } from "../../core/decision.js";
 import { type Failure, failureOf } from "../../core/errors.js";
-import { createScope, type ListedBase } from "../../core/seam.js";
+import { createScope, type ListedBase, type Scope } from "../../core/seam.js";
 import type { Subject } from "../../core/subject.js";
 import type { Item, StepEvent } from "../run/format.js";
 import type { StoredRun } from "../run/run.js";
@@ -9,11 +9,11 @@ import type { SpendingReport } from "../run/spending.js";
 import type { Allowance, Budget } from "./budget.js";
 import type { Dispatcher } from "./dispatcher.js";
 import { hintOf } from "./hints.js";
-import type { Job } from "./review.js";
-import { loggingSeam } from "./seams.js";
+import type { Conclusion, Job } from "./review.js";
+import { type LoggingOptions, loggingSeam } from "./seams.js";
 
 /** After an interrupt, calls in flight get this long to bring back the replies that are already paid for. */
-const GRACE_MS = 3000;
+export const GRACE_MS = 3000;
 
 /** Sent when a run starts, and after each turn and each decision. */
 export interface Progress {
@@ -33,11 +33,37 @@ export type Exclusions = (item: Item, base: ListedBase) => Promise<readonly stri
 /** What a function's tools answer from, if anything. It must do no work until it is asked. */
 export type CodeMaps = (item: Item) => CodeMap | undefined;
 
+/** One review, wherever it runs. */
+export interface Assignment extends Pick<Scope, "repeat" | "hint" | "codeMap" | "record"> {
+  readonly item: Item;
+}
+
+/** Other machines, which run the reviews in this one's place and send their steps to its log. */
+export interface Crew {
+  /** Most reviews open at once. It follows the number of workers. */
+  readonly width: number;
+  onWidened: (() => void) | undefined;
+  /** Gives `undefined` if the run was stopped before any worker saw the review through. */
+  review(assignment: Assignment): Promise<Conclusion | undefined>;
+}
+
+/** Runs a review in this process. */
+export function perform(
+  job: Job,
+  { item, ...parts }: Assignment,
+  logging: LoggingOptions,
+  exclusions: Exclusions | undefined,
+): Promise<Conclusion> {
+  const excluded = async (base: ListedBase): Promise<readonly string[]> => (await exclusions?.(item, base)) ?? [];
+  return job.perform(item, createScope({ ...parts, subject: item.subject, seam: loggingSeam(logging), excluded }));
+}
+
 export interface Execution {
   readonly job: Job;
+  readonly crew?: Crew | undefined;
   readonly dispatcher: Dispatcher;
   readonly budget: Budget;
-  /** Most reviews open at once. */
+  /** Most reviews open at once, without a crew. */
   readonly width: number;
   readonly allowanceOf: (item: Item) => Allowance;
   readonly borrowed: readonly StoredRun[];
@@ -54,7 +80,7 @@ export interface Execution {
 
 /** Reviews every function of a run that has no verdict yet. If the run is stopped, the rest become `unknown`. */
 export async function execute(run: StoredRun, execution: Execution): Promise<void> {
-  const { job, dispatcher, budget, stands, signal } = execution;
+  const { job, crew, dispatcher, budget, stands, signal } = execution;
   const { log } = run;
   const isSettled = (id: string, repeat: number): boolean => {
     const { decision, skipped, output } = log.decision(id, repeat) ?? {};
@@ -67,10 +93,15 @@ export async function execute(run: StoredRun, execution: Execution): Promise<voi
   const report = (news: Partial<Progress>): void =>
     execution.onProgress?.({ folder: run.folder, done, total, spending: run.spending(), ...news });
 
+  function skip(subject: string, repeat: number): void {
+    const decision = unknownDecision(dispatcher.stopped ?? INTERRUPTED);
+    log.append({ type: "decision", subject, repeat, decision, skipped: true });
+  }
+
   async function decide(item: Item, repeat: number): Promise<void> {
     const { subject } = item;
     const where = { subject: subject.id, repeat };
-    const seam = loggingSeam({
+    const logging = (): LoggingOptions => ({
       log,
       dispatcher,
       own: log.history(subject.id, repeat),
@@ -85,13 +116,12 @@ export async function execute(run: StoredRun, execution: Execution): Promise<voi
       log.append({ type: "turn", ...where, turn });
       report({ subject, turn });
     };
-    const excluded = async (base: ListedBase): Promise<readonly string[]> =>
-      (await execution.exclusions?.(item, base)) ?? [];
-    const hint = hintOf(run.manifest, item);
-    const { decision, output } = await job.perform(
-      item,
-      createScope({ subject, repeat, hint, codeMap: execution.codeMaps?.(item), seam, record, excluded }),
-    );
+    const assignment = { item, repeat, hint: hintOf(run.manifest, item), codeMap: execution.codeMaps?.(item), record };
+    const conclusion = await (crew
+      ? crew.review(assignment)
+      : perform(job, assignment, logging(), execution.exclusions));
+    if (!conclusion) return skip(subject.id, repeat);
+    const { decision, output } = conclusion;
     log.append({ type: "decision", ...where, decision, output });
     done++;
     report(output === undefined ? { subject, decision } : { subject });
@@ -99,9 +129,12 @@ export async function execute(run: StoredRun, execution: Execution): Promise<voi
 
   const open = new Map<Promise<void>, Allowance>();
   const errors: unknown[] = [];
+  let wake = (): void => {};
+  if (crew) crew.onWidened = () => wake();
   /** A new review waits until the budget could see it and all the open ones through, so those are finished first. */
   const mustWait = (next: Allowance): boolean => {
-    if (open.size === 0 || open.size >= execution.width || !budget.isLimited) return open.size >= execution.width;
+    const { width } = crew ?? execution;
+    if (open.size === 0 || open.size >= width || !budget.isLimited) return open.size >= width;
     const sum = [...open.values()].reduce((a, b) => ({ calls: a.calls + b.calls, cost: a.cost + b.cost }), next);
     return !budget.hasRoomFor(sum);
   };
@@ -121,16 +154,13 @@ export async function execute(run: StoredRun, execution: Execution): Promise<voi
       if (isSettled(id, repeat)) continue;
       const item = log.item(id);
       const allowance = budget.isLimited ? execution.allowanceOf(item) : { calls: 0, cost: 0 };
-      while (mustWait(allowance)) await Promise.race(open.keys());
+      while (mustWait(allowance))
+        await new Promise<void>((resolve) => {
+          wake = resolve;
+        });
       if (errors.length > 0) break;
       if (dispatcher.stopped) {
-        log.append({
-          type: "decision",
-          subject: id,
-          repeat,
-          decision: unknownDecision(dispatcher.stopped),
-          skipped: true,
-        });
+        skip(id, repeat);
         continue;
       }
       const reviewing: Promise<void> = decide(item, repeat)
@@ -138,7 +168,10 @@ export async function execute(run: StoredRun, execution: Execution): Promise<voi
           errors.push(error);
           dispatcher.stop(failureOf(error));
         })
-        .finally(() => open.delete(reviewing));
+        .finally(() => {
+          open.delete(reviewing);
+          wake();
+        });
       open.set(reviewing, allowance);
     }
   } finally {
@@ -149,4 +182,4 @@ export async function execute(run: StoredRun, execution: Execution): Promise<voi
   if (errors.length > 0) throw log.broken ?? errors[0];
 }
 
-const INTERRUPTED: Failure = { reason: "interrupted", message: "The run was interrupted. Go on with --resume." };
+export const INTERRUPTED: Failure = { reason: "interrupted", message: "The run was interrupted. Go on with --resume." };

@@ -123,15 +123,17 @@ async function essence(manifest: Manifest): Promise<unknown> {
   };
 }
 
-function differences(was: unknown, now: unknown, path: string): string[] {
+type Wording = (was: string, now: string) => string;
+
+function differences(was: unknown, now: unknown, path: string, wording: Wording, briefly: string): string[] {
   if (isRecord(was) && isRecord(now)) {
     return [...new Set([...Object.keys(was), ...Object.keys(now)])].flatMap((key) =>
-      differences(was[key], now[key], path ? `${path}.${key}` : key),
+      differences(was[key], now[key], path ? `${path}.${key}` : key, wording, briefly),
     );
   }
   const [before = "unset", after = "unset"] = [was, now].map((value) => JSON.stringify(value));
   if (before === after) return [];
-  return [before.length + after.length > 160 ? `${path} has changed` : `${path} was ${before} and is now ${after}`];
+  return [`${path} ${before.length + after.length > 160 ? briefly : wording(before, after)}`];
 }
 
 export function refuseResuming(folder: string, changes: readonly string[]): never {
@@ -141,7 +143,14 @@ export function refuseResuming(folder: string, changes: readonly string[]): neve
   );
 }
 
+/** Whatever would make a worker's requests or decisions differ from those of the run that it is to serve. */
+export async function mismatches(run: Manifest, worker: Manifest): Promise<string[]> {
+  const wording: Wording = (wanted, own) => `is ${wanted} in the run and ${own} at the worker`;
+  return differences(await essence(run), await essence(worker), "", wording, "differs");
+}
+
 export async function checkResumable(folder: string, was: Manifest, now: Manifest): Promise<void> {
-  const changes = differences(await essence(was), await essence(now), "");
+  const wording: Wording = (before, after) => `was ${before} and is now ${after}`;
+  const changes = differences(await essence(was), await essence(now), "", wording, "has changed");
   if (changes.length > 0) refuseResuming(folder, changes);
 }

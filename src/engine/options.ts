@@ -16,6 +16,8 @@ export interface RunControls extends Limits {
   readonly cache?: boolean;
   /** Send nothing, and write the open requests to batch files. */
   readonly batch?: boolean;
+  /** A Redis address. `scan` and `evaluate` then call no model, and hand each function to a `vulmoot worker`. */
+  readonly redis?: string;
   /** Make no call and write no run: list the functions, and estimate what they would take. */
   readonly dryRun?: boolean;
   /** Stops the run as Ctrl-C does. */
@@ -37,16 +39,19 @@ export function splitRunOptions(options: RunOptions & FoundConfig): {
   controls: RunControls;
   config: ConfigOptions & FoundConfig;
 } {
-  const { out, resume, concurrency, cache, batch, dryRun, signal, onProgress, graph, maxCalls, maxCost, ...config } =
-    options;
+  const { out, resume, concurrency, cache, batch, redis, dryRun, signal, onProgress, graph, ...rest } = options;
+  const { maxCalls, maxCost, ...config } = rest;
   checkNumber("concurrency", concurrency, 1);
   checkNumber("maxCalls", maxCalls, 0);
   checkNumber("maxCost", maxCost, 0, false);
   if (graph !== undefined && typeof graph.invoke !== "function") {
     throw new InputError("graph must be compiled: pass the result of its .compile().");
   }
+  if (redis !== undefined && batch) throw new InputError("--batch sends nothing, so it can't go with --redis.");
+  if (redis !== undefined && graph)
+    throw new InputError("A graph of your own can't go with redis: workers don't have it.");
   return {
-    controls: { out, resume, concurrency, cache, batch, dryRun, signal, onProgress, graph, maxCalls, maxCost },
+    controls: { out, resume, concurrency, cache, batch, redis, dryRun, signal, onProgress, graph, maxCalls, maxCost },
     config,
   };
 }

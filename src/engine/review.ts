@@ -8,9 +8,12 @@ import type { Cast } from "../setup/cast.js";
 import type { Protocol, ReviewRunnable } from "../setup/protocols.js";
 import { createEstimator, type Estimate } from "./estimate.js";
 
+/** How a review ended. */
+export type Conclusion = Pick<DecisionEvent, "decision" | "output">;
+
 /** What a run does with each item: review it by a graph, or perform a task on it. */
 export interface Job {
-  perform(item: Item, scope: Scope): Promise<Pick<DecisionEvent, "decision" | "output">>;
+  perform(item: Item, scope: Scope): Promise<Conclusion>;
   /** Gives the function that adds one item to an estimate. A user's own graph has none. */
   readonly estimator?: (() => Promise<(item: Item, into?: Estimate) => Estimate>) | undefined;
   readonly isTask?: boolean;

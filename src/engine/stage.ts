@@ -1,14 +1,14 @@
 import { InputError } from "../../core/errors.js";
 import type { Notify } from "../../core/notices.js";
 import type { Layer } from "../config/layers.js";
-import { loadConfig } from "../config/load.js";
+import { type LoadedConfig, loadConfig } from "../config/load.js";
 import type { Config } from "../config/schema.js";
 import type { ConfigVariant } from "../config/variant.js";
 import { DEFAULT_MODELS } from "../embedded/default-model.js";
 import { redactUrl } from "../providers/secrets.js";
 import type { Manifest } from "../run/format.js";
 import { Cast } from "../setup/cast.js";
-import { type ConfigOptions, type FoundConfig, splitOptions } from "../setup/options.js";
+import { type ConfigOptions, type FoundConfig, SUPPLIED_STRATEGY, splitOptions } from "../setup/options.js";
 import { buildProtocol } from "../setup/protocols.js";
 import { taskOf } from "../tasks/tasks.js";
 import { type Answers, cachingQueries } from "./cache.js";
@@ -30,12 +30,14 @@ export interface StageOptions {
   readonly variant?: ConfigVariant | undefined;
   /** No model will be called. */
   readonly offline?: boolean;
-  /** The run that is being resumed, replayed or forked. */
+  /** Makes the config from the one that the options describe. */
+  readonly adapt?: (own: LoadedConfig) => LoadedConfig;
+  /** The run that is being resumed, replayed, forked or served. */
   readonly earlier?: {
     readonly manifest: Manifest;
     readonly layer: Layer | undefined;
     /** `replay` takes its models as they were. `fork` starts from its config. `resume` does if given no other. */
-    readonly use: "replay" | "fork" | "resume";
+    readonly use: "replay" | "fork" | "resume" | "serve";
   };
 }
 
@@ -65,14 +67,32 @@ function checkUnmasked(cast: Cast, { origin }: Layer): void {
   }
 }
 
+/** Refuses a stage that no worker could build from a config of its own. */
+export function checkServable({ cast, suppliedKnowledge }: Stage, command: string): void {
+  if (!["scan", "eval"].includes(command)) throw new InputError(`Only scan and eval take redis, not ${command}.`);
+  const refuse = (what: string): never => {
+    throw new InputError(`${what} was passed from code, so it can't go with redis: workers don't have it.`);
+  };
+  if (suppliedKnowledge) refuse("A knowledge base or an embedder");
+  for (const { name, modelName, model, settings } of cast?.roles ?? []) {
+    if (!cast?.settingsOf(modelName)) refuse(`The model ${model.label}`);
+    if (settings.strategy === SUPPLIED_STRATEGY) refuse(`The strategy of ${name}`);
+    if (model.identity.name === undefined) {
+      throw new InputError(
+        "--redis needs the model that the workers have, by name: give --model, such as ollama:phi4:14b or embedded:NAME.",
+      );
+    }
+  }
+}
+
 export async function setStage(
   options: ConfigOptions & FoundConfig,
-  { command, notify, cache, earlier, variant, offline }: StageOptions,
+  { command, notify, cache, earlier, variant, offline, adapt = (own) => own }: StageOptions,
 ): Promise<Stage> {
   const { sources, supplied } = await splitOptions(options);
   const describesRun = sources.layers.length > 0 || (sources.preset ?? sources.model ?? variant) !== undefined;
   const stored = earlier && (earlier.use !== "resume" || !describesRun) ? earlier.layer : undefined;
-  const loaded = await loadConfig({ ...sources, stored, variant });
+  const loaded = adapt(await loadConfig({ ...sources, stored, variant }));
   const { config } = loaded;
   if (earlier && earlier.use !== "replay") pinEmbeddedModels(config, earlier.manifest);
   const absent = [...(earlier && stored && !supplied.model ? absentModels(earlier.manifest) : [])].filter(
@@ -84,7 +104,8 @@ export async function setStage(
     { ...supplied, models: new Map([...absent, ...supplied.models]) },
     { notify, wrapEmbedder: cache && ((embedder) => cachingQueries(embedder, address, cache)) },
   );
-  const extraRoles = stored && (earlier?.manifest.extraRoles as Config["agents"] | undefined);
+  const keepsRoles = stored || earlier?.use === "serve";
+  const extraRoles = keepsRoles ? (earlier?.manifest.extraRoles as Config["agents"] | undefined) : undefined;
   const task = await taskOf(command);
   const job = task
     ? await taskJob(task, cast, earlier?.manifest.extraRoles)

@@ -10,6 +10,7 @@ import type { Cast } from "../setup/cast.js";
 import type { FoundConfig } from "../setup/options.js";
 import { taskOf } from "../tasks/tasks.js";
 import { notifyOnStandardError } from "../terminal/status.js";
+import type { Coordinator } from "../workers/coordinator.js";
 import { checkBatchable, writeBatchFiles } from "./batch.js";
 import { type Estimate, emptyEstimate } from "./estimate.js";
 import { type CodeMaps, type Exclusions, execute } from "./execute.js";
@@ -21,7 +22,7 @@ import { type RunControls, type RunOptions, splitRunOptions } from "./options.js
 import { openPurse, type Purse } from "./purse.js";
 import { reviewJob } from "./review.js";
 import { LASTING } from "./seams.js";
-import { type Stage, type StageOptions, setStage } from "./stage.js";
+import { checkServable, type Stage, type StageOptions, setStage } from "./stage.js";
 
 /** What a command wants reviewed or, if `src/tasks` has a task of its name, put through that. */
 export interface Work {
@@ -47,7 +48,9 @@ export function itemsOf({ items }: Work, cast?: Cast): Items {
   return typeof items === "function" ? items(cast) : items;
 }
 
-function checkControls({ cast }: Stage, { maxCost, batch }: RunControls): void {
+function checkControls(stage: Stage, { command, purse, fork }: Work, { maxCost, batch, redis }: RunControls): void {
+  const { cast } = stage;
+  if (redis !== undefined) checkServable(stage, fork ? "a fork" : purse ? "a study or a judge" : command);
   const unpriced = maxCost === undefined ? undefined : cast?.roles.find(({ model }) => !model.price);
   if (unpriced) {
     throw new InputError(
@@ -82,7 +85,7 @@ function particularsOf(work: Work, inputs: Manifest["inputs"]): Particulars {
 export async function checkRun(work: Work, options: RunOptions & FoundConfig, was?: StoredRun): Promise<void> {
   const cache = work.purse?.cache;
   const stage = await stageOf(work, options, { cache, earlier: was && earlierRun(was.folder, was.manifest, "resume") });
-  checkControls(stage, options);
+  checkControls(stage, work, options);
   await stage.cast?.prepare({ models: !options.batch });
   if (!was) return;
   const now = await describeRun(particularsOf(work, was.manifest.inputs), stage.cast);
@@ -99,6 +102,7 @@ export async function startRun(work: Work, options: RunOptions & FoundConfig): P
     work.purse ?? openPurse(controls, notify, { withheld: offline ? NOT_LIVE : undefined });
   const { folder, resumed, release } = claimFolder(controls.out, controls.resume ?? false);
   let log: RunLog | undefined;
+  let crew: Coordinator | undefined;
   try {
     const was = resumed ? readManifest(folder) : undefined;
     const earlier = parent
@@ -111,12 +115,18 @@ export async function startRun(work: Work, options: RunOptions & FoundConfig): P
       offline && parent && cast ? inheritedKnowledge(cast, parent.manifest, !!stage.suppliedKnowledge) : undefined;
     if (!offline) await cast?.check();
     else if (cast && !inherited) for (const base of cast.bases()) await cast.knowledge[base].entries?.();
-    checkControls(stage, controls);
+    checkControls(stage, work, controls);
+    if (controls.redis !== undefined) {
+      const { Coordinator } = await import("../workers/coordinator.js");
+      crew = await Coordinator.connect(controls.redis, { budget, dispatcher, notify });
+      if (controls.concurrency !== undefined)
+        notify({ kind: "warning", message: "--concurrency has no effect with --redis. Give it to each worker." });
+    }
 
     log = new RunLog(folder, notify);
     const inputs = was?.inputs ?? (await logInputs(log, itemsOf(work, cast)));
     if (was) await checkInputs(folder, log, was.inputs, itemsOf(work, cast));
-    if (inputs.count > 0 && !offline) await cast?.prepare({ models: !controls.batch });
+    if (inputs.count > 0 && !offline && !crew) await cast?.prepare({ models: !controls.batch });
     const manifest = await describeRun(particularsOf(work, inputs), cast, inherited);
     if (was) await checkResumable(folder, was, manifest);
     const beginning = was && { createdAt: was.createdAt, forkOf: was.forkOf };
@@ -127,6 +137,7 @@ export async function startRun(work: Work, options: RunOptions & FoundConfig): P
     const estimate = budget.isLimited ? await stage.estimator?.() : undefined;
     await execute(run, {
       job: stage,
+      crew: crew?.hireFor(run, { cache: controls.cache !== false }),
       dispatcher,
       budget,
       width: concurrency,
@@ -148,6 +159,7 @@ export async function startRun(work: Work, options: RunOptions & FoundConfig): P
     writeBatchFiles(run, !!controls.batch && !work.purse, notify);
     return run;
   } finally {
+    await crew?.close();
     log?.close();
     release();
   }

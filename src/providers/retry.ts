@@ -109,7 +109,7 @@ export function createRetryPolicy(options: PolicyOptions): RetryPolicy {
     async run(attempt, { signal: abandoning, stopping: signal = abandoning, beforeSend }, mend) {
       for (let failures = 0; ; ) {
         await awaitTurn(signal);
-        beforeSend?.();
+        await beforeSend?.();
         try {
           return await attempt();
         } catch (fault) {

@@ -7,7 +7,7 @@ import type { StoredRun } from "../../src/run/run.js";
 import { folderWith } from "../support/files.js";
 import { type Service, type ServiceHandler, type ServiceRequest, startService } from "../support/service.js";
 
-const price = { input: 2, cachedInput: 1, output: 10 };
+export const price = { input: 2, cachedInput: 1, output: 10 };
 export const opinion = (verdict: string, explanation = "Because."): string => JSON.stringify({ explanation, verdict });
 
 /** Agents agree at once, but for a model named `doubter`, which calls a finding until it has heard the others. */

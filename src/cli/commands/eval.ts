@@ -1,6 +1,15 @@
 import type { Command } from "commander";
 import type { BenchmarkOptions } from "../../eval/work.js";
-import { addRunFlags, type Format, formatFlag, type RunFlags, repeatable, runOptions, wholeNumber } from "../flags.js";
+import {
+  addRunFlags,
+  type Format,
+  formatFlag,
+  type RunFlags,
+  redisFlag,
+  repeatable,
+  runOptions,
+  wholeNumber,
+} from "../flags.js";
 import type { Session } from "../session.js";
 
 export type EvalFlags = RunFlags & BenchmarkOptions;
@@ -25,6 +34,7 @@ export function addEval(program: Command, session: Session): void {
       "<dataset...>",
       "files or folders of PrimeVul, PairVul, JitVul, SVEN or ReposVul, or your own JSONL or CSV",
     )
+    .addOption(redisFlag())
     .addOption(formatFlag("text", "json", "csv", "markdown", "latex"));
   addEvalFlags(command).action(async (datasets: string[], { format, ...flags }: EvalFlags & { format: Format }) => {
     const [{ evaluate }, { printEval }] = await Promise.all([

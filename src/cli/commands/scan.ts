@@ -1,6 +1,6 @@
 import { buffer } from "node:stream/consumers";
 import type { Command } from "commander";
-import { addRunFlags, type Format, formatFlag, type RunFlags, repeatable, runOptions } from "../flags.js";
+import { addRunFlags, type Format, formatFlag, type RunFlags, redisFlag, repeatable, runOptions } from "../flags.js";
 import type { Session } from "../session.js";
 
 interface ScanFlags extends RunFlags {
@@ -25,6 +25,7 @@ export function addScan(program: Command, session: Session): void {
     .option("--allow-incomplete", "let the findings decide the exit status, even if something went unreviewed")
     .option("--baseline <file>", "don't fail on the findings that this file holds")
     .option("--write-baseline <file>", "accept this scan's findings into a baseline file")
+    .addOption(redisFlag())
     .addOption(formatFlag("text", "json", "sarif", "markdown"));
   addRunFlags(command).action(async (paths: string[], { format, context, ...flags }: ScanFlags) => {
     const [{ runScan }, { adviseOnStarterPairs, printScan }] = await Promise.all([
