@@ -5,8 +5,8 @@ import { cpus, loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 
-const PARTS = ["debate", "search", "memory", "help", "size"];
-const NEED_DATA = ["debate", "search", "memory"];
+const PARTS = ["debate", "search", "memory", "help", "size", "workers"];
+const NEED_DATA = ["debate", "search", "memory", "workers"];
 
 function refuse(message) {
   console.error(`${message}\nUsage: npm run bench -- [${PARTS.join("|")}]... [--runs N] [--pairs N]`);
@@ -43,11 +43,12 @@ for (const part of parts) {
   rmSync(folder, { recursive: true });
 }
 
-const isMissed = ({ value, most }) => most !== undefined && !(value <= most);
+const isMissed = ({ value, most = Infinity, least = 0 }) => !(value <= most && value >= least);
 console.log(`${cpus().length} cores of ${cpus()[0].model}, Node ${process.version}\n`);
-console.log("| Measure | Result | At most | | From |\n| --- | --- | --- | --- | --- |");
+console.log("| Measure | Result | Target | | From |\n| --- | --- | --- | --- | --- |");
 for (const row of rows) {
-  const verdict = row.most === undefined ? "" : isMissed(row) ? "missed" : "met";
-  console.log(`| ${row.name} | ${row.value.toPrecision(3)} | ${row.most ?? ""} | ${verdict} | ${row.from} |`);
+  const target = row.most ? `at most ${row.most}` : row.least ? `at least ${row.least}` : "";
+  const verdict = target && (isMissed(row) ? "missed" : "met");
+  console.log(`| ${row.name} | ${row.value.toPrecision(3)} | ${target} | ${verdict} | ${row.from} |`);
 }
 process.exitCode = rows.some(isMissed) ? 1 : 0;

@@ -3,7 +3,7 @@ import { appendFileSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { chatBody } from "../../dist/src/providers/chat-format.js";
 import { loadRun } from "../../dist/src/run/run.js";
-import { IN_FLIGHT, prepareEvaluation } from "../support/evaluation.mjs";
+import { IN_FLIGHT, prepareEvaluation, recordedEndpoint } from "../support/evaluation.mjs";
 import { measured, median, pathOf, withEndpoint } from "../support/processes.mjs";
 
 const LATENCY_MS = 200;
@@ -52,8 +52,7 @@ async function compete(setting, url) {
 }
 
 export async function measure(setting) {
-  const endpoint = [resolve(setting.data, "..", "tools", "recorded-endpoint.mjs"), "--latency-ms", String(LATENCY_MS)];
-  const results = await withEndpoint([...endpoint, "--minutes", "600"], (url) => compete(setting, url));
+  const results = await withEndpoint(recordedEndpoint(setting, LATENCY_MS), (url) => compete(setting, url));
   const mid = (pick) => median(results.map(pick));
   const ideal = ({ vulmoot }) => (vulmoot.calls * LATENCY_MS) / 1000 / IN_FLIGHT;
   const [whole, calling] = [(used) => used, (used) => used.calling];

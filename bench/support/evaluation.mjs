@@ -5,8 +5,13 @@ import { COMMAND, measured } from "./processes.mjs";
 
 export const IN_FLIGHT = 32;
 
-/** Imports PairVul's training pairs and writes the config. Gives the arguments that evaluate a dataset into `out`. */
-export async function prepareEvaluation({ data, folder }, url) {
+/** The script and flags of the endpoint that answers with published replies. */
+export function recordedEndpoint({ data }, latencyMs) {
+  return [resolve(data, "..", "tools", "recorded-endpoint.mjs"), "--latency-ms", String(latencyMs), "--minutes", "600"];
+}
+
+/** Imports PairVul's training pairs, and gives the path of a config that uses them. */
+export async function prepareConfig({ data, folder }, url) {
   const training = resolve(data, "pairvul", "train");
   await measured("kb import", [COMMAND, "kb", "import", training, "--name", "pairvul"], folder);
   const model = (name) => ({ provider: "openai-compatible", baseUrl: url, name });
@@ -18,6 +23,11 @@ export async function prepareEvaluation({ data, folder }, url) {
   };
   const path = join(folder, "config.json");
   writeFileSync(path, JSON.stringify(config));
-  const flags = ["--config", path, "--concurrency", String(IN_FLIGHT), "--format", "json"];
+  return path;
+}
+
+/** Gives the arguments that evaluate a dataset into `out`. */
+export async function prepareEvaluation(setting, url) {
+  const flags = ["--config", await prepareConfig(setting, url), "--concurrency", String(IN_FLIGHT), "--format", "json"];
   return (dataset, out) => [COMMAND, "eval", dataset, "--out", out, ...flags];
 }

@@ -13,10 +13,29 @@ process.on("exit", () => {
   for (const child of running) child.kill();
 });
 
-function start(args, options) {
-  const child = spawn(process.execPath, args, options);
+/** The child is stopped when the benchmark exits, at the latest. */
+export function start(args, options, program = process.execPath) {
+  const child = spawn(program, args, options);
   running.add(child);
   return child.on("close", () => running.delete(child));
+}
+
+export function homeIn(folder) {
+  const env = { ...process.env, XDG_CACHE_HOME: join(folder, "cache"), XDG_DATA_HOME: join(folder, "data") };
+  return { cwd: folder, env };
+}
+
+/** Waits until a child's stream has matched, and gives the match. */
+export function printed(child, stream, pattern) {
+  let all = "";
+  return new Promise((resolve, reject) => {
+    child[stream].on("data", (data) => {
+      all += data;
+      const match = pattern.exec(all);
+      if (match) resolve(match[0]);
+    });
+    child.on("error", reject).on("close", () => reject(new Error(`${child.spawnargs.join(" ")} didn't start: ${all}`)));
+  });
 }
 
 export function median(values) {
@@ -29,10 +48,9 @@ export function median(values) {
  * `before` the first model call and while `calling`, the number of `calls`, and the peak resident `megabytes`.
  */
 export async function measured(label, args, folder, statuses = [0]) {
-  const env = { ...process.env, XDG_CACHE_HOME: join(folder, "cache"), XDG_DATA_HOME: join(folder, "data") };
   const probe = new URL("probe.mjs", import.meta.url).href;
   const started = performance.now();
-  const child = start(["--import", probe, ...args], { cwd: folder, env, stdio: ["ignore", "pipe", "pipe", "pipe"] });
+  const child = start(["--import", probe, ...args], { ...homeIn(folder), stdio: ["ignore", "pipe", "pipe", "pipe"] });
   const [[status], output, errors, used] = await Promise.all([once(child, "close"), ...child.stdio.slice(1).map(text)]);
   if (!statuses.includes(status)) throw new Error(`${label} exited with ${status}: ${errors.slice(-2000)}`);
   const figures = { wall: (performance.now() - started) / 1000, ...JSON.parse(used) };
@@ -45,10 +63,7 @@ export async function measured(label, args, folder, statuses = [0]) {
 export async function withEndpoint(args, use) {
   const child = start(args, { stdio: ["ignore", "pipe", "inherit"] });
   try {
-    const [line] = await Promise.race([once(child.stdout, "data"), once(child, "close")]);
-    const url = String(line).match(/http:\S+/)?.[0];
-    if (!url) throw new Error(`${args[0]} didn't start.`);
-    return await use(url);
+    return await use(await printed(child, "stdout", /http:\S+/));
   } finally {
     child.kill();
   }
