@@ -2,7 +2,8 @@ import { type Standing, standingOf, summaryOf } from "../gate/standing.js";
 import type { FunctionResult, ScanResult } from "../scan/result.js";
 import { escapeMarkdown } from "../tables/markdown.js";
 import { basisText, citationsText } from "../terminal/debate-text.js";
-import { summaryText, suppressionText } from "../terminal/scan-text.js";
+import { dryRunText, summaryText, suppressionText } from "../terminal/scan-text.js";
+import { estimateText } from "../terminal/spending-text.js";
 import { count } from "../terminal/text.js";
 import { caseAgainst, clipped } from "./wording.js";
 
@@ -39,7 +40,9 @@ function sectionsOf(scan: ScanResult): Section[] {
   const suppressed = scan.results.filter(({ suppression }) => suppression);
   const sections: Section[] = [
     ["Findings", all("finding").map(entryOf)],
-    ["Unknown", all("unknown").map((result) => `${headingOf(result)}: ${inert(result.explanation)}`)],
+    scan.run === null
+      ? ["To review", scan.results.map(placeOf)]
+      : ["Unknown", all("unknown").map((result) => `${headingOf(result)}: ${inert(result.explanation)}`)],
     [
       "Skipped",
       scan.skipped.map(({ path, repositoryPath = path, reason }) => `- ${inert(repositoryPath)}: ${inert(reason)}`),
@@ -55,8 +58,10 @@ function sectionsOf(scan: ScanResult): Section[] {
 export function markdownOf(scan: ScanResult): string {
   const summary = summaryOf(scan);
   const incomplete = summary.unknown + summary.skipped > 0 ? ", scan incomplete" : "";
-  const title = scan.run === null ? "dry run" : `${count(summary.newFindings, "new finding")}${incomplete}`;
-  const parts = [`## vulmoot: ${title}`, summaryText(summary)];
+  const parts =
+    scan.run === null
+      ? ["## vulmoot: dry run", dryRunText(scan), ["```", estimateText(scan.estimate ?? null), "```"].join("\n")]
+      : [`## vulmoot: ${count(summary.newFindings, "new finding")}${incomplete}`, summaryText(summary)];
   const sections = sectionsOf(scan);
   let room = BUDGET - RESERVE * sections.length;
   for (const [heading, entries] of sections) {

@@ -12,7 +12,7 @@ function placeOf({ path, startLine, endLine, function: name }: FunctionResult): 
 /** The findings come last but for what is only listed, so that they are still on the screen. */
 const ORDER: readonly Standing[] = ["benign", "contested", "unknown", "finding"];
 
-/** In a scan of more functions than this, a benign one gets a single line. */
+/** In a scan of more functions than this, a benign one gets a single line, and unknown ones share a reason. */
 const MOST_EXPLAINED = 10;
 
 function isContested(result: FunctionResult): boolean {
@@ -43,6 +43,18 @@ function resultText(result: FunctionResult, subject: Subject | undefined, paint:
     .join("\n");
 }
 
+/** An interrupt or a spent budget leaves thousands of functions with one reason, which is given once. */
+function unknownText(results: readonly FunctionResult[], paint: Paint): string {
+  const byReason = new Map<string, string[]>();
+  for (const result of results) {
+    if (standingOf(result) !== "unknown") continue;
+    const headings = byReason.get(result.explanation) ?? [];
+    headings.push(resultText(result, undefined, paint, true));
+    byReason.set(result.explanation, headings);
+  }
+  return Array.from(byReason, ([reason, headings]) => [...headings, paragraph(reason, 2)].join("\n")).join("\n\n");
+}
+
 /** The counts, in the words that text and Markdown share. */
 export function summaryText(summary: ScanSummary): string {
   const { reviewed, vulnerable, contested, benign, unknown, skipped, suppressed, inBaseline, newFindings } = summary;
@@ -51,6 +63,10 @@ export function summaryText(summary: ScanSummary): string {
     `${unknown} unknown, ${skipped} skipped.`,
     `${suppressed} suppressed, ${inBaseline} in the baseline, ${count(newFindings, "new finding")}.`,
   ].join(" ");
+}
+
+export function dryRunText({ results, skipped }: ScanResult): string {
+  return `Dry run: ${count(results.length, "function")} would be reviewed, ${skipped.length} skipped.`;
 }
 
 /** Such as "(judged vulnerable; changed since main): the caller checks n". Not yet escaped. */
@@ -78,7 +94,9 @@ export function scanText(scan: ScanResult, subjects: readonly Subject[], paint: 
     .map(({ path, reason }) => `${paint("yellow", "skipped")}  ${oneLine(`${path}: ${reason}`)}`)
     .join("\n");
   const section = (standing: Standing): string => {
-    const brief = standing === "benign" && scan.results.length > MOST_EXPLAINED;
+    const isLong = scan.results.length > MOST_EXPLAINED;
+    if (isLong && standing === "unknown") return unknownText(scan.results, paint);
+    const brief = isLong && standing === "benign";
     const texts = scan.results.flatMap((result, index) =>
       standingOf(result) === standing ? [resultText(result, subjects[index], paint, brief)] : [],
     );
@@ -86,12 +104,7 @@ export function scanText(scan: ScanResult, subjects: readonly Subject[], paint: 
   };
   const parts =
     scan.run === null
-      ? [
-          scan.results.map(placeOf).join("\n"),
-          skipped,
-          `Dry run: ${count(scan.results.length, "function")} would be reviewed, ${scan.skipped.length} skipped.`,
-          estimateText(scan.estimate ?? null),
-        ]
+      ? [scan.results.map(placeOf).join("\n"), skipped, dryRunText(scan), estimateText(scan.estimate ?? null)]
       : [
           ...ORDER.map(section),
           acceptedText(scan, paint),

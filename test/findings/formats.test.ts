@@ -65,3 +65,12 @@ test("a huge scan is cut to GitHub's limits, findings last, and says so", () => 
   expect(JSON.stringify(results)).not.toContain("contested");
   expect(invocations[0].toolExecutionNotifications[0].message.text).toContain("Only 5000 of 5005 results");
 });
+
+test("a dry run in Markdown lists the functions and the estimate, and calls none unknown", () => {
+  const amounts = { calls: 3, inputTokens: 1200, outputTokens: 60, cost: 0.5 };
+  const results = [judged("f", { verdict: "unknown", basis: "not-run" })];
+  const text = markdownOf({ run: null, results, skipped: [], estimate: { least: amounts, most: amounts } });
+  expect(text).toContain("### To review (1)");
+  expect(text).toMatch(/At most +3 +1,200 +60/);
+  expect(text).not.toMatch(/unknown/i);
+});

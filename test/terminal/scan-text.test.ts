@@ -29,3 +29,13 @@ test("a long scan explains its findings, and only lists what is benign", () => {
   expect(textOf(10).match(/^benign /gm)).toHaveLength(10);
   expect(textOf(10)).toContain("Overflows.");
 });
+
+test("a long scan lists every unknown function, and gives each reason once", () => {
+  const lost = Array.from({ length: 12 }, (_, index) =>
+    judged(`f${index}`, { verdict: "unknown", explanation: index === 5 ? "Refused." : "Interrupted." }),
+  );
+  const text = scanText(scanned(lost), [], (_, words) => words);
+  expect(text.match(/^unknown /gm)).toHaveLength(12);
+  expect(text.match(/Interrupted\./g)).toHaveLength(1);
+  expect(text).toMatch(/ f5 .*\n {2}Refused\./);
+});
