@@ -29,20 +29,25 @@ function levelsOf(folder: string, file: string): Level[] {
   return text ? [{ folder, rules: ignore(settings).add(text) }] : [];
 }
 
-/** The files that git tracks and the folders that hold them, or why git won't list them. */
-function trackedIn(workTree: string): Set<string> | string {
-  const tracked = new Set<string>();
+/** The files that git tracks and the folders that hold them, each with whether it is a submodule. */
+type Listing = Map<string, boolean>;
+
+/** A string says why git won't list them. */
+function trackedIn(workTree: string): Listing | string {
+  const tracked: Listing = new Map();
   if (!existsSync(join(gitFolderOf(workTree), "index"))) return tracked;
   try {
     // A repository's own config could name a program to run as a file monitor, or as a way to fetch.
-    const listing = execFileSync("git", ["-C", workTree, "-c", "core.fsmonitor=false", "ls-files", "-z"], {
+    const listing = execFileSync("git", ["-C", workTree, "-c", "core.fsmonitor=false", "ls-files", "-sz"], {
       env: { ...process.env, GIT_ALLOW_PROTOCOL: "", GIT_NO_LAZY_FETCH: "1" },
       stdio: ["ignore", "pipe", "pipe"],
       encoding: "utf8",
       maxBuffer: 2 ** 29,
     });
-    for (const file of listing.split("\0")) {
-      for (let path = file; path !== "." && !tracked.has(path); path = dirname(path)) tracked.add(path);
+    for (const record of listing.split("\0")) {
+      const file = record.slice(record.indexOf("\t") + 1);
+      for (let path = file; path !== "." && !tracked.has(path); path = dirname(path))
+        tracked.set(path, path === file && record.startsWith("160000 "));
     }
   } catch (error) {
     if (codeOf(error) !== "ENOENT") return messageOf(error).split("\n")[1] || messageOf(error);
@@ -50,18 +55,26 @@ function trackedIn(workTree: string): Set<string> | string {
   return tracked;
 }
 
-/** What git tracks in one work tree. Git is asked only once an ignore rule has matched. */
+/** What git tracks in one work tree. Git is asked only once an ignore rule has matched, or a folder is empty. */
 export class Tracked {
   readonly workTree: string;
-  #paths: Set<string> | string | undefined;
+  #paths: Listing | string | undefined;
 
   constructor(workTree: string) {
     this.workTree = workTree;
   }
 
   has(path: string): boolean {
+    return this.#entry(path) !== undefined;
+  }
+
+  isSubmodule(path: string): boolean {
+    return this.#entry(path) === true;
+  }
+
+  #entry(path: string): boolean | undefined {
     this.#paths ??= trackedIn(this.workTree);
-    return typeof this.#paths !== "string" && this.#paths.has(wayFrom(this.workTree, path));
+    return typeof this.#paths === "string" ? undefined : this.#paths.get(wayFrom(this.workTree, path));
   }
 
   get failure(): string | undefined {

@@ -3,13 +3,14 @@ import { join, resolve } from "node:path";
 import { isInside } from "../files/inside.js";
 import { systemReason } from "../files/read.js";
 import { isSourcePath } from "../source/language.js";
-import { globMatcher } from "./globs.js";
+import { matcherFrom } from "./globs.js";
 import { Ignores } from "./ignores.js";
 import { isFolder, isWorkTree, type Root, wayFrom, workTreeOf } from "./root.js";
 
 export { type Root, rootOf } from "./root.js";
 
 export const LEADS_OUT = "it is a link that leads out of the tree: scan its target by itself, or --exclude it";
+const NOT_CHECKED_OUT = "it is a submodule that is not checked out: run git submodule update --init, or --exclude it";
 
 /** A glob may be relative to the folder, to the root, or to the working folder. */
 export interface WalkOptions {
@@ -55,12 +56,9 @@ class Walk {
     this.#start = start;
     // What merely lies between the named paths is not part of the tree.
     this.#tree = typeof root === "object" && root.only ? (workTree ?? start) : top;
-    const matcher = (globs: readonly string[]): ((path: string) => boolean) => {
-      const [matches, bases] = [globMatcher(globs), [...new Set([start, top, process.cwd()])]];
-      return (path) => globs.length > 0 && bases.some((base) => matches(wayFrom(base, path)));
-    };
-    this.#isIncluded = include.length > 0 ? matcher(include) : () => true;
-    this.#isExcluded = matcher(exclude);
+    const folders = [start, top, process.cwd()];
+    this.#isIncluded = include.length > 0 ? matcherFrom(folders, include) : () => true;
+    this.#isExcluded = matcherFrom(folders, exclude);
     this.#enter(start, Ignores.from(workTree ?? this.#tree, start), false);
     for (const follow of this.#links) follow();
   }
@@ -76,6 +74,7 @@ class Walk {
       this.skipped.set(folder, systemReason(error));
       return;
     }
+    if (entries.length === 0 && ignores.tracked?.isSubmodule(folder)) this.skipped.set(folder, NOT_CHECKED_OUT);
     for (const entry of entries) {
       const path = join(folder, entry.name);
       const holdsMore = entry.isDirectory() || (entry.isSymbolicLink() && isFolder(path));

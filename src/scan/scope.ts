@@ -6,7 +6,7 @@ import { systemReason } from "../files/read.js";
 import { type Base, openBase } from "../git/base.js";
 import { changedFiles } from "../git/changes.js";
 import { changedSubmodules } from "../git/work-tree.js";
-import { globMatcher } from "../repository/globs.js";
+import { matcherFrom } from "../repository/globs.js";
 import { isFolder, type Root, rootOf, wayFrom } from "../repository/root.js";
 import { LEADS_OUT, sourceFilesIn } from "../repository/walk.js";
 import { isSourcePath } from "../source/language.js";
@@ -68,21 +68,24 @@ function namedScope(paths: readonly string[], { include, exclude }: ScopeOptions
   };
 }
 
+/** A link is held by the folder that it stands in, wherever it leads. */
+function holds(folder: string, path: string): boolean {
+  const place = resolve(path);
+  return isInside(folder, place) || (dirname(place) !== place && isInside(folder, dirname(place)));
+}
+
 async function diffScope(paths: readonly string[], ref: string, options: ScopeOptions): Promise<Scope> {
   if (paths.includes("-")) throw new InputError("--diff reads a git repository, not standard input.");
   const [first = "."] = paths;
   const base = await openBase(ref, resolve(isFolder(first) ? first : dirname(first)));
-  const stray = paths.find((path) => !isInside(base.root, path));
+  const stray = paths.find((path) => !holds(base.root, path));
   if (stray) throw new InputError(`--diff: ${stray} is outside the repository ${base.root}.`);
-  const folders = [base.root, process.cwd(), ...paths.filter(isFolder)];
-  const matcher = (globs: readonly string[] | undefined, otherwise: boolean): ((path: string) => boolean) => {
-    if (!globs?.length) return () => otherwise;
-    const matches = globMatcher(globs);
-    return (path) => folders.some((folder) => matches(wayFrom(folder, join(base.root, path))));
-  };
-  const [isIncluded, isExcluded] = [matcher(options.include, true), matcher(options.exclude, false)];
+  const folders = [base.root, process.cwd(), ...paths.filter(isFolder).map((path) => resolve(path))];
+  const [included, excluded] = [matcherFrom(folders, options.include), matcherFrom(folders, options.exclude)];
+  const isIncluded = (path: string): boolean => !options.include?.length || included(join(base.root, path));
   const inScope = (path: string): boolean =>
-    !isExcluded(path) && (paths.length === 0 || paths.some((named) => isInside(named, join(base.root, path))));
+    !excluded(join(base.root, path)) &&
+    (paths.length === 0 || paths.some((named) => holds(named, join(base.root, path))));
   const shown = (path: string): string => wayFrom(process.cwd(), join(base.root, path));
   const targets: Target[] = [];
   const skipped = (await changedSubmodules(base)).filter(inScope).map((path) => ({
