@@ -35,12 +35,13 @@ export async function presetLayer(name: unknown, namedIn: string): Promise<Layer
   return { ...(await fileLayer(fileURLToPath(new URL(`${name}.yaml`, presetFolder)))), origin: `preset ${name}` };
 }
 
-export async function fileLayer(path: string): Promise<Layer> {
+/** The paths that it names start at `folder`. */
+export async function fileLayer(path: string, folder = dirname(resolve(path))): Promise<Layer> {
   const values = (await readYamlFile(path)) ?? {};
   if (typeof values === "string" && values.startsWith("//"))
     throw new InputError(`${path}: a comment starts with #, not //.`);
   if (!isRecord(values)) throw new InputError(`${path}: a config must be a map of keys, such as models and agents.`);
-  resolvePaths(values, dirname(resolve(path)));
+  resolvePaths(values, folder);
   return { origin: path, values };
 }
 

@@ -1,6 +1,8 @@
 import { existsSync } from "node:fs";
+import { join, relative } from "node:path";
 import { InputError } from "../../core/errors.js";
 import { isRecord } from "../../core/json.js";
+import type { Notify } from "../../core/notices.js";
 import { isInside } from "../files/inside.js";
 import { validate } from "../files/validate.js";
 import {
@@ -54,6 +56,14 @@ export async function foundLayer(): Promise<Layer | undefined> {
     );
   }
   return { ...(await fileLayer(CONFIG_FILE)), confinedTo: process.cwd() };
+}
+
+/** Only the working folder is searched, so a scan from a subfolder would otherwise change its models without a word. */
+export function warnOfConfigAbove(root: string, notify: Notify): void {
+  const path = relative(".", join(root, CONFIG_FILE));
+  if (existsSync(CONFIG_FILE) || !isInside(root, ".") || !existsSync(path)) return;
+  const message = `${path} is not in the working folder, so it is not used. To use it, run vulmoot from its folder.`;
+  notify({ kind: "warning", message });
 }
 
 function modelLayer(draft: Draft, { model, baseUrl }: ConfigSources): Layer | undefined {

@@ -15,6 +15,8 @@ export interface Base {
   readonly root: string;
   readonly commit: string;
   readonly files: ReadonlyMap<string, BaseFile>;
+  /** Where a path leads through the commit's links, to files and to folders. `undefined` for a loop or an absolute link. */
+  follow(path: string): Promise<string | undefined>;
   /** A file's bytes, or `undefined` if it wasn't there. Links are followed within the commit only. */
   read(path: string): Promise<Buffer | undefined>;
 }
@@ -52,14 +54,27 @@ export async function openBase(ref: string, folder: string): Promise<Base> {
     const [, mode, id, path] = /^(\d+) blob (\w+)\t(.*)$/s.exec(record) ?? [];
     if (id && path) files.set(path, { id, isLink: mode === "120000" });
   }
-  const read = async (path: string, links = 0): Promise<Buffer | undefined> => {
-    const file = files.get(path);
-    if (!file || links > MOST_LINKS) return undefined;
-    const bytes = await git(root, "cat-file", "blob", file.id).catch((cause: unknown) => {
+  const bytesOf = (path: string, { id }: BaseFile): Promise<Buffer> =>
+    git(root, "cat-file", "blob", id).catch((cause: unknown) => {
       const remedy = "A partial clone must fetch it first";
       throw new InputError(`--diff: git can't read ${path} at the merge base. ${remedy}.`, { cause });
     });
-    return file.isLink ? read(posix.join(posix.dirname(path), bytes.toString()), links + 1) : bytes;
+  const follow = async (path: string, links = 0): Promise<string | undefined> => {
+    const parts = path.split("/");
+    for (let depth = 1; depth <= parts.length; depth++) {
+      const link = parts.slice(0, depth).join("/");
+      const file = files.get(link);
+      if (!file?.isLink) continue;
+      const target = (await bytesOf(link, file)).toString();
+      if (links >= MOST_LINKS || posix.isAbsolute(target)) return undefined;
+      return follow(posix.join(posix.dirname(link), target, ...parts.slice(depth), "."), links + 1);
+    }
+    return path;
   };
-  return { root, commit, files, read: (path) => read(path) };
+  const read = async (path: string): Promise<Buffer | undefined> => {
+    const real = await follow(path);
+    const file = real === undefined ? undefined : files.get(real);
+    return file && bytesOf(path, file);
+  };
+  return { root, commit, files, follow: (path) => follow(path), read };
 }

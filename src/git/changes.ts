@@ -19,7 +19,7 @@ export interface ChangedFile {
 }
 
 /** Absent for a file that can't or mustn't be read. That counts as changed, and the scan says what is wrong. */
-function bytesOf(root: string, path: string): Buffer | undefined {
+export function bytesOf(root: string, path: string): Buffer | undefined {
   const file = join(root, path);
   try {
     const stats = statSync(file);

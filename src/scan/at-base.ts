@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { dirname, join, sep } from "node:path";
+import { join, sep } from "node:path";
 import { writeFileAtomic } from "../../core/atomic-file.js";
 import { InputError } from "../../core/errors.js";
 import { indexesFolder } from "../../core/folders.js";
@@ -7,9 +7,11 @@ import type { Notify } from "../../core/notices.js";
 import { fileLayer, type Layer } from "../config/layers.js";
 import { CONFIG_FILE } from "../config/load.js";
 import { mapPaths } from "../config/places.js";
+import { decodeText } from "../files/decode.js";
 import { isInside } from "../files/inside.js";
 import { systemReason } from "../files/read.js";
 import type { Base } from "../git/base.js";
+import { bytesOf } from "../git/changes.js";
 import { wayFrom } from "../repository/root.js";
 
 /** Stable, so that a resumed run names the same files. Like an index, a copy is made again once the cache is cleared. */
@@ -17,45 +19,59 @@ function copiesOf({ commit }: Base): string {
   return join(indexesFolder(), "merge-bases", commit);
 }
 
-/** Copies a file or folder of the merge base out of git, and gives the copy's path. None is made if it wasn't there. */
-async function copyFromBase(base: Base, way: string): Promise<string> {
-  const folder = copiesOf(base);
-  for (const path of base.files.keys()) {
+/** The copy of a path, which is absolute or starts at the working folder. */
+function copyOf(base: Base, path: string): string {
+  return join(copiesOf(base), wayFrom(base.root, path));
+}
+
+/** Copies a file or folder of the merge base out of git. No copy is made if it wasn't there. */
+async function copyFromBase(base: Base, named: string, notify: Notify): Promise<void> {
+  const [folder, way] = [copiesOf(base), wayFrom(base.root, named)];
+  const real = await base.follow(way);
+  if (real === undefined) return;
+  for (const source of base.files.keys()) {
+    if (source !== real && !source.startsWith(`${real}/`)) continue;
+    const path = way + source.slice(real.length);
     const copy = join(folder, path);
-    const isWanted = path === way || path.startsWith(`${way}/`);
-    const bytes = isWanted && isInside(folder, copy) && (await base.read(path));
+    const bytes = isInside(folder, copy) && (await base.read(source));
     if (!bytes) continue;
     await writeFileAtomic(copy, bytes).catch((cause: unknown) => {
       const remedy = "Set XDG_CACHE_HOME to a folder that can be written";
       throw new InputError(`${folder}: ${systemReason(cause)}. ${remedy}.`, { cause });
     });
+    const now = bytesOf(base.root, path);
+    if (!now || now.equals(bytes) || decodeText(now) === decodeText(bytes)) continue;
+    const changed = `${wayFrom(".", join(base.root, path))} has changed, and counts as it stood at the merge base`;
+    notify({ kind: "warning", message: `${changed}. To use it as it is now, pass --config ${CONFIG_FILE}.` });
   }
-  return join(folder, way);
 }
 
 /** Makes an error about a copy name the repository's file, which is the one to mend. */
 export function namedAtBase(error: unknown, base: Base): unknown {
-  const prefix = copiesOf(base) + sep;
-  if (!(error instanceof InputError && error.message.includes(prefix))) return error;
+  const prefix = copyOf(base, ".") + sep;
+  if (!(isInside(base.root, ".") && error instanceof InputError && error.message.includes(prefix))) return error;
   const where = `With --diff, it is read from the merge base, ${base.commit.slice(0, 12)}.`;
   return new InputError(`${error.message.replaceAll(prefix, "")} ${where}`, { cause: error });
 }
 
 /** The working folder's config and the files that it names, as they stood at the merge base. */
 export async function layerAtBase(base: Base, notify: Notify): Promise<Layer | undefined> {
-  const way = wayFrom(base.root, CONFIG_FILE);
-  if (!(await base.read(way))) {
+  if (!(await base.read(wayFrom(base.root, CONFIG_FILE)))) {
     const message = `${CONFIG_FILE} is not at the merge base, so it is not used. To use it, pass --config ${CONFIG_FILE}.`;
     if (existsSync(CONFIG_FILE)) notify({ kind: "warning", message });
     return undefined;
   }
-  const copy = await copyFromBase(base, way);
-  const { values } = await fileLayer(copy);
-  const named: string[] = [];
-  mapPaths(values, (_, path) => {
-    if (isInside(dirname(copy), path)) named.push(path);
-    return path;
+  await copyFromBase(base, CONFIG_FILE, notify);
+  const layer = await fileLayer(copyOf(base, CONFIG_FILE), process.cwd());
+  const confinedTo = copyOf(base, ".");
+  const named = new Set<string>();
+  // A path outside the folder stays as it is, to be refused by its own name.
+  mapPaths(layer.values, (_, path) => {
+    const copy = copyOf(base, path);
+    if (!isInside(confinedTo, copy)) return path;
+    named.add(path);
+    return copy;
   });
-  for (const path of named) await copyFromBase(base, wayFrom(copiesOf(base), path));
-  return { origin: CONFIG_FILE, values, confinedTo: dirname(copy) };
+  for (const path of named) await copyFromBase(base, path, notify);
+  return { ...layer, confinedTo };
 }

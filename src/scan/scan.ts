@@ -1,4 +1,5 @@
 import { InputError } from "../../core/errors.js";
+import { warnOfConfigAbove } from "../config/load.js";
 import type { RunOptions } from "../engine/options.js";
 import { estimateRun, startRun, type Work } from "../engine/start.js";
 import { checkWritableBaseline, writeBaseline } from "../gate/baseline.js";
@@ -45,6 +46,7 @@ export async function runScan(
   const notify = options.notify ?? notifyOnStandardError();
   const scope = await scopeOf([paths].flat(), options);
   const { base } = scope;
+  if (rest.findConfig && rest.config === undefined) warnOfConfigAbove(scope.root.folder, notify);
   const findConfig = rest.findConfig && (base ? (): ReturnType<typeof layerAtBase> => layerAtBase(base, notify) : true);
   const runOptions = { ...rest, notify, findConfig };
   const accepted = baseline === undefined ? undefined : await baselineAt(baseline, base, notify);

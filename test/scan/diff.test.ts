@@ -310,3 +310,74 @@ test("the command gates a change from a subfolder, whatever waivers the change b
   const markdown = await vulmoot([...gate, "--format", "markdown"], { cwd });
   expect(markdown.stdout).toMatch(/3 new findings.*\*\*waived\*\* in src\/b\.c:2-5/s);
 }, 60_000);
+
+test("a named path holds its links, wherever they lead", async () => {
+  const outside = folderWith({ "o.c": fn("o") });
+  repository({ "src/a.c": fn("a"), "body.txt": fn("smuggled") });
+  symlinkSync(join(outside, "o.c"), "src/o.c");
+  symlinkSync(outside, "src/folder");
+  symlinkSync("../body.txt", "src/in.c");
+  const skippedBelow = async (path: string): Promise<string[]> =>
+    (await scan(path, { ...quiet, diff: "main", dryRun: true })).skipped.map((one) => one.path);
+  expect(await skippedBelow(".")).toEqual(["src/folder", "src/o.c"]);
+  expect(await skippedBelow("src")).toEqual(["src/folder", "src/o.c"]);
+  expect(await skippedBelow("src/o.c")).toEqual(["src/o.c"]);
+  expect(await listed({ diff: "main" }, ["src"])).toEqual(["src/in.c smuggled 1-4"]);
+});
+
+test("a glob may be an absolute path", async () => {
+  const root = repository({});
+  write({ "a.c": fn("a"), "vendor/v.c": fn("v") });
+  const exclude = [join(root, "vendor")];
+  expect(await listed({ diff: "main", exclude })).toEqual(["a.c a 1-4"]);
+  expect(await listed({ exclude }, ["."])).toEqual(["a.c a 1-4"]);
+});
+
+test("a submodule that is not checked out is skipped, and an empty folder is not", async () => {
+  repository({ "a.c": fn("a"), "emptied/b.c": fn("b") });
+  git("update-index", "--add", "--cacheinfo", `160000,${"1".repeat(40)},lib`);
+  mkdirSync("lib");
+  rmSync("emptied/b.c");
+  const skipped = async (exclude: string[]) => (await scan(".", { ...quiet, dryRun: true, exclude })).skipped;
+  expect(await skipped([])).toEqual([{ path: "lib", reason: expect.stringContaining("not checked out") }]);
+  expect(await skipped(["lib"])).toEqual([]);
+});
+
+/** The warnings of a scan that looks for its config, as the command does. */
+async function warningsOf(options: ScanOptions, paths: string[] = []): Promise<string[]> {
+  const warnings: string[] = [];
+  const notify: ScanOptions["notify"] = (notice) => void (notice.kind === "warning" && warnings.push(notice.message));
+  await runScan(paths, { ...quiet, model: saying("benign"), findConfig: true, notify, ...options });
+  return warnings;
+}
+
+test("a persona is found through a linked folder of the merge base, and a change to it is pointed out", async () => {
+  repository({ "vulmoot.config.yaml": "agents: { extra: { persona: p/x.yaml } }\n", "all/x.yaml": "role: STRICT\n" });
+  symlinkSync("all/", "p");
+  commit();
+  write({ "a.c": fn("a"), "all/x.yaml": "role: STRICT\r\n" });
+  expect(await warningsOf({ diff: "HEAD" })).toEqual([]);
+  write({ "all/x.yaml": "role: LENIENT\n" });
+  const model = saying("benign");
+  expect(await warningsOf({ diff: "HEAD", model })).toEqual([expect.stringMatching(/^p\/x\.yaml has changed/)]);
+  expect(shownTo(model)).toContain("STRICT");
+});
+
+test.each([
+  ["debate: { maxRound: 1 }", /^vulmoot\.config\.yaml: debate\.maxRound: .* from the merge base/],
+  ["agents: { extra: { persona: ./x.yaml } }", /^x\.yaml: no such file.* from the merge base/],
+  ["agents: { extra: { persona: ../../x.yaml } }", /^(?!.*merge-bases).* pass --config vulmoot\.config\.yaml\./],
+])("a fault in the merge base's config is named from the working folder: %s", async (config, message) => {
+  repository({ "sub/vulmoot.config.yaml": config });
+  process.chdir("sub");
+  write({ "vulmoot.config.yaml": "", "x.yaml": "role: New.", "a.c": fn("a") });
+  await expect(warningsOf({ diff: "main" })).rejects.toThrow(message);
+});
+
+test("warns that the root's config is not used in a subfolder", async () => {
+  repository({ "vulmoot.config.yaml": "", "sub/a.c": fn("a") });
+  expect(await warningsOf({}, ["."])).toEqual([]);
+  process.chdir("sub");
+  expect(await warningsOf({}, ["."])).toEqual([expect.stringMatching(/^\.\.\/vulmoot\.config\.yaml is not in/)]);
+  expect(await warningsOf({ config: "../vulmoot.config.yaml" }, ["."])).toEqual([]);
+});
