@@ -39,12 +39,17 @@ export function longestReply(model: ChatModel): number {
   return model.maxTokens ?? ASSUMED_REPLY_TOKENS;
 }
 
-export function replyTokens(model: ChatModel, bound: Bound): number {
-  return bound === "most" ? longestReply(model) : LEAST_REPLY_TOKENS;
-}
-
-export function addCall(sum: Amounts, { price }: ChatModel, input: number, output: number): void {
-  const cost = costOf({ input, cachedInput: 0, output }, price);
+/** Adds a call to one bound. `promptFor` gives the size of its prompt from that of one reply by the same model. */
+export function addCall(
+  estimate: Estimate,
+  bound: Bound,
+  model: ChatModel,
+  promptFor: (reply: number) => number,
+): void {
+  const sum = estimate[bound];
+  const output = bound === "most" ? longestReply(model) : LEAST_REPLY_TOKENS;
+  const input = Math.min(promptFor(output), model.contextTokens ?? Infinity);
+  const cost = costOf({ input, cachedInput: 0, output }, model.price);
   sum.calls++;
   sum.inputTokens += input;
   sum.outputTokens += output;
@@ -132,16 +137,12 @@ export async function createEstimator(cast: Cast, calls: readonly PlannedCall[])
       toolCallsSoFar.set(role, remembered + toolCalls);
       const perTool = toolCalls > 0 ? toolTokens(role.model) : 0;
       const beside = role.context && call.prompt === undefined ? contextTokens : 0;
-      for (const bound of certain ? BOUNDS : (["most"] as const)) {
-        const [sum, { model }] = [estimate[bound], role];
-        const output = replyTokens(model, bound);
-        const opening = (prompts.get(keyOf(call))?.[bound] ?? 0) + codeTokens + beside;
-        const prompt = opening + heard * (bound === "most" ? longest : output);
-        // At most, each tool call takes a model call of its own, and the answer one more.
-        for (let made = 0; made <= (bound === "most" ? toolCalls : 0); made++) {
-          const outputs = bound === "most" ? (remembered + made) * perTool + made * output + watched : 0;
-          addCall(sum, model, Math.min(prompt + outputs, model.contextTokens ?? Infinity), output);
-        }
+      const opening = (bound: Bound): number => (prompts.get(keyOf(call))?.[bound] ?? 0) + codeTokens + beside;
+      if (certain) addCall(estimate, "least", role.model, (reply) => opening("least") + heard * reply);
+      // At most, each tool call takes a model call of its own, and the answer one more.
+      for (let made = 0; made <= toolCalls; made++) {
+        const prompt = opening("most") + heard * longest + (remembered + made) * perTool + watched;
+        addCall(estimate, "most", role.model, (reply) => prompt + made * reply);
       }
     }
     return estimate;

@@ -5,7 +5,7 @@ import { validate } from "../files/validate.js";
 import { MANIFEST_FILE, type Manifest } from "../run/format.js";
 import type { Cast } from "../setup/cast.js";
 import type { Task } from "../tasks/task.js";
-import { addCall, BOUNDS, emptyEstimate, replyTokens, tokensOf } from "./estimate.js";
+import { addCall, BOUNDS, emptyEstimate, tokensOf } from "./estimate.js";
 import { type Job, settled } from "./review.js";
 
 /** A task gives an output, and no verdict. */
@@ -29,10 +29,7 @@ export async function taskJob(task: Task, cast: Cast, stored: Manifest["extraRol
       async () =>
       (item, estimate = emptyEstimate()) => {
         for (const { text, heard } of task.plan(item, prompts)) {
-          for (const bound of BOUNDS) {
-            const output = replyTokens(model, bound);
-            addCall(estimate[bound], model, tokensOf(text) + heard * output, output);
-          }
+          for (const bound of BOUNDS) addCall(estimate, bound, model, (reply) => tokensOf(text) + heard * reply);
         }
         return estimate;
       },
