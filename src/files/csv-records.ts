@@ -98,6 +98,8 @@ export async function* csvRecords(
       const filled = cells.findLastIndex((cell) => /\S/.test(cell)) + 1;
       // Joined files repeat their header.
       if (filled === 0 || names.every((name, at) => name === cells[at]?.trim())) continue;
+      // The end of a pasted code fence, whose start was passed over as a title.
+      if (filled === 1 && cells[0]?.trim() === "```") continue;
       if (filled > names.length) {
         const counts = `the row has ${filled} cells and the header ${names.length}`;
         throw new InputError(`${place}: ${counts}. Put a cell that holds ${JSON.stringify(separator)} in quotes.`);

@@ -7,6 +7,8 @@ import { validate } from "./validate.js";
 
 async function* itemsIn(path: string): AsyncGenerator<PlacedRecord> {
   if (hasJsonName(path)) return yield* recordsIn(path, { columns: [] });
+  if (/\.[ct]sv$/i.test(path))
+    throw new InputError(`${path}: entries must be YAML or JSON. Import a table of pairs with "vulmoot kb import".`);
   const list = (await readYamlFile(path)) ?? [];
   if (!Array.isArray(list)) throw new InputError(`${path}: it must hold a list of entries.`);
   yield* list.map((value: unknown, index) => ({ value, place: `${path}, entry ${index + 1}` }));

@@ -16,6 +16,12 @@ function invalid(place: string, problem: string): InputError {
   return new InputError(`${place}: not valid JSON: ${problem}.`);
 }
 
+function strayText(text: string): string {
+  if (text.startsWith("```")) return "remove the code fence";
+  if (/^(\/[/*]|#)/.test(text)) return "it allows no comments";
+  return `a record starts with "{", not with ${JSON.stringify(text.charAt(0))}`;
+}
+
 /** Python writes a bare NaN where a table has no value. */
 function parseRecord(text: string, place: string): unknown {
   const nullForNaN = (token: string): string => (token === "NaN" ? "null" : token);
@@ -47,7 +53,7 @@ class Splitter {
           this.inList = !this.inList;
           continue;
         }
-        if (sign !== "{") throw invalid(here, `a record starts with "{", not with ${JSON.stringify(sign)}`);
+        if (sign !== "{") throw invalid(here, strayText(line.slice(mark.index)));
         start = mark.index;
         this.count++;
         this.place = line.search(/\S/) < start ? `${here}, record ${this.count}` : here;

@@ -30,9 +30,9 @@ export async function* recordsIn(path: string, { columns }: RecordOptions): Asyn
   }
 }
 
-/** A table's title may start with a bracket too. */
+/** A table's title may start with a bracket too. A comment or fence above JSON is left for its reader to name. */
 function startsJson(line: string, path: string): boolean {
-  return (hasJsonName(path) ? /^\s*[[{]/ : /^\s*(\{\s*(["'}]|$)|\[\s*([[{\]]|$))/).test(line);
+  return (hasJsonName(path) ? /^\s*([[{]|\/[/*]|```)/ : /^\s*(\{\s*(["'}]|$)|\[\s*([[{\]]|$))/).test(line);
 }
 
 /** The items of `rest`, after one that was taken from it to be looked at. */

@@ -2,6 +2,21 @@ import { parseDocument, visit } from "yaml";
 import { InputError, messageOf } from "../../core/errors.js";
 import { readTextFile } from "./read.js";
 
+/** What pasting leaves behind. The parser stumbles on these elsewhere, or in words that don't name them. */
+const PASTED = [
+  [/^```/, "is a code fence. Remove it"],
+  [/^[ -]*([\w.-]+:)?\u00a0/, "has a no-break space. Type a plain space"],
+  [/^\t\s*(- )?[\w.-]+:/, "is indented with a tab. Use spaces"],
+] as const;
+
+function pastingHint(text: string): string {
+  for (const [index, line] of text.split("\n").entries()) {
+    const problem = PASTED.find(([pattern]) => pattern.test(line))?.[1];
+    if (problem) return ` Line ${index + 1} ${problem}.`;
+  }
+  return "";
+}
+
 /** Parses YAML, and so JSON too. `place` names the text in an error. */
 export function parseYaml(text: string, place: string): unknown {
   try {
@@ -16,7 +31,8 @@ export function parseYaml(text: string, place: string): unknown {
     });
     return document.toJS();
   } catch (cause) {
-    throw new InputError(`${place}: not valid YAML or JSON: ${messageOf(cause).split(":\n")[0]}.`, { cause });
+    const [problem] = messageOf(cause).split(":\n");
+    throw new InputError(`${place}: not valid YAML or JSON: ${problem}.${pastingHint(text)}`, { cause });
   }
 }
 

@@ -32,6 +32,10 @@ test.each([
   ["a.yaml", json, /must hold a list/],
   ["a.json", "[\nx\n]", /not valid JSON/],
   ["a.yaml", "- id: [\n- b", /not valid YAML.*line 2/],
+  ["a.yaml", `\`\`\`yaml\n${yaml}\`\`\`\n`, /Line 1 is a code fence/],
+  ["a.yaml", yaml.replace("title: ", "title:\u00a0"), /Line 2 has a no-break space/],
+  ["a.yaml", yaml.replace("  cwe", "\tcwe"), /Line 3 is indented with a tab/],
+  ["a.csv", "id,vulnerable,fixed\n1,a: b,c: d", /Import a table of pairs with "vulmoot kb import"/],
   ["a.yaml", Buffer.from([0, 1, 2]), /binary file/],
   ["a.jsonl", `${json}\n\n{"id"`, /line 3: not valid JSON/],
   [

@@ -35,6 +35,7 @@ test.each([
   ["a title", `\n[Draft] 5" disks, code\n;\n${stringify(rows, { header: true, delimiter: ";" })};\n\n`, [5, 8]],
   ["a padded header", csv.replace("id,code", " ID , Code ,,\n,,"), [3, 6]],
   ["a repeated header", csv.replace("2,", "id,code\n2,"), [2, 6]],
+  ["a table in a code fence", `\`\`\`csv\n${csv}\`\`\`\n`, [3, 6]],
   ["JSON Lines", `\n${jsonl}\n\n`, [2, 3]],
   ["an indented list", JSON.stringify(rows, null, 2), [2, 6]],
   ["indented objects", rows.map((row) => JSON.stringify(row, null, 2)).join("\n"), [1, 5]],
@@ -43,6 +44,13 @@ test.each([
   const records = await read(content);
   expect(records.map(({ value }) => ({ id: fieldOf(value, "id"), code: fieldOf(value, "code") }))).toEqual(rows);
   expect(records.map(({ place }) => place)).toEqual(lines.map((line) => `line ${line}`));
+});
+
+test.each([
+  ["// ours", "line 1: not valid JSON: it allows no comments"],
+  ["```json", "line 1: not valid JSON: remove the code fence"],
+])("names %s above JSON", async (line, message) => {
+  await expect(read(`${line}\n${jsonl}`, "a.jsonl")).rejects.toThrow(message);
 });
 
 test("code that looks like a header is not taken for one", async () => {
