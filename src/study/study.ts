@@ -1,11 +1,13 @@
 import { join } from "node:path";
 import { InputError } from "../../core/errors.js";
+import { isRecord } from "../../core/json.js";
 import type { Notify } from "../../core/notices.js";
 import { writeBatchFiles } from "../engine/batch.js";
 import { answersInMemory } from "../engine/cache.js";
 import { type RunOptions, splitRunOptions } from "../engine/options.js";
 import { openPurse } from "../engine/purse.js";
 import { checkRun, estimateRun, itemsOf, startRun, type Work } from "../engine/start.js";
+import { aboutOf } from "../eval/about.js";
 import { finishEval } from "../eval/finish.js";
 import { type EvalOptions, evalWork, runOptionsOf } from "../eval/work.js";
 import { Judge } from "../judge/judge.js";
@@ -25,10 +27,17 @@ import { notStarted, type StudyResult, studyResult, type VariantResult, variantR
 export type StudyOptions = Omit<EvalOptions, "graph"> & JudgeChoice;
 
 /** The datasets are read once, so that every variant has the same functions, and a warning is given once. */
-async function readOnce(work: Work): Promise<Work> {
+async function readOnce(work: Work): Promise<Work & { readonly items: readonly Item[] }> {
   const items: Item[] = [];
   for await (const item of itemsOf(work)) items.push(item);
   return { ...work, items };
+}
+
+function setsTools({ change }: Variant): boolean {
+  return change.layers.some(
+    ({ values: { agents } }) =>
+      isRecord(agents) && Object.values(agents).some((agent) => isRecord(agent) && "tools" in agent),
+  );
 }
 
 /** The runs of an earlier attempt. A study may gain variants, but none that was paid for may drop out of sight. */
@@ -117,6 +126,11 @@ export async function study(
   if (controls.graph) throw new InputError("A study varies a config, so it takes no graph.");
   const plan = await loadStudy(source, config);
   const work = await readOnce(evalWork(datasets, { ...options, notify }));
+  if (plan.variants.some(setsTools) && !work.items.some((item) => aboutOf(item).surroundings)) {
+    const message =
+      "This study varies the agents' tools, but the dataset has no callers or callees for them to look up. JitVul has them.";
+    notify({ kind: "warning", message });
+  }
   if (!options.dryRun) return runVariants(plan, work, runOptions, choice);
   if (judgeKind(choice) === "model")
     notify({ kind: "warning", message: "The estimate leaves out the judge, which takes one call for each finding." });

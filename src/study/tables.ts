@@ -81,9 +81,13 @@ function warningsOf({ variants, leakGuard, folder }: StudyResult): Note[] {
   const open = variants.filter(({ score }) => !score || score.functions.unknown > 0);
   const unstarted = open.filter(({ run }) => !run).length;
   const as = variants.some(({ score }) => score?.unknownAsBenign) ? "benign" : "wrong";
+  const gaps = [
+    unstarted > 0 && `${unstarted} not started`,
+    open.length > unstarted && `${open.length - unstarted} with unknown functions, which are scored as ${as}`,
+  ];
   const notes = [
     open.length > 0 &&
-      `The study is incomplete: of ${count(variants.length, "variant")}, ${unstarted} not started and ${open.length - unstarted} with unknown functions, which are scored as ${as}. Go on with --resume --out ${folder}`,
+      `The study is incomplete: of ${count(variants.length, "variant")}, ${gaps.filter(Boolean).join(" and ")}. Go on with --resume --out ${folder}`,
     !leakGuard && "The leak guard was off, so agents could look up the pairs that they judged.",
   ];
   return [

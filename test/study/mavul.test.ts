@@ -58,6 +58,21 @@ test("study mavul sends no request twice, the judge's included", async () => {
   await replay(result.variants.at(-1)?.judged?.run as string);
 });
 
+test("a study of tools warns of a dataset that gives them nothing to look up", async () => {
+  const { model, data } = await setUp();
+  const plain = join(folderWith({ "pairs.csv": "vulnerable,fixed\nvoid f() { a(); },void f() { b(); }" }), "pairs.csv");
+  const warned = async (name: string, dataset: string): Promise<boolean> => {
+    const messages: string[] = [];
+    await study(name, dataset, { model, dryRun: true, notify: ({ message }) => messages.push(message) });
+    return messages.some((message) => message.includes("no callers or callees"));
+  };
+  expect([await warned("mavul", plain), await warned("mavul", data), await warned("rounds", plain)]).toEqual([
+    true,
+    false,
+    false,
+  ]);
+});
+
 test("one command compares six presets, without the judge and with it", { timeout: 120_000 }, async () => {
   const { service, data, out } = await setUp();
   const args = ["study", "protocols", data, ...modelFlags(service), "--out", out, "--resume"];
