@@ -63,7 +63,7 @@ export function costFigure(runs: readonly (NamedScore & { readonly run: Run })[]
     id: "cost",
     title: `${title} against ${measure.dollars ? "cost" : measure.axis.toLowerCase()}`,
     reading: "Each point is a run; higher and further left is better.",
-    legend: [...rows.map(({ name }): Key => ({ mark: "number", label: name })), ESTIMATE_KEY, coinKey],
+    legend: [...rows.map(({ name }): Key => ({ mark: "letter", label: name })), ESTIMATE_KEY, coinKey],
     charts: [{ kind: "scatter", x, y: title, dollars: measure.dollars ?? false, reference: coin, points }],
     notes: [
       ...(measure.why ? [measure.why] : []),

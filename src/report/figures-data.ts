@@ -53,7 +53,7 @@ export interface ScatterChart {
   readonly y: string;
   readonly dollars: boolean;
   readonly reference?: number | undefined;
-  /** In the order of the legend's `number` keys. */
+  /** In the order of the legend's `letter` keys. */
   readonly points: readonly (Ranged & { readonly x: number })[];
 }
 
@@ -74,7 +74,7 @@ export type Chart = BarChart | IntervalChart | LineChart | ScatterChart | Matrix
 
 /** One entry of a legend. Keys with the same mark are told apart by their order. */
 export interface Key {
-  readonly mark: "estimate" | "reference" | "paper" | "series" | "number" | "solid" | "outline" | "shade";
+  readonly mark: "estimate" | "reference" | "paper" | "series" | "letter" | "solid" | "outline" | "shade";
   readonly label: string;
 }
 

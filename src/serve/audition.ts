@@ -18,12 +18,10 @@ const THE_RUN = "the run";
 const MOST_REASONS = 3;
 
 /** The keys that a run may set. None of them can name an address, a key, a module or a path. */
-const runKeysSchema = configSchema
-  .omit({ models: true, embeddings: true, knowledge: true })
-  .extend({
-    protocol: storedSourceSchema,
-    agents: z.record(configSchema.shape.agents.unwrap().keyType, storedRoleSchema),
-  });
+const runKeysSchema = configSchema.omit({ models: true, embeddings: true, knowledge: true }).extend({
+  protocol: storedSourceSchema,
+  agents: z.record(configSchema.shape.agents.unwrap().keyType, storedRoleSchema),
+});
 
 /** A run only marks a module. The worker's config names its copy, whose mark must then be the same. */
 function ownCopy(stored: string, own: string | undefined): string {

@@ -1,6 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import type { LineChart, Ranged, ScatterChart } from "../../report/figures-data.js";
 import { GROUND, INK, MUTED, percent, REFERENCE, seriesLook, TONES } from "./look.js";
+import { letterOf } from "./text.js";
 
 const MARGINS = { marginTop: 28, marginRight: 20, marginBottom: 42, marginLeft: 42 };
 
@@ -54,15 +55,15 @@ export function scatterChart(chart: ScatterChart, width: number): Plot.PlotOptio
   const { marks, top, ...plot } = scorePlot(chart, points, width, { ticks: width < 440 ? 3 : 6, tickFormat });
   const right = (Math.max(...points.map(({ x }) => x)) || 1) * 1.12;
 
-  // Points too close to be numbered apart share one label.
+  // Points too close to be lettered apart share one label.
   const across = (width - MARGINS.marginLeft - MARGINS.marginRight) / right;
   const up = (plot.height - MARGINS.marginTop - MARGINS.marginBottom) / top;
-  const labels: { x: number; y: number; numbers: number[] }[] = [];
+  const labels: { x: number; y: number; letters: string[] }[] = [];
   for (const [index, { x, value: y }] of points.entries()) {
     if (y === null) continue;
     const near = labels.find((other) => Math.abs(other.x - x) * across < 16 && Math.abs(other.y - y) * up < 14);
-    if (near) near.numbers.push(index + 1);
-    else labels.push({ x, y, numbers: [index + 1] });
+    if (near) near.letters.push(letterOf(index));
+    else labels.push({ x, y, letters: [letterOf(index)] });
   }
   return {
     ...plot,
@@ -74,7 +75,7 @@ export function scatterChart(chart: ScatterChart, width: number): Plot.PlotOptio
       Plot.text(labels, {
         x: "x",
         y: "y",
-        text: ({ numbers }: (typeof labels)[number]) => numbers.join(", "),
+        text: ({ letters }: (typeof labels)[number]) => letters.join(", "),
         dy: -13,
         fontWeight: "bold",
         fill: INK,

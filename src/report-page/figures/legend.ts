@@ -2,7 +2,7 @@ import * as Plot from "@observablehq/plot";
 import type { Key } from "../../report/figures-data.js";
 import { LINE, label, paperLook, REFERENCE, seriesLook, strip, TONES } from "./look.js";
 import { shade } from "./matrix.js";
-import { widthOf, wrap } from "./text.js";
+import { letterOf, widthOf, wrap } from "./text.js";
 
 const SAMPLE = 24;
 const INDENT = SAMPLE + 6;
@@ -25,8 +25,8 @@ function sample(mark: Key["mark"], index: number, x: number, y: number): Plot.Ma
       const { colour, symbol, dashes } = seriesLook(index);
       return [line({ stroke: colour, strokeWidth: 2, strokeDasharray: dashes }), dot({ r: 4.5, fill: colour, symbol })];
     }
-    case "number":
-      return [label(String(index + 1), x + SAMPLE, y, { fontWeight: "bold", textAnchor: "end" })];
+    case "letter":
+      return [label(letterOf(index), x + SAMPLE, y, { fontWeight: "bold", textAnchor: "end" })];
     case "solid":
       return [box({ fill: TONES.neutral, stroke: TONES.neutral })];
     case "outline":

@@ -38,13 +38,13 @@ export function barChart({ columns, rows }: BarChart, width: number): Plot.PlotO
   const names = rows.map((row) => row.label);
   const { left } = layRows(names, names, width, 0);
   const columnWidth = (width - left) / columns.length;
-  const headings = columns.map((column) => wrap(column, columnWidth - 4, { most: 3, size: 11 }));
+  const headings = columns.map((column) => wrap(column, columnWidth - 12, { most: 3, size: 11 }));
   const top = Math.max(...headings.map((lines) => lines.length)) * LINE + 4;
   const { bottom, reach, y, names: nameMarks } = layRows(names, names, width, top);
 
   const all = rows.flatMap(({ bars }) => bars);
   const most = Math.max(...all.flatMap(({ value, reference = 0 }) => [value, reference])) || 1;
-  const room = Math.max(8, columnWidth - Math.max(...all.map(({ text }) => widthOf(text))) - 10);
+  const room = Math.max(8, columnWidth - Math.max(...all.map(({ text }) => widthOf(text))) - 18);
   const bars = rows.flatMap((row, index) =>
     row.bars.map(({ value, part = value, reference, text, tone }, column) => {
       const at = (amount: number): number => left + column * columnWidth + (amount / most) * room;
@@ -82,14 +82,14 @@ export function intervalChart(chart: IntervalChart, width: number, aligned: read
   );
   const rows = chart.rows.map((row, index) => ({ ...row, y: y(index) }));
   type Placed = (typeof rows)[number];
-  const extent = Math.max(0.05, ...rows.flatMap(({ low, high }) => [Math.abs(low ?? 0), Math.abs(high ?? 0)])) * 1.1;
+  const extent = roundReach(Math.max(...rows.flatMap(({ low, high }) => [Math.abs(low ?? 0), Math.abs(high ?? 0)])));
   const points = (value: number, digits: number): string =>
     `${value > 0 ? "+" : ""}${(value * 100).toFixed(digits).replace("-", "−")}`;
   const shown = ({ value }: Placed): string =>
     value === null ? "n/a" : signed ? points(value, 1) : `${(value * 100).toFixed(1)}%`;
   const band = { y1: (row: Placed) => row.y - reach, y2: (row: Placed) => row.y + reach };
   const x = { domain: signed ? [-extent, extent] : [0, 1] };
-  const ticks = signed ? [-1, -0.5, 0, 0.5, 1].map((part) => part * niceStep(extent)) : [0, 0.25, 0.5, 0.75, 1];
+  const ticks = signed ? [-1, -0.5, 0, 0.5, 1].map((part) => part * extent) : [0, 0.25, 0.5, 0.75, 1];
   const papers = Math.max(...rows.map((row) => row.papers?.length ?? 0));
   return {
     ...strip(width, bottom + 42, []),
@@ -119,9 +119,9 @@ export function intervalChart(chart: IntervalChart, width: number, aligned: read
   };
 }
 
-/** The largest round reach of an axis within `extent`, whose half is a whole number of points too. */
-function niceStep(extent: number): number {
-  return [1, 0.8, 0.6, 0.4, 0.3, 0.2, 0.1].find((step) => step <= extent) ?? 0.04;
+/** The smallest round reach of an axis that holds `extent`, and whose half is a whole number of points too. */
+function roundReach(extent: number): number {
+  return [0.04, 0.1, 0.2, 0.3, 0.4, 0.6, 0.8].find((reach) => reach >= extent) ?? 1;
 }
 
 /** A strip as a mark, in a plot whose scales it ignores. */

@@ -10,6 +10,11 @@ export function clean(text: string): string {
   return text.replace(/\s+/g, " ").trim().replace(UNFIT, "\ufffd");
 }
 
+/** A, B, ... Z, AA. A number would run into a name such as "2 rounds". */
+export function letterOf(index: number): string {
+  return (index >= 26 ? letterOf(Math.floor(index / 26) - 1) : "") + String.fromCharCode(65 + (index % 26));
+}
+
 export function widthOf(text: string, size = FONT_SIZE, bold = false): number {
   ruler ??= document.createElement("canvas").getContext("2d");
   if (!ruler) return text.length * size * 0.6;
