@@ -1,6 +1,6 @@
 import { type DistillResult, distillResultOf } from "../distill/result.js";
 import type { Run } from "../run/run.js";
-import { estimateText, spendingText } from "../terminal/spending-text.js";
+import { estimateText, spendingText } from "../tables/spending-text.js";
 import { count, jsonText, oneLine } from "../terminal/text.js";
 import type { Format } from "./flags.js";
 import type { Session } from "./session.js";

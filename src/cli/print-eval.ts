@@ -2,7 +2,7 @@ import { evalStatus } from "../eval/finish.js";
 import { type EvalResult, evalResultOf } from "../evaluate/result.js";
 import type { Run } from "../run/run.js";
 import { samplesText } from "../score/notes.js";
-import { estimateText } from "../terminal/spending-text.js";
+import { estimateText } from "../tables/spending-text.js";
 import { count, jsonText, oneLine } from "../terminal/text.js";
 import type { Format } from "./flags.js";
 import { printScore } from "./print-score.js";

@@ -31,7 +31,7 @@ export function labelIn({ value, place }: PlacedRecord, ...names: readonly strin
 
 /** A user's value, short and on one line. */
 export function shown(value: unknown): string {
-  const text = JSON.stringify(value);
+  const text = JSON.stringify(value) ?? "empty";
   return text.length > 40 ? `${text.slice(0, 40)}...` : text;
 }
 

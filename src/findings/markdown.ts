@@ -1,10 +1,10 @@
 import { type Standing, standingOf, summaryOf } from "../gate/standing.js";
 import type { FunctionResult, ScanResult } from "../scan/result.js";
 import { escapeMarkdown } from "../tables/markdown.js";
+import { estimateText } from "../tables/spending-text.js";
 import { basisText, citationsText } from "../terminal/debate-text.js";
-import { dryRunText, summaryText, suppressionText } from "../terminal/scan-text.js";
-import { estimateText } from "../terminal/spending-text.js";
 import { count } from "../terminal/text.js";
+import { dryRunText, summaryText, suppressionText } from "./text.js";
 import { caseAgainst, clipped } from "./wording.js";
 
 /** For the entries, in bytes. What remains of GitHub's 65,536 is room for the headings and the summary. */

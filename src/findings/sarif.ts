@@ -4,10 +4,10 @@ import { digest } from "../../core/json.js";
 import { type Standing, standingOf, summaryOf } from "../gate/standing.js";
 import type { FunctionResult, ScanResult } from "../scan/result.js";
 import { basisText, citationsText } from "../terminal/debate-text.js";
-import { suppressionText } from "../terminal/scan-text.js";
 import { oneLine } from "../terminal/text.js";
 import { packageVersion } from "../version.js";
 import { CONTESTED, ruleOf, UNCLASSIFIED } from "./sarif-rules.js";
+import { suppressionText } from "./text.js";
 import { caseAgainst, clipped } from "./wording.js";
 
 /** GitHub keeps this many results of a run. */

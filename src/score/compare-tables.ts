@@ -1,9 +1,10 @@
 import type { Amount, Cell, Document, Note, Table } from "../tables/document.js";
+import { SPENDING_COLUMNS, spendingCells } from "../tables/spending.js";
 import { count } from "../terminal/text.js";
 import type { ComparedRun, Comparison, JudgedRun } from "./compare.js";
 import { CELL_COLUMNS, cellShares, ERROR_RATE_NOTE, judgeName, unruledWarning } from "./judge-tables.js";
 import { hintNote, predictionWarnings } from "./notes.js";
-import { COIN_NOTE, FIGURE_TITLES, SPENDING_COLUMNS, spendingCells } from "./score-tables.js";
+import { COIN_NOTE, FIGURE_TITLES } from "./score-tables.js";
 
 const PLAIN_METRICS = ["accuracy", "precision", "recall", "f1", "fpr"] as const;
 

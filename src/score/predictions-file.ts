@@ -1,16 +1,10 @@
-import { normalizeCwe } from "../../core/cwe.js";
 import { InputError } from "../../core/errors.js";
+import { cwesOf, shown } from "../datasets/cells.js";
 import { fieldOf, hasField, labelOf } from "../files/fields.js";
 import { recordsIn } from "../files/records.js";
 import type { Prediction } from "../metrics/prediction.js";
 
 const REQUIRED = ["pair", "label", "prediction"];
-
-function shown(value: unknown): string {
-  if (value === undefined) return "empty";
-  const text = JSON.stringify(value);
-  return text.length > 40 ? `${text.slice(0, 40)}...` : text;
-}
 
 function verdictOf(value: unknown): Prediction["verdict"] | undefined {
   if (value === undefined || (typeof value === "string" && /^\s*(unknown|null)\s*$/i.test(value))) return "unknown";
@@ -44,7 +38,7 @@ function predictionIn(record: unknown, place: string): Prediction {
     label: field("label", labelOf, "1 (vulnerable) or 0"),
     verdict: field("prediction", verdictOf, "1 (vulnerable), 0, or empty for unknown"),
     repeat: field("repeat", repeatOf, "a whole number from 0 up"),
-    cwe: normalizeCwe([fieldOf(record, "cwe")].flat()[0]),
+    cwe: cwesOf(fieldOf(record, "cwe"))[0],
   };
 }
 

@@ -2,9 +2,9 @@ import { analysisTables } from "../analysis/tables.js";
 import type { JudgedScore } from "../judge/judged.js";
 import { RESAMPLES, ratio } from "../metrics/intervals.js";
 import { type Figures, metricNames } from "../metrics/score.js";
-import type { Spending, SpendingReport } from "../run/spending.js";
 import type { Cell, Document, Table } from "../tables/document.js";
-import { count, dollars } from "../terminal/text.js";
+import { spendingTable } from "../tables/spending.js";
+import { count } from "../terminal/text.js";
 import { ERROR_RATE_NOTE, judgeName, rulingsTable, unruledWarning } from "./judge-tables.js";
 import { hintNote, leakNote, predictionWarnings, samplesText } from "./notes.js";
 import type { FigureName, PaperFigures } from "./papers.js";
@@ -120,22 +120,6 @@ function paperTable({ source, rows, departures, judged }: PaperFigures, result: 
       ...rows.map(({ figures }) => ({ value: figures[name] ?? null })),
     ]),
     notes: ["The paper's figures are quoted, not measured here. This run departs from the paper in:", ...departures],
-  };
-}
-
-export const SPENDING_COLUMNS = ["Calls", "Reused", "Tokens in", "Tokens out", "Cost"] as const;
-
-export function spendingCells({ calls, reused, inputTokens, outputTokens, cost }: Spending): Cell[] {
-  return [calls, reused, inputTokens, outputTokens, { amount: cost, text: dollars(cost) }];
-}
-
-export function spendingTable(spending: SpendingReport, title = "Spending"): Table {
-  const cells = (row: Spending): Cell[] => [row.failedRequests, ...spendingCells(row)];
-  return {
-    title,
-    labels: 2,
-    columns: ["Agent", "Model", "Failed", ...SPENDING_COLUMNS],
-    rows: [...spending.byAgent.map((row) => [row.agent, row.model, ...cells(row)]), ["total", "", ...cells(spending)]],
   };
 }
 

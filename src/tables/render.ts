@@ -10,11 +10,17 @@ function wrapped(text: string): string {
   return paragraph(text.replace(/\s+/g, " "), 0);
 }
 
+/** A table's rows for a terminal, without its title and notes. */
+export function gridText({ columns, rows, labels = 1 }: Table): string {
+  return table([columns, ...rows.map((row) => row.map(cellText))], labels);
+}
+
 function textBlock(block: Table | Note, paint: Paint): string {
   if ("note" in block) return block.warning ? paint("yellow", wrapped(`WARNING: ${block.note}`)) : wrapped(block.note);
-  const { title, columns, rows, labels = 1, notes = [] } = block;
-  const grid = table([columns, ...rows.map((row) => row.map(cellText))], labels);
-  return [paint("bold", wrapped(title)), grid, ...notes.map((note) => paint("dim", wrapped(note)))].join("\n");
+  const { title, notes = [] } = block;
+  return [paint("bold", wrapped(title)), gridText(block), ...notes.map((note) => paint("dim", wrapped(note)))].join(
+    "\n",
+  );
 }
 
 /** The document in one format, ending in a line feed. `paint` colours `text` only. */

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { markdownOf } from "../../src/findings/markdown.js";
 import { sarifOf } from "../../src/findings/sarif.js";
+import { scanText } from "../../src/findings/text.js";
 import type { ScanResult } from "../../src/scan/result.js";
-import { scanText } from "../../src/terminal/scan-text.js";
 import { judged, MIXED, scanned } from "../support/scanned.js";
 
 const runOf = (scan: ScanResult) => JSON.parse(JSON.stringify(sarifOf(scan))).runs[0];

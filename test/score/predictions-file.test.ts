@@ -11,6 +11,7 @@ it.each([
   '{"pair":7,"label":1,"prediction":true,"cwe":["CWE-20"]}\n{"pair":"7","label":0,"prediction":null}',
   "\ufeffMy results\r\n\r\nPair;LABEL;Prediction;CWE\r\n7;1,0;Vulnerable;20\r\n;;;\r\n 7 ;FALSE;;\r\n",
   "prediction\tpair\tlabel\trepeat\tcwe\n1\t7\t1\t0\tcwe-020\nUnknown\t7\t0\t\t",
+  "pair,label,prediction,cwe\n7,1,1.0,20.0\n7,0,,",
 ])("reads %j", async (text) => {
   expect(await read(text)).toEqual([
     { pair: "7", repeat: 0, label: true, verdict: "vulnerable", cwe: "CWE-20" },

@@ -15,7 +15,7 @@ export function addBatch(program: Command, session: Session): void {
     .action(async (folder: string, files: string[], { format }: { readonly format: Format }) => {
       const [{ importBatch }, { batchImportText }] = await Promise.all([
         import("../../engine/batch-import.js"),
-        import("../../terminal/spending-text.js"),
+        import("../../tables/spending-text.js"),
       ]);
       const report = await importBatch(folder, files, session.status.notify);
       session.print(format === "json" ? jsonText(report) : `${batchImportText(report)}\n`);

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { scanText } from "../../src/findings/text.js";
 import type { FunctionResult } from "../../src/scan/result.js";
-import { scanText } from "../../src/terminal/scan-text.js";
 import { judged, scanned } from "../support/scanned.js";
 
 test("a deadlock is shown as contested, with the dissent and who changed their mind", () => {

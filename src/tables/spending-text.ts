@@ -1,8 +1,10 @@
 import { ASSUMED_REPLY_TOKENS } from "../../core/chat.js";
 import type { BatchImport } from "../engine/batch-import.js";
 import type { Amounts, Estimate } from "../engine/estimate.js";
-import type { Spending, SpendingReport } from "../run/spending.js";
-import { count, dollars, table } from "./text.js";
+import type { SpendingReport } from "../run/spending.js";
+import { count, dollars, table } from "../terminal/text.js";
+import { gridText } from "./render.js";
+import { spendingTable } from "./spending.js";
 
 function numbers(...amounts: number[]): string[] {
   return amounts.map((amount) => amount.toLocaleString("en-US"));
@@ -10,26 +12,7 @@ function numbers(...amounts: number[]): string[] {
 
 export function spendingText(spending: SpendingReport): string {
   if (spending.byAgent.length === 0) return "No model was called.";
-  const cells = ({
-    calls,
-    failedRequests,
-    reused,
-    inputTokens,
-    cachedTokens,
-    outputTokens,
-    cost,
-  }: Spending): string[] => [
-    ...numbers(calls, failedRequests, reused, inputTokens, cachedTokens, outputTokens),
-    dollars(cost),
-  ];
-  return table(
-    [
-      ["Agent", "Model", "Calls", "Failed", "Reused", "Tokens in", "(cached)", "Tokens out", "Cost"],
-      ...spending.byAgent.map((row) => [row.agent, row.model, ...cells(row)]),
-      ["total", "", ...cells(spending)],
-    ],
-    2,
-  );
+  return gridText(spendingTable(spending));
 }
 
 export function estimateText(estimate: Estimate | null): string {
