@@ -9,6 +9,7 @@ import { costOf } from "../run/spending.js";
 import type { Account } from "./budget.js";
 import type { Answers } from "./cache.js";
 import { longestReply } from "./estimate.js";
+import { giveWay } from "./turnstile.js";
 
 /** So many calls in a row to one model that fail after all their retries mean that the service is down, and the run stops. */
 const OUTAGE_CALLS = 30;
@@ -90,6 +91,7 @@ export class Dispatcher {
     try {
       return await outcome;
     } finally {
+      await giveWay();
       // Even if the log couldn't take the reply: it is paid for, and the cache may lie on another disk.
       if (reply && step.readable(reply)) await cache?.put(shared, reply);
       this.#inFlight.delete(shared);

@@ -6,6 +6,7 @@ import { attempt, type Outcome, type Seam, type Step } from "../../core/seam.js"
 import type { StepEvent } from "../run/format.js";
 import type { History, RunLog } from "../run/log.js";
 import type { Answer, Dispatcher } from "./dispatcher.js";
+import { giveWay } from "./turnstile.js";
 
 /** Failures that asking again is unlikely to mend. */
 export const LASTING: readonly string[] = ["refused", "too-long", "unreadable"];
@@ -103,6 +104,7 @@ export function loggingSeam(options: LoggingOptions): Seam {
     const lent = offers.find(isUsable) ?? (retried ? undefined : offers[0]);
     if (lent) return write({ ...outcomeOf(lent), origin: "log" });
     if (step.kind === "model") return dispatcher.call(place, step, key, write);
+    await giveWay();
     return write({ ...(await attempt(step.perform)), origin: "live" });
   };
 }
