@@ -24,8 +24,9 @@ const WRAPPERS = ["answer", "result", "response", "output", "opinion", "analysis
 
 const TAG =
   /(?:<|&lt;|\[) ?(?:res[ult]{2,4}s?|verdict|(?:final[_ ])?answer) ?\\?(?:>|&gt;|\])\s{0,20}((?:<\/?(?:b|strong)>|(?!&lt;|\[\/)[^<\n]){1,200})(\s{0,20}\\?(?:<|&lt;|\[)[\\/ ]{0,3}(?:res[ult]{2,4}s?|verdict|(?:final[_ ])?answer) ?\\?(?:>|&gt;|\])?)?/gi;
+/** It opens with the first letters of all that can follow, which spares the look-behind at most places. */
 const LABEL =
-  /(?<=^[ \t#*_`>+\d.)-]{0,12}|[.!?:][*_]{0,3} {1,2}[*_]{0,3})(?:<\w{1,6}>)?(?:(?:my|the) )?((?:final|overall|revised|updated|corrected) )?(verdict|answer|result|conclusion|assessment|decision)(?:[*_`]{0,3} ?(?:[:=：]|[-–—] |is\b:?)|[*_]{0,3} {0,2}(?=\r?\n))(?:<\/?\w{1,6}>?|[*_\s]|-->){0,24}(?=([^\n]{1,400}))/gim;
+  /(?=<|my|th|fi|ov|re|up|co|ve|an|as|de)(?<=^[ \t#*_`>+\d.)-]{0,12}|[.!?:][*_]{0,3} {1,2}[*_]{0,3})(?:<\w{1,6}>)?(?:(?:my|the) )?((?:final|overall|revised|updated|corrected) )?(verdict|answer|result|conclusion|assessment|decision)(?:[*_`]{0,3} ?(?:[:=：]|[-–—] |is\b:?)|[*_]{0,3} {0,2}(?=\r?\n))(?:<\/?\w{1,6}>?|[*_\s]|-->){0,24}(?=([^\n]{1,400}))/gim;
 const ALTERNATIVE = /^[^\n.]{0,50}(?:\bor\b|[|/])[\s`*"'\\]{0,8}$/i;
 
 function fieldName(key: string): string {

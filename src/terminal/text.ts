@@ -45,8 +45,12 @@ export function table(rows: readonly (readonly string[])[], left = 1): string {
   return cells.map((row) => row.map(pad).join("  ").trimEnd()).join("\n");
 }
 
+/** Progress counts at every turn, and making a format takes longer than using it. */
+let grouping: Intl.NumberFormat | undefined;
+
 export function count(amount: number, noun: string, plural = `${noun}s`): string {
-  return `${amount.toLocaleString("en-US")} ${amount === 1 ? noun : plural}`;
+  grouping ??= new Intl.NumberFormat("en-US");
+  return `${grouping.format(amount)} ${amount === 1 ? noun : plural}`;
 }
 
 export function dollars(cost: number | null): string {
