@@ -7,7 +7,8 @@ const STARTS_PER_RUN = 7;
 
 function millisecondsOf(...args) {
   const started = performance.now();
-  execFileSync(process.execPath, args);
+  // Loading extra certificates would add the same time to both, and flatter the ratio.
+  execFileSync(process.execPath, args, { env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined } });
   return performance.now() - started;
 }
 

@@ -1,7 +1,7 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import type { Command, Option as Flag } from "commander";
 import type { RunOptions } from "../engine/options.js";
 import type { ConfigOptions, FoundConfig } from "../setup/options.js";
-import { showProgress } from "../terminal/progress.js";
+import { InvalidArgumentError, Option } from "./commander.js";
 import type { Session } from "./session.js";
 
 export type Format = "text" | "json" | "sarif" | "markdown" | "csv" | "latex";
@@ -26,13 +26,11 @@ export function repeatable(value: string, earlier: readonly string[] = []): stri
   return [...earlier, value];
 }
 
-export function formatFlag(...formats: Format[]): Option {
+export function formatFlag(...formats: Format[]): Flag {
   return new Option("--format <format>", "what goes to standard output").choices(formats).default("text");
 }
 
-export function redisFlag(
-  description = "call no model here; hand the functions to workers through this Redis",
-): Option {
+export function redisFlag(description = "call no model here; hand the functions to workers through this Redis"): Flag {
   return new Option("--redis <url>", description);
 }
 
@@ -68,7 +66,11 @@ export function configOptions<Flags extends ConfigFlags>(
   return { ...flags, findConfig: true, notify: session.status.notify };
 }
 
-export function runOptions<Flags extends RunFlags>(flags: Flags, session: Session): Flags & FoundConfig & RunOptions {
+export async function runOptions<Flags extends RunFlags>(
+  flags: Flags,
+  session: Session,
+): Promise<Flags & FoundConfig & RunOptions> {
+  const { showProgress } = await import("../terminal/progress.js");
   const show = showProgress(session.status);
   const onProgress: RunOptions["onProgress"] = (progress) => {
     session.running = true;

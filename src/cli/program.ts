@@ -1,6 +1,6 @@
-import { Command, CommanderError } from "commander";
 import { InputError, messageOf } from "../../core/errors.js";
 import { packageVersion } from "../version.js";
+import { Command, CommanderError } from "./commander.js";
 import { addBatch } from "./commands/batch.js";
 import { addCache } from "./commands/cache.js";
 import { addCompare } from "./commands/compare.js";

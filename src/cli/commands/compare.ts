@@ -13,7 +13,7 @@ export function addCompare(program: Command, session: Session): void {
         import("../../score/compare-tables.js"),
         import("../print-score.js"),
       ]);
-      const comparison = await compare(paths, runOptions(flags, session));
+      const comparison = await compare(paths, await runOptions(flags, session));
       printTables(comparison, comparisonTables(comparison), format, session);
       if (comparison.judged?.some(({ unruled }) => unruled > 0)) session.exitStatus = 3;
     });

@@ -41,6 +41,6 @@ export function addEval(program: Command, session: Session): void {
       import("../../evaluate/evaluate.js"),
       import("../print-eval.js"),
     ]);
-    printEval(await evaluate(datasets, runOptions(flags, session)), format, session);
+    printEval(await evaluate(datasets, await runOptions(flags, session)), format, session);
   });
 }

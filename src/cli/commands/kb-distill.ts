@@ -21,6 +21,6 @@ export function addDistill(kb: Command, session: Session): void {
       import("../../distill/distill.js"),
       import("../print-distill.js"),
     ]);
-    printDistill(await distill(sources, runOptions(flags, session)), format, session);
+    printDistill(await distill(sources, await runOptions(flags, session)), format, session);
   });
 }

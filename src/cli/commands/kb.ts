@@ -1,4 +1,3 @@
-import { buffer } from "node:stream/consumers";
 import type { Command } from "commander";
 import { InputError } from "../../../core/errors.js";
 import type { FetchOptions } from "../../kb/fetch.js";
@@ -34,7 +33,7 @@ function addSearch(kb: Command, session: Session): void {
     const { format, queries: file, function: only, ...flags } = all;
     if ((file === undefined) === (paths.length === 0)) throw new InputError("Give either source files or --queries.");
     const { functionQueries, lookUp, queriesIn } = await import("../../lookup/look-up.js");
-    const stdin = paths.includes("-") ? await buffer(process.stdin) : undefined;
+    const stdin = paths.includes("-") ? Buffer.concat(await process.stdin.toArray()) : undefined;
     const { notify } = session.status;
     const queries = file === undefined ? functionQueries(paths, { function: only, stdin }, notify) : queriesIn(file);
     const found = await lookUp(name, queries, configOptions(flags, session));

@@ -3,7 +3,6 @@ import { InputError } from "../../../core/errors.js";
 import type { Notify } from "../../../core/notices.js";
 import type { Item } from "../../run/format.js";
 import type { Run, StoredRun } from "../../run/run.js";
-import { debateText } from "../../terminal/debate-text.js";
 import { oneLine } from "../../terminal/text.js";
 import { addRunFlags, type Format, formatFlag, type RunFlags, runOptions } from "../flags.js";
 import type { Session } from "../session.js";
@@ -65,7 +64,8 @@ function goesBy(item: Item, name: string): boolean {
   return [item.subject.id, item.subject.name, halfOf(item)?.pair].includes(name);
 }
 
-function showDebates(run: Run, wanted: string | undefined, session: Session): void {
+async function showDebates(run: Run, wanted: string | undefined, session: Session): Promise<void> {
+  const { debateText } = await import("../../terminal/debate-text.js");
   const { count } = run.manifest.inputs;
   if (wanted === undefined && count > MOST_SHOWN) {
     session.status.print(`The run has ${count} functions. To see one's debate, add --function with its name or id.`);
@@ -121,9 +121,9 @@ export function addReplay(program: Command, session: Session): void {
     const forks = FORK_FLAGS.some((name) => flags[name] !== undefined);
     if (!forks) await replayLogged(run, notify);
     // A config that lies in the working folder says nothing about how this run should change.
-    const options = forks && { ...runOptions(flags, session), findConfig: false };
+    const options = forks && { ...(await runOptions(flags, session)), findConfig: false };
     const shown = options ? await (await import("../../study/fork.js")).fork(folder, options) : run;
-    if (format === "text" && !isTask && (!forks || wanted !== undefined)) showDebates(shown, wanted, session);
+    if (format === "text" && !isTask && (!forks || wanted !== undefined)) await showDebates(shown, wanted, session);
     await print(shown);
   });
 }

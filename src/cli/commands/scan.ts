@@ -1,4 +1,3 @@
-import { buffer } from "node:stream/consumers";
 import type { Command } from "commander";
 import { addRunFlags, type Format, formatFlag, type RunFlags, redisFlag, repeatable, runOptions } from "../flags.js";
 import type { Session } from "../session.js";
@@ -32,9 +31,9 @@ export function addScan(program: Command, session: Session): void {
       import("../../scan/scan.js"),
       import("../print-scan.js"),
     ]);
-    const stdin = paths.includes("-") ? await buffer(process.stdin) : undefined;
+    const stdin = paths.includes("-") ? Buffer.concat(await process.stdin.toArray()) : undefined;
     const { result, run } = await runScan(paths, {
-      ...runOptions(flags, session),
+      ...(await runOptions(flags, session)),
       stdin,
       ...(!context && { context }),
     });

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import type { JudgeChoice } from "../../judge/options.js";
 import type { MetricOptions } from "../../metrics/score.js";
+import { Option } from "../commander.js";
 import { addRunFlags, type Format, formatFlag, type RunFlags, runOptions, wholeNumber } from "../flags.js";
 import type { Session } from "../session.js";
 
@@ -18,15 +19,17 @@ const JUDGE_KINDS = ["model", "cwe"];
  * Commander would take whatever follows a bare `--judge` for its kind, as with the path in `score --judge RUN`. A word
  * that follows an argument and is no path is left to it, to be named as a wrong kind.
  */
-function spellOutJudge(args: readonly string[]): string[] {
+function spellOutJudge(args: readonly string[], { parent }: Command): string[] {
+  // The parent has already taken the arguments that stand before the first flag.
+  const flagsFirst = parent?.args[1]?.startsWith("-");
   const isArgument = (word: string): boolean =>
-    !JUDGE_KINDS.includes(word) && (args[0]?.startsWith("-") || existsSync(word));
+    !JUDGE_KINDS.includes(word) && (flagsFirst || existsSync(word));
   return args.map((arg, at) => (arg === "--judge" && isArgument(args[at + 1] ?? "") ? "--judge=model" : arg));
 }
 
 export function addJudgeFlags(command: Command): Command {
   const parseOptions = command.parseOptions.bind(command);
-  command.parseOptions = (args) => parseOptions(spellOutJudge(args));
+  command.parseOptions = (args) => parseOptions(spellOutJudge(args, command));
   const judge = new Option(
     "--judge [kind]",
     "check each finding against the known flaw, by models.judge or by CWE alone",
@@ -58,7 +61,7 @@ export function addScore(program: Command, session: Session): void {
         import("../../score/score.js"),
         import("../print-score.js"),
       ]);
-      const result = await score(path, runOptions(flags, session));
+      const result = await score(path, await runOptions(flags, session));
       printScore(result, format, session, { debate });
       if (result.judged?.unruled) session.exitStatus = 3;
     });

@@ -23,7 +23,7 @@ export function addStudy(program: Command, session: Session): void {
         import("../../study/tables.js"),
         import("../../tables/render.js"),
       ]);
-      const options = runOptions(flags, session);
+      const options = await runOptions(flags, session);
       // A small run is narrated turn by turn, which is too much when there is one for each variant.
       const onProgress: typeof options.onProgress = ({ turn: _, ...progress }) => options.onProgress?.(progress);
       const result = await study(name, datasets, { ...options, onProgress });
