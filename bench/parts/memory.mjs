@@ -1,8 +1,8 @@
-// Peak resident memory at two sizes. Each is evaluated once, and `score` and `replay` read that run.
+// Peak resident memory at two sizes. Each is evaluated, and `score` and `replay` read that run.
 import { appendFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { prepareEvaluation } from "../support/evaluation.mjs";
-import { COMMAND, measured, pathOf, withEndpoint } from "../support/processes.mjs";
+import { COMMAND, measured, median, pathOf, withEndpoint } from "../support/processes.mjs";
 import { pairsIn, variantsOf } from "../support/variants.mjs";
 
 const SMALL_PAIRS = 1000;
@@ -20,21 +20,25 @@ async function peaksAt(count, { data, folder }, evaluation) {
     if (JSON.parse(output).pairs.total !== count) throw new Error(`${name} didn't score ${count} pairs.`);
     peaks[name] = megabytes;
   }
-  for (const used of [out, join(folder, "cache")]) rmSync(used, { recursive: true });
+  for (const used of [dataset, out, join(folder, "cache")]) rmSync(used, { recursive: true });
   return peaks;
 }
 
 export function measure(setting) {
-  const { pairs = SMALL_PAIRS } = setting;
+  const { runs, pairs = SMALL_PAIRS } = setting;
   return withEndpoint([pathOf("trivial-endpoint.mjs")], async (url) => {
     const evaluation = await prepareEvaluation(setting, url);
-    const small = await peaksAt(pairs, setting, evaluation);
-    const large = await peaksAt(GROWTH * pairs, setting, evaluation);
-    return Object.keys(small).map((name) => ({
+    const results = [];
+    while (results.length < runs) {
+      const small = await peaksAt(pairs, setting, evaluation);
+      results.push({ small, large: await peaksAt(GROWTH * pairs, setting, evaluation) });
+    }
+    const mid = (pick) => median(results.map(pick));
+    return Object.keys(results[0].small).map((name) => ({
       name: `Peak memory of ${name}, ${2 * GROWTH * pairs} functions over ${2 * pairs}`,
-      value: large[name] / small[name],
+      value: mid(({ small, large }) => large[name] / small[name]),
       most: 1.5,
-      from: `${large[name].toFixed(0)} MB over ${small[name].toFixed(0)} MB`,
+      from: `${mid(({ large }) => large[name]).toFixed(0)} MB over ${mid(({ small }) => small[name]).toFixed(0)} MB`,
     }));
   });
 }
