@@ -1,4 +1,4 @@
-import { END, type LangGraphRunnableConfig, Send, START } from "@langchain/langgraph";
+import { END, type LangGraphRunnableConfig, Send, START } from "@langchain/langgraph/web";
 import type { Agent } from "../agents/agent.js";
 import type { Reporter } from "../agents/reporter.js";
 import { type Decision, decisionFrom, failedDecision, isSpoken, type Turn } from "../core/decision.js";

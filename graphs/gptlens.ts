@@ -1,4 +1,4 @@
-import { END, type LangGraphRunnableConfig, Send, START } from "@langchain/langgraph";
+import { END, type LangGraphRunnableConfig, Send, START } from "@langchain/langgraph/web";
 import { z } from "zod";
 import { type Claims, claimsShape, type Finding, gistOf, listOf, TEXT, WHOLE_NUMBER } from "../agents/shapes.js";
 import { answerOf, type Shape, type Speaker } from "../agents/speaker.js";

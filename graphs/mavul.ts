@@ -1,4 +1,4 @@
-import { END, START } from "@langchain/langgraph";
+import { END, START } from "@langchain/langgraph/web";
 import type { Agent } from "../agents/agent.js";
 import { GIST_KEYS, gistIn, TEXT, YES_OR_NO, yesOrNo } from "../agents/shapes.js";
 import { answerOf, type Gist, type Shape, type Speaker } from "../agents/speaker.js";

@@ -1,4 +1,4 @@
-import { ReducedValue, StateGraph, StateSchema } from "@langchain/langgraph";
+import { ReducedValue, StateGraph, StateSchema } from "@langchain/langgraph/web";
 import { z } from "zod";
 import type { Decision, Turn } from "../core/decision.js";
 import { InputError } from "../core/errors.js";

@@ -1,4 +1,4 @@
-import { END, START } from "@langchain/langgraph";
+import { END, START } from "@langchain/langgraph/web";
 import { z } from "zod";
 import {
   claimsShape,

@@ -1,3 +1,7 @@
+// This turns on the async context by which a node's callbacks reach a LangChain model. It slows every promise, so our
+// graphs import LangGraph without it, and the command runs without it.
+import "@langchain/langgraph";
+
 export type { Agent } from "../agents/agent.js";
 export type { Inquiry } from "../agents/inquiry.js";
 export { answerOf, type Shape, type Speaker } from "../agents/speaker.js";

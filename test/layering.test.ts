@@ -59,7 +59,7 @@ it("imports only from the same layer or a lower one", () => {
 
 it("keeps LangGraph and providers out of the agents, and files and the network out of agents and graphs", () => {
   expect(packagesOf("agents").sort()).toEqual(["jsonrepair", "zod"]);
-  expect(packagesOf("graphs").sort()).toEqual(["@langchain/langgraph", "zod"]);
+  expect(packagesOf("graphs").sort()).toEqual(["@langchain/langgraph/web", "zod"]);
   const upper = (file: string): boolean => /^(graphs|agents)\//.test(file);
   expect(sources.filter((file) => upper(file) && /\bfetch\(/.test(textOf(file)))).toEqual([]);
   const touchFiles = imports.filter(({ to }) => to.startsWith("node:fs")).map(({ from }) => from);

@@ -85,7 +85,8 @@ export async function send({ url, headers, body, timeoutSeconds, signal, secrets
       path: url.pathname + url.search,
       method: body === undefined ? "GET" : "POST",
       headers: body === undefined ? headers : { ...headers, "content-type": "application/json" },
-      body: body === undefined ? null : JSON.stringify(body),
+      // As bytes, so that the text doesn't stay on the heap for as long as the call takes.
+      body: body === undefined ? null : Buffer.from(JSON.stringify(body)),
       signal: controller.signal,
     });
     return {

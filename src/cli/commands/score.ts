@@ -22,8 +22,7 @@ const JUDGE_KINDS = ["model", "cwe"];
 function spellOutJudge(args: readonly string[], { parent }: Command): string[] {
   // The parent has already taken the arguments that stand before the first flag.
   const flagsFirst = parent?.args[1]?.startsWith("-");
-  const isArgument = (word: string): boolean =>
-    !JUDGE_KINDS.includes(word) && (flagsFirst || existsSync(word));
+  const isArgument = (word: string): boolean => !JUDGE_KINDS.includes(word) && (flagsFirst || existsSync(word));
   return args.map((arg, at) => (arg === "--judge" && isArgument(args[at + 1] ?? "") ? "--judge=model" : arg));
 }
 
