@@ -1,6 +1,7 @@
 import type { Persona } from "../../agents/persona.js";
 import { InputError } from "../../core/errors.js";
 import { loadPersona } from "../config/personas.js";
+import type { Config } from "../config/schema.js";
 import type { Cast, Role } from "./cast.js";
 
 /** The prompts that belong to a seat in a protocol, and not to whoever sits in it. */
@@ -9,10 +10,10 @@ const SEAT_PROMPTS = ["format", "debate", "earlierRound", "restate"] as const sa
 /** A config's agents, as the parts of a protocol whose roles differ. Each seat is named after a built-in persona. */
 export class Seats {
   readonly roles: readonly Role[];
-  readonly #protocol: string;
+  readonly #config: Config;
 
-  private constructor(protocol: string, roles: readonly Role[]) {
-    this.#protocol = protocol;
+  private constructor(config: Config, roles: readonly Role[]) {
+    this.#config = config;
     this.roles = roles;
   }
 
@@ -25,7 +26,7 @@ export class Seats {
         `agents.${stray}: the protocol ${protocol} has no such role, only ${names.join(", ")}. Remove it, or begin from preset: ${protocol}.`,
       );
     }
-    return new Seats(protocol, await cast.agents());
+    return new Seats(cast.config, await cast.agents());
   }
 
   has(name: string): boolean {
@@ -35,10 +36,14 @@ export class Seats {
   /** The agent `name`. Where its persona has only the debate's default of a prompt, it gets that of `seat`. */
   async agent(name: string, seat = name): Promise<Role> {
     const role = this.roles.find((role) => role.name === name);
-    if (!role) throw new InputError(`agents: the protocol ${this.#protocol} needs an agent named ${name}.`);
+    if (!role) throw new InputError(`agents: the protocol ${this.#config.protocol} needs an agent named ${name}.`);
+    // A stored run spells out every prompt, and must keep them when a later release gives the seat others.
+    const given = this.#config.agents[name]?.persona;
+    const open = SEAT_PROMPTS.filter((key) => typeof given !== "object" || given[key] === undefined);
+    if (open.length === 0) return role;
     const [defaults, its] = await Promise.all([loadPersona({ role: seat }, seat), loadPersona(seat, seat)]);
     // In place, as the run stores this object.
-    for (const key of SEAT_PROMPTS) if (role.persona[key] === defaults[key]) role.persona[key] = its[key];
+    for (const key of open) if (role.persona[key] === defaults[key]) role.persona[key] = its[key];
     return role;
   }
 
@@ -49,7 +54,7 @@ export class Seats {
     if (tools || strategy !== "none") {
       const key = tools ? "tools" : "strategy";
       throw new InputError(
-        `agents.${name}.${key}: the ${seat} of ${this.#protocol} looks nothing up. Remove that key.`,
+        `agents.${name}.${key}: the ${seat} of ${this.#config.protocol} looks nothing up. Remove that key.`,
       );
     }
     return role;
