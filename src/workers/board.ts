@@ -63,12 +63,15 @@ export class Board {
     });
   }
 
-  /** Queues a ticket for any worker to claim. A debate that has begun goes to the front. */
-  offer(ticket: Ticket): void {
+  /**
+   * Queues a ticket for any worker to claim. A debate that has begun goes to the front. One that a server has just
+   * `failed` goes to the back: only the others can show whether the server or the review is at fault.
+   */
+  offer(ticket: Ticket, failed = false): void {
     const jobId = `job-${this.#serial++}`;
     Object.assign(ticket, { holder: undefined, job: jobId, missedTicks: 0 });
     if (!this.#link.isUp) return;
-    const options = { jobId, lifo: ticket.begun, removeOnComplete: true, removeOnFail: true };
+    const options = { jobId, lifo: ticket.begun && !failed, removeOnComplete: true, removeOnFail: true };
     this.#queue.add("review", { ticket: ticket.id }, options).catch(this.#link.note);
   }
 

@@ -126,9 +126,9 @@ export class Coordinator implements Crew {
     for (const ticket of this.#board.tickets) if (ticket.holder === shift) this.#requeue(ticket);
   }
 
-  #requeue(ticket: Ticket): void {
+  #requeue(ticket: Ticket, failed = false): void {
     if (this.#parts.dispatcher.stopped) ticket.resolve(undefined);
-    else this.#board.offer(ticket);
+    else this.#board.offer(ticket, failed);
   }
 
   /** Whether a failure at this worker says something about the review: its server works, or no one else can be asked. */
@@ -197,7 +197,7 @@ export class Coordinator implements Crew {
         return ticket.resolve({ decision: request.decision });
       case "handBack":
         if (request.failed && this.#isWitness(shift)) ticket.strikes++;
-        return this.#requeue(ticket);
+        return this.#requeue(ticket, request.failed);
       case "crash":
         throw new Error(`Worker ${shift.name}: ${request.message}`);
       default:

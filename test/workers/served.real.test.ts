@@ -157,6 +157,17 @@ it("gives up on a function that fails wherever it is tried, and on no other", as
   expect((await basesIn(out)).filter((basis) => basis === "failed")).toHaveLength(2);
 });
 
+it("lets the others pass a failing function that comes first, though its worker has yet to see a reply", async () => {
+  const choking: ServiceHandler = (request) =>
+    /get0\(.{0,60}HALF_ONE/.test(JSON.stringify(request.body)) ? overloaded : byRequest(request);
+  const { hire, out, options } = await site();
+  await hire(choking, { concurrency: 1 });
+  await evaluate(pairsFile(2), { ...options, signal: AbortSignal.timeout(120_000) });
+  const bases = await basesIn(out);
+  expect(bases).toEqual(await basesIn(await alone(pairsFile(2), {}, choking)));
+  expect(bases.map((basis) => basis === "failed")).toEqual([true, false, false, false]);
+});
+
 it("passes no key through Redis, though the service echoes it", async () => {
   const key = `sk-${randomUUID()}`;
   vi.stubEnv("WORKER_KEY", key);
