@@ -5,6 +5,7 @@ import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } f
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
 import { bundlePage, PAGE_FOLDER } from "./bundle-page.mjs";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
@@ -12,17 +13,21 @@ const require = createRequire(import.meta.url);
 // In a clone, every `npx vulmoot` runs this as `prepare`, and must not empty dist/ under another run.
 const quick = process.argv.includes("--quick") || process.env.npm_command === "exec";
 
-if (!quick) rmSync("dist", { recursive: true, force: true });
-const flags = quick ? ["--noCheck", "--incremental", "--tsBuildInfoFile", "dist/.tsbuildinfo"] : [];
-execFileSync(process.execPath, [require.resolve("typescript/bin/tsc"), ...flags], { stdio: "inherit" });
+const files = JSON.parse(readFileSync("tsconfig.json", "utf8"))
+  .include.flatMap((folder) => readdirSync(folder, { recursive: true, withFileTypes: true }))
+  .filter((entry) => entry.isFile())
+  .map((entry) => join(entry.parentPath, entry.name))
+  .filter((path) => !path.startsWith(join(PAGE_FOLDER)));
 
-for (const folder of JSON.parse(readFileSync("tsconfig.json", "utf8")).include) {
-  for (const entry of readdirSync(folder, { recursive: true, withFileTypes: true })) {
-    const path = join(entry.parentPath, entry.name);
-    const isData = entry.isFile() && !path.endsWith(".ts") && !path.startsWith(join(PAGE_FOLDER));
-    if (isData) cpSync(path, join("dist", path));
-  }
+if (quick) {
+  const entryPoints = files.filter((path) => path.endsWith(".ts") && !path.endsWith(".d.ts"));
+  await build({ entryPoints, outdir: "dist", outbase: ".", target: "es2023" });
+} else {
+  rmSync("dist", { recursive: true, force: true });
+  execFileSync(process.execPath, [require.resolve("typescript/bin/tsc")], { stdio: "inherit" });
 }
+
+for (const path of files) if (!path.endsWith(".ts")) cpSync(path, join("dist", path));
 for (const name of ["tree-sitter-c", "tree-sitter-cpp"]) {
   const folder = dirname(require.resolve(`${name}/package.json`));
   cpSync(join(folder, `${name}.wasm`), `dist/src/source/grammars/${name}.wasm`);
