@@ -1,4 +1,4 @@
-import { type ChildProcess, spawn } from "node:child_process";
+import { type ChildProcess, fork, spawn } from "node:child_process";
 import { once } from "node:events";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
@@ -34,9 +34,25 @@ export function startNode(args: readonly string[], options: SpawnOptions = {}) {
   return { child, finished };
 }
 
-/** Runs the built command to its end. */
-export function vulmoot(args: readonly string[], options?: SpawnOptions): Promise<Finished> {
+/** Runs the built command in a new process: for tests of the process itself, or of what it reads only once. */
+export function vulmootProcess(args: readonly string[], options?: SpawnOptions): Promise<Finished> {
   return startNode([BIN, ...args], options).finished;
+}
+
+const idleHosts: ChildProcess[] = [];
+
+/** Runs the built command to its end. With no input or environment of its own, it reuses a loaded process. */
+export async function vulmoot(args: readonly string[], options: SpawnOptions = {}): Promise<Finished> {
+  if (options.stdin !== undefined || options.env) return vulmootProcess(args, options);
+  const host = idleHosts.pop() ?? fork(`${ROOT}test/support/command-host.mjs`, { execArgv: [], stdio: "ignore" });
+  host.send({ args, cwd: options.cwd ?? folderWith(), env: process.env });
+  return new Promise((resolve, reject) => {
+    const died = (status: number | null) => reject(new Error(`vulmoot ${args.join(" ")} ended its host (${status}).`));
+    host.once("exit", died).once("message", (finished) => {
+      idleHosts.push(host.off("exit", died));
+      resolve(finished as Finished);
+    });
+  });
 }
 
 /** The flags that give every agent a loopback service's model. */
