@@ -58,10 +58,11 @@ function sectionsOf(scan: ScanResult): Section[] {
 export function markdownOf(scan: ScanResult): string {
   const summary = summaryOf(scan);
   const incomplete = summary.unknown + summary.skipped > 0 ? ", scan incomplete" : "";
+  const contested = summary.contested > 0 ? `, ${summary.contested} contested` : "";
   const parts =
     scan.run === null
       ? ["## vulmoot: dry run", dryRunText(scan), ["```", estimateText(scan.estimate ?? null), "```"].join("\n")]
-      : [`## vulmoot: ${count(summary.newFindings, "new finding")}${incomplete}`, summaryText(summary)];
+      : [`## vulmoot: ${count(summary.newFindings, "new finding")}${contested}${incomplete}`, summaryText(summary)];
   const sections = sectionsOf(scan);
   let room = BUDGET - RESERVE * sections.length;
   for (const [heading, entries] of sections) {

@@ -70,9 +70,11 @@ export function dryRunText({ results, skipped }: ScanResult): string {
 }
 
 /** Such as "(judged vulnerable; changed since main): the caller checks n". Not yet escaped. */
-export function suppressionText({ verdict, suppression }: FunctionResult, { diff }: ScanResult): string {
+export function suppressionText(result: FunctionResult, { diff }: ScanResult): string {
+  const { verdict, suppression } = result;
+  const outcome = verdict === "unknown" ? "no verdict" : isContested(result) ? "contested" : `judged ${verdict}`;
   const changed = diff === undefined ? "" : `; changed since ${diff}`;
-  return `(${verdict === "unknown" ? "no verdict" : `judged ${verdict}`}${changed}): ${suppression?.reason}`;
+  return `(${outcome}${changed}): ${suppression?.reason}`;
 }
 
 function acceptedText(scan: ScanResult, paint: Paint): string {

@@ -3,7 +3,7 @@ import type { Suppression } from "./suppression.js";
 
 /** A scan item's `about`. It is logged, so a replay or a fork reads neither the sources nor the baseline. */
 export type ScanAbout = {
-  /** From the repository's root, with forward slashes. */
+  /** From the repository's root or, outside one, from the working folder. It has forward slashes. */
   readonly repositoryPath?: string;
   /** The same for as long as the function's path, name and tokens are. */
   readonly fingerprint?: string;
@@ -15,11 +15,11 @@ export type ScanAbout = {
 /** Where a function is shown and counted. Only `finding` fails a scan. */
 export type Standing = "finding" | "suppressed" | "baseline" | "contested" | "benign" | "unknown";
 
-type Judged = Pick<Decision, "verdict" | "dissent"> & ScanAbout;
+type Judged = Pick<Decision, "verdict" | "basis" | "dissent"> & ScanAbout;
 
-export function standingOf({ verdict, dissent, suppression, inBaseline }: Judged): Standing {
+export function standingOf({ verdict, basis, dissent, suppression, inBaseline }: Judged): Standing {
   if (verdict === "unknown") return "unknown";
-  if (verdict === "benign") return dissent.length > 0 ? "contested" : "benign";
+  if (verdict === "benign") return basis === "deadlock" || dissent.length > 0 ? "contested" : "benign";
   return suppression ? "suppressed" : inBaseline ? "baseline" : "finding";
 }
 

@@ -40,6 +40,32 @@ function commentsIn(text: string): Comments {
 /** A file's functions are asked about in a row, and it is lexed once for them all. */
 let latest: { readonly text: string; readonly comments: Comments } | undefined;
 
+function commentsOf(text: string): Comments {
+  if (latest?.text !== text) latest = { text, comments: commentsIn(text.includes(WORD) ? text : "") };
+  return latest.comments;
+}
+
+type Lines = { readonly startLine: number; readonly endLine: number };
+
+/** A function's lines, and those of the comments directly above it. */
+function* linesOf(fn: Lines, { bare }: Comments): Generator<number> {
+  let line = fn.startLine;
+  while (bare.has(line - 1)) line--;
+  for (; line <= fn.endLine; line++) yield line;
+}
+
+/** Warns of each `vulmoot-ignore` comment in a file that belongs to none of its functions. */
+export function warnOfUnattached(fileText: string, functions: readonly Lines[], path: string, notify: Notify): void {
+  const comments = commentsOf(fileText);
+  const unattached = new Set(comments.reasons.keys());
+  if (unattached.size === 0) return;
+  for (const fn of functions) for (const line of linesOf(fn, comments)) unattached.delete(line);
+  for (const line of unattached) {
+    const message = `${path}, line ${line}: this ${WORD} comment is attached to no function, so it suppresses nothing. Put it directly above one.`;
+    notify({ kind: "warning", message });
+  }
+}
+
 /**
  * The `vulmoot-ignore: reason` comment on a function's lines, or in the comments that end on the line above it.
  * `fileText` is the whole file with its comments, and `fn` the function's lines in that same text. A comment with no
@@ -47,19 +73,13 @@ let latest: { readonly text: string; readonly comments: Comments } | undefined;
  */
 export function suppressionOf(
   fileText: string,
-  fn: { readonly startLine: number; readonly endLine: number },
+  fn: Lines,
   warn?: { readonly path: string; readonly notify?: Notify | undefined },
 ): Suppression | undefined {
-  if (latest?.text !== fileText) {
-    const comments = commentsIn(fileText.includes(WORD) ? fileText : "");
-    latest = { text: fileText, comments };
-  }
-  const { reasons, bare } = latest.comments;
-  let line = fn.startLine;
-  while (bare.has(line - 1)) line--;
+  const comments = commentsOf(fileText);
   let found: Suppression | undefined;
-  for (; line <= fn.endLine; line++) {
-    const reason = reasons.get(line);
+  for (const line of linesOf(fn, comments)) {
+    const reason = comments.reasons.get(line);
     if (reason) found ??= { reason, line };
     if (reason !== "") continue;
     const message = `${warn?.path}, line ${line}: this comment gives no reason, so it suppresses nothing. Write "${WORD}: why".`;

@@ -26,9 +26,10 @@ function refused(error: unknown): undefined {
 }
 
 async function mergeBaseOf(root: string, ref: string): Promise<string> {
-  const commitOf = (name: string): Promise<string | undefined> =>
-    gitLine(root, "rev-parse", "--verify", "--quiet", `${name}^{commit}`).catch(refused);
-  const [theirs, ours] = await Promise.all([commitOf(ref), commitOf("HEAD")]);
+  const commitOf = (name: string, ...flags: string[]): Promise<string | undefined> =>
+    gitLine(root, "rev-parse", "--verify", ...flags, `${name}^{commit}`).catch(refused);
+  // No tag can stand in for HEAD, so git need not warn of one that has its name.
+  const [theirs, ours] = await Promise.all([commitOf(ref), commitOf("HEAD", "--quiet")]);
   const base = theirs && ours && (await gitLine(root, "merge-base", theirs, ours).catch(refused));
   if (base) return base;
   if (!ours) throw new InputError(`--diff ${ref}: the current branch has no commit yet.`);

@@ -1,15 +1,15 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import { isWorkTree } from "../repository/root.js";
 import type { Base } from "./base.js";
-import { gitLine, gitRecords } from "./command.js";
+import { gitRecords } from "./command.js";
 
 /** Whether the `.gitignore` files that `read` gives hide a path. */
 function ignoreRules(read: (path: string) => Promise<Buffer | undefined>): (path: string) => Promise<boolean> {
   const known = new Map<string, Ignore>();
   return async (path) => {
-    const parts = path.split("/");
+    // A nested repository is listed with a slash at its end, which stays on the last part.
+    const parts = path.split(/\/(?!$)/);
     let hidden = false;
     for (let depth = 0; depth < parts.length; depth++) {
       const file = [...parts.slice(0, depth), ".gitignore"].join("/");
@@ -33,26 +33,4 @@ export async function workTreePaths(base: Base, wanted: (path: string) => boolea
     if (base.files.has(path) || (!(await hiddenThen(path)) && (await hiddenNow(path)))) paths.add(path);
   }
   return [...paths].sort();
-}
-
-/** The submodules that are at another commit than they were, and repositories inside this one that are new. */
-export async function changedSubmodules({ root, commit }: Base): Promise<string[]> {
-  const commitsIn = (records: string[]): Map<string, string> =>
-    new Map(
-      records.flatMap((record) => {
-        const [, id, path] = /^160000 (?:commit )?(\w+)(?: \d)?\t(.*)$/s.exec(record) ?? [];
-        return id && path ? [[path, id]] : [];
-      }),
-    );
-  const before = commitsIn(await gitRecords(root, "ls-tree", "-r", commit));
-  const moved: string[] = [];
-  for (const [path, staged] of commitsIn(await gitRecords(root, "ls-files", "--stage"))) {
-    const folder = join(root, path);
-    const checkedOut = isWorkTree(folder) ? await gitLine(folder, "rev-parse", "HEAD").catch(() => "") : staged;
-    if (staged !== before.get(path) || checkedOut !== staged) moved.push(path);
-  }
-  const nested = (await gitRecords(root, "ls-files", "--others", "--exclude-standard")).filter((path) =>
-    path.endsWith("/"),
-  );
-  return [...moved, ...nested.map((path) => path.slice(0, -1))];
 }

@@ -50,7 +50,8 @@ function trackedIn(workTree: string): Listing | string {
         tracked.set(path, path === file && record.startsWith("160000 "));
     }
   } catch (error) {
-    if (codeOf(error) !== "ENOENT") return messageOf(error).split("\n")[1] || messageOf(error);
+    if (codeOf(error) === "ENOENT") return "git is not on the PATH";
+    return messageOf(error).split("\n")[1] || messageOf(error);
   }
   return tracked;
 }
@@ -100,9 +101,12 @@ export class Ignores {
   }
 
   within(folder: string): Ignores {
+    // Without a repository to say which files are tracked in spite of a rule, no rule counts.
+    if (!this.tracked && !isWorkTree(folder)) return this;
     const own = levelsOf(folder, join(folder, ".gitignore"));
     if (isWorkTree(folder)) {
       const git = gitFolderOf(folder);
+      if (!existsSync(join(git, "HEAD"))) return new Ignores();
       const common = resolve(git, textOf(join(git, "commondir")).trim());
       return new Ignores([...own, ...levelsOf(folder, join(common, "info", "exclude"))], new Tracked(folder));
     }

@@ -41,6 +41,8 @@ export interface ScanResult {
 export type ScanDetails = {
   readonly skipped?: readonly SkippedCode[];
   readonly allowIncomplete?: boolean | undefined;
+  /** Set outside git, if each `repositoryPath` starts at the working folder instead of the folder that was scanned. */
+  readonly fromWorkingFolder?: true;
   /** The ref that `--diff` named: every function in the run has changed since. */
   readonly diff?: string | undefined;
 };
@@ -81,11 +83,20 @@ export function scanResultOf(run: Run): ScanResult {
   };
 }
 
-/** 3 if anything went unreviewed, unless that is allowed; then 1 if there is a new finding; else 0. */
+/**
+ * Whether each function without a verdict is itself the cause. A failed call, a spent budget and an interrupt are faults
+ * of the run, and so is a model that gave no readable reply at all.
+ */
+function isExcusable(results: readonly FunctionResult[]): boolean {
+  const answered = results.some(({ verdict }) => verdict !== "unknown");
+  const excused = ["too-long", "refused", ...(answered ? ["unreadable"] : [])];
+  return results.every(({ verdict, basis }) => verdict !== "unknown" || excused.includes(basis));
+}
+
+/** 3 if anything went unreviewed, unless it can't be reviewed and that is allowed; then 1 if there is a new finding; else 0. */
 export function scanStatus({ run, results, skipped }: ScanResult, allowIncomplete = false): number {
   if (run === null) return 0;
-  const waiting = results.some(({ basis }) => basis === "pending");
   const incomplete = skipped.length > 0 || results.some(({ verdict }) => verdict === "unknown");
-  if (waiting || (incomplete && !allowIncomplete)) return 3;
+  if (incomplete && !(allowIncomplete && isExcusable(results))) return 3;
   return results.some((result) => standingOf(result) === "finding") ? 1 : 0;
 }

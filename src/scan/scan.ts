@@ -1,26 +1,35 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { InputError } from "../../core/errors.js";
 import { warnOfConfigAbove } from "../config/load.js";
 import type { RunOptions } from "../engine/options.js";
 import { estimateRun, startRun, type Work } from "../engine/start.js";
 import { checkWritableBaseline, writeBaseline } from "../gate/baseline.js";
 import { wayFrom } from "../repository/root.js";
-import { notRun, type Run } from "../run/run.js";
+import { MANIFEST_FILE } from "../run/format.js";
+import { notRun, type Run, readManifest } from "../run/run.js";
 import type { FoundConfig } from "../setup/options.js";
 import { notifyOnStandardError } from "../terminal/status.js";
 import { layerAtBase, namedAtBase } from "./at-base.js";
 import { type FunctionResult, functionResult, type ScanDetails, type ScanResult, scanResultOf } from "./result.js";
-import { scopeOf } from "./scope.js";
+import { type Scope, scopeOf } from "./scope.js";
 import { type Selection, Sources } from "./sources.js";
 import { baselineAt } from "./waivers.js";
 
 /** The flags of `vulmoot scan`. */
 export interface ScanOptions extends RunOptions, Selection {
-  /** Let the findings decide the exit status, of the scan and of its replay, even if something went unreviewed. */
+  /** Let the findings decide the exit status, of the scan and of its replay, even if some code can't be reviewed. */
   readonly allowIncomplete?: boolean;
   /** A file of accepted findings, which are reported but don't fail the scan. */
   readonly baseline?: string;
   /** A baseline file to accept this scan's findings into. */
   readonly writeBaseline?: string;
+}
+
+/** A resumed run's paths start where they did, so that its functions keep their fingerprints. */
+function asResumed(scope: Scope, { out, resume }: ScanOptions): Scope {
+  if (!resume || out === undefined || !existsSync(join(out, MANIFEST_FILE))) return scope;
+  return (readManifest(out).details as ScanDetails).fromWorkingFolder ? scope : { ...scope, origin: scope.root.folder };
 }
 
 /** `scan`, also giving the run. A dry run has none. */
@@ -44,7 +53,7 @@ export async function runScan(
     throw new InputError("--write-baseline needs verdicts, and a dry run has none.");
   if (written !== undefined) await checkWritableBaseline(written);
   const notify = options.notify ?? notifyOnStandardError();
-  const scope = await scopeOf([paths].flat(), options);
+  const scope = asResumed(await scopeOf([paths].flat(), options), options);
   const { base } = scope;
   if (rest.findConfig && rest.config === undefined) warnOfConfigAbove(scope.root.folder, notify);
   const findConfig = rest.findConfig && (base ? (): ReturnType<typeof layerAtBase> => layerAtBase(base, notify) : true);
@@ -53,14 +62,19 @@ export async function runScan(
   const sources = new Sources(scope, options, notify, accepted);
   const skipped = (): ScanResult["skipped"] =>
     sources.skipped.map((one) => {
-      const repositoryPath = wayFrom(scope.root.folder, one.path);
+      const repositoryPath = wayFrom(scope.origin, one.path);
       return one.path === "-" || repositoryPath === one.path ? one : { ...one, repositoryPath };
     });
   const work: Work = {
     command: "scan",
     items: (cast) => sources.items(cast ? cast.roles.some(({ context }) => context) : options.context !== false),
     codeMaps: (item) => sources.codeMapOf(item),
-    details: (): ScanDetails => ({ skipped: skipped(), allowIncomplete, diff }),
+    details: (): ScanDetails => ({
+      skipped: skipped(),
+      allowIncomplete,
+      diff,
+      ...(scope.origin !== scope.root.folder && { fromWorkingFolder: true }),
+    }),
   };
   const rethrow = (error: unknown): never => {
     throw base ? namedAtBase(error, base) : error;

@@ -5,7 +5,7 @@ import { isInside } from "../files/inside.js";
 import { systemReason } from "../files/read.js";
 import { type Base, openBase } from "../git/base.js";
 import { changedFiles } from "../git/changes.js";
-import { changedSubmodules } from "../git/work-tree.js";
+import { changedSubmodules } from "../git/submodules.js";
 import { matcherFrom } from "../repository/globs.js";
 import { isFolder, type Root, rootOf, wayFrom } from "../repository/root.js";
 import { LEADS_OUT, sourceFilesIn } from "../repository/walk.js";
@@ -33,6 +33,8 @@ export interface Target {
 /** The files that a scan covers. */
 export interface Scope {
   readonly root: Root;
+  /** Where the paths of baselines and SARIF start: the repository's root or, outside one, the working folder. */
+  readonly origin: string;
   readonly base?: Base;
   readonly targets: readonly Target[];
   readonly skipped: readonly Skipped[];
@@ -63,6 +65,7 @@ function namedScope(paths: readonly string[], { include, exclude }: ScopeOptions
   const skipped = new Map(found.flatMap((one) => one.skipped.map(({ path, reason }) => [shownPath(path), reason])));
   return {
     root,
+    origin: root.only ? process.cwd() : root.folder,
     targets: Array.from(files, (path) => ({ path })),
     skipped: Array.from(skipped, ([path, reason]) => ({ path, reason })),
   };
@@ -88,18 +91,20 @@ async function diffScope(paths: readonly string[], ref: string, options: ScopeOp
     (paths.length === 0 || paths.some((named) => holds(named, join(base.root, path))));
   const shown = (path: string): string => wayFrom(process.cwd(), join(base.root, path));
   const targets: Target[] = [];
-  const skipped = (await changedSubmodules(base)).filter(inScope).map((path) => ({
-    path: shown(path),
-    reason: "it is a changed submodule or a new repository: scan it by itself, or --exclude it",
-  }));
   const isOuterFolder = (path: string): boolean => isFolder(path) && !isInside(base.root, path);
   const isWanted = (path: string): boolean =>
     (isSourcePath(path) ? isIncluded(path) : isOuterFolder(join(base.root, path))) && inScope(path);
+  const holdsScope = (path: string): boolean =>
+    inScope(path) || (!excluded(join(base.root, path)) && paths.some((named) => holds(join(base.root, path), named)));
+  const skipped = (await changedSubmodules(base, holdsScope, isWanted)).map((path) => ({
+    path: shown(path),
+    reason: "it is a changed submodule or a new repository: scan it by itself, or --exclude it",
+  }));
   for (const { path, was } of await changedFiles(base, isWanted)) {
     if (isInside(base.root, join(base.root, path))) targets.push({ path: shown(path), was });
     else skipped.push({ path: shown(path), reason: LEADS_OUT });
   }
-  return { root: { folder: base.root }, base, targets, skipped };
+  return { root: { folder: base.root }, origin: base.root, base, targets, skipped };
 }
 
 export async function scopeOf(paths: readonly string[], options: ScopeOptions): Promise<Scope> {

@@ -8,7 +8,7 @@ import { suggestion } from "../files/validate.js";
 import type { Baseline } from "../gate/baseline.js";
 import { fingerprintOf } from "../gate/fingerprint.js";
 import type { ScanAbout } from "../gate/standing.js";
-import { type Suppression, suppressionOf } from "../gate/suppression.js";
+import { type Suppression, suppressionOf, warnOfUnattached } from "../gate/suppression.js";
 import { sourceOf } from "../repository/files.js";
 import { openRepository, type Refusal, type Repository, type SourceFile } from "../repository/repository.js";
 import { wayFrom } from "../repository/root.js";
@@ -97,7 +97,8 @@ export class Sources {
     for (const { startLine, endLine, reason } of touched.unread)
       this.skipped.push({ path, reason: `lines ${startLine} to ${endLine}: ${reason}` });
     const stood = this.#scope.base && earlierSuppressions(file, before);
-    const repositoryPath = stream ? path : wayFrom(this.#scope.root.folder, path);
+    warnOfUnattached(file.text, file.functions, path, this.#notify);
+    const repositoryPath = stream ? path : wayFrom(this.#scope.origin, path);
     const seen = new Map<string, number>();
     for (const one of touched.functions.filter((one) => this.#isChosen(one))) {
       const { name, startLine } = one;
@@ -109,7 +110,7 @@ export class Sources {
       const subject: Subject = { id, code, language: file.language, startLine, name, path };
       const context = withContext && !stream ? await this.#repository.contextOf(path, one) : undefined;
       const hasNeighbours = context && context.callers.length + context.callees.length > 0;
-      const fingerprint = fingerprintOf(repositoryPath, one);
+      const fingerprint = this.#olderFingerprintOf(path, one) ?? fingerprintOf(repositoryPath, one);
       const suppression = this.#suppressionOf(path, file, one, stood);
       const about: ScanAbout = {
         repositoryPath,
@@ -121,6 +122,14 @@ export class Sources {
     }
   }
 
+  /** Outside git, a stored baseline's paths may start at the folder that was scanned. Its entry is then still used. */
+  #olderFingerprintOf(path: string, one: SourceFunction): string | undefined {
+    const { root, origin } = this.#scope;
+    if (!this.#baseline || origin === root.folder) return undefined;
+    const fingerprints = [origin, root.folder].map((folder) => fingerprintOf(wayFrom(folder, path), one));
+    return fingerprints.find((fingerprint) => this.#baseline?.has(fingerprint));
+  }
+
   #suppressionOf(
     path: string,
     { text }: SourceFile,
@@ -129,7 +138,7 @@ export class Sources {
   ): Suppression | undefined {
     const suppression = suppressionOf(text, one, { path, notify: this.#notify });
     if (!suppression || !stood || stood(one, suppression)) return suppression;
-    const message = `${path}, line ${suppression.line}: this suppression is not at the merge base, so it doesn't count yet.`;
+    const message = `${path}, line ${suppression.line}: this suppression is not at the merge base, or the code of ${one.name} has changed since, so it doesn't count.`;
     this.#notify({ kind: "warning", message });
     return undefined;
   }

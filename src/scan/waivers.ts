@@ -4,6 +4,7 @@ import type { Notify } from "../../core/notices.js";
 import { isInside } from "../files/inside.js";
 import { readTextFile } from "../files/read.js";
 import { type Baseline, readBaseline } from "../gate/baseline.js";
+import { fingerprintOf } from "../gate/fingerprint.js";
 import { type Suppression, suppressionOf } from "../gate/suppression.js";
 import type { Base } from "../git/base.js";
 import type { SourceFile } from "../repository/repository.js";
@@ -29,19 +30,23 @@ export async function baselineAt(path: string, base: Base | undefined, notify: N
 }
 
 /**
- * Tells whether a changed function had a suppression at the merge base. Each counts once, and an unchanged overload's
- * not at all, so a new function can't borrow one.
+ * Tells whether a function had this suppression, and the same name and tokens, at the merge base. Each counts once, and
+ * an untouched function's not at all, so a new copy can't borrow one.
  */
 export function earlierSuppressions(
   now: SourceFile,
   before: SourceFile | undefined,
 ): (one: SourceFunction, suppression: Suppression) => boolean {
+  const keyOf = (one: SourceFunction, { reason }: Suppression): string => fingerprintOf("", one) + reason;
   const kept = new Set(now.functions.map(({ code }) => code));
   const granted = (before?.functions ?? [])
     .filter(({ code }) => !kept.has(code))
-    .map((one) => ({ name: one.name, reason: before && suppressionOf(before.text, one)?.reason }));
-  return ({ name }, { reason }) => {
-    const index = granted.findIndex((one) => one.name === name && one.reason === reason);
+    .flatMap((one) => {
+      const suppression = before && suppressionOf(before.text, one);
+      return suppression ? [keyOf(one, suppression)] : [];
+    });
+  return (one, suppression) => {
+    const index = granted.indexOf(keyOf(one, suppression));
     return index >= 0 && granted.splice(index, 1).length > 0;
   };
 }

@@ -1,6 +1,7 @@
 import type { Decision, Opinion, Turn } from "../../core/decision.js";
 import { endLineOf, linesOf, type Subject } from "../../core/subject.js";
 import { changesOfMind } from "../../core/turns.js";
+import { standingOf } from "../gate/standing.js";
 import type { LoggedReview } from "../run/run.js";
 import { count, oneLine, type Paint, paragraph, plain } from "./text.js";
 
@@ -94,7 +95,10 @@ export function debateText({ subject, repeat, turns, decision }: LoggedReview, p
         ),
       ),
   ]);
-  const end = `Decision: ${verdictText(decision.verdict, paint)} (${basisText(decision)})`;
+  const end =
+    standingOf(decision) === "contested"
+      ? `Decision: ${paint("yellow", "contested")} (benign by ${basisText(decision)})`
+      : `Decision: ${verdictText(decision.verdict, paint)} (${basisText(decision)})`;
   const title = `== ${subjectText(subject)}${repeat > 0 ? `, repeat ${repeat}` : ""}`;
   return [paint("bold", title), codeText(subject), ...rounds, "", end].join("\n");
 }

@@ -24,11 +24,12 @@ test("lists sources and headers in any letter case, sorted", () => {
   expect(found(tree("z.c a/B.CPP a.H .x/y.hh notes.txt c d.c/e.cxx"))).toBe(".x/y.hh a.H a/B.CPP d.c/e.cxx z.c");
 });
 
-test("the nearest ignore file has the last word, without git", () => {
+test("the nearest ignore file has the last word", () => {
   const folder = tree("a.c Gen.c gen.c build/b.c s/gen.c s/no.c s/build/c.c s/build/gen2.c", {
     ".gitignore": "\ufeffgen*.c\r\nbuild/\r\n",
     "s/.gitignore": "!gen.c\n!build/\n/no.c\n",
   });
+  git(folder, "init");
   expect(found(folder)).toBe("Gen.c a.c s/build/c.c s/gen.c");
 });
 
@@ -40,8 +41,18 @@ test("rules above the folder count, but hide neither tracked files nor a folder 
   expect(found(join(folder, "s"))).toBe("a.c out/é.c");
   expect(found(join(folder, "s/out"))).toBe("made.c é.c");
   vi.stubEnv("PATH", "");
-  expect(sourceFilesIn(folder)).toEqual({ files: [join(folder, "s/a.c")], skipped: [] });
+  expect(sourceFilesIn(folder)).toEqual({
+    files: [join(folder, "s/a.c")],
+    skipped: [{ path: folder, reason: expect.stringContaining("git is not on the PATH") }],
+  });
 });
+
+test.each([{}, { ".git": "gitdir: ../.git/modules/gone" }])(
+  "no ignore rule counts without a repository: %j",
+  (more) => {
+    expect(found(tree("a.c src/build/a.c", { ".gitignore": "build/", ...more }))).toBe("a.c src/build/a.c");
+  },
+);
 
 test("runs no program that the repository names, and says when git fails", () => {
   const folder = tree("a.c", { ".gitignore": "a.c" });

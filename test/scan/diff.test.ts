@@ -1,17 +1,15 @@
-import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { cacheSize, clearCache } from "../../src/engine/cache.js";
 import { replay } from "../../src/index.js";
 import { scanResultOf, scanStatus } from "../../src/scan/result.js";
 import { runScan, type ScanOptions, scan } from "../../src/scan/scan.js";
-import { ScriptedModel } from "../../src/testing/index.js";
+import type { ScriptedModel } from "../../src/testing/index.js";
 import { modelFlags, vulmoot } from "../support/command.js";
 import { folderWith } from "../support/files.js";
 import { startService } from "../support/service.js";
-
-type Files = Record<string, string | Uint8Array>;
+import { commit, type Files, fn, git, quiet, repository, saying, write } from "./support.js";
 
 const home = process.cwd();
 afterEach(() => {
@@ -19,35 +17,6 @@ afterEach(() => {
   vi.unstubAllEnvs();
 });
 
-function git(...args: string[]): void {
-  execFileSync("git", ["-c", "user.name=test", "-c", "user.email=test@example.com", ...args], { stdio: "pipe" });
-}
-
-function write(files: Files): void {
-  for (const [path, content] of Object.entries(files)) {
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, content);
-  }
-}
-
-function commit(files: Files = {}): void {
-  write(files);
-  git("add", "-A");
-  git("commit", "--allow-empty", "-m", "SECRET MESSAGE");
-}
-
-/** Enters a new repository, on a branch off `main`. */
-function repository(files: Files): string {
-  process.chdir(folderWith());
-  git("init", "-b", "main");
-  commit(files);
-  git("checkout", "-b", "work");
-  return process.cwd();
-}
-
-const quiet = { preset: "basic", notify: (): void => {} };
-const fn = (name: string, body = "return 0;"): string => `int ${name}(int n)\n{\n  ${body}\n}\n`;
-const saying = (verdict: string): ScriptedModel => new ScriptedModel(() => verdict);
 const shownTo = (model: ScriptedModel): string => JSON.stringify(model.calls.map(({ messages }) => messages));
 
 async function listed(options: ScanOptions = { diff: "main" }, paths: string[] = []): Promise<string[]> {
@@ -182,7 +151,7 @@ test("a change can't bring its own suppression or baseline", async () => {
   await scan(".", { ...options, writeBaseline: "known.json" });
   expect(scanStatus(await scan(".", { ...options, baseline: "known.json" }))).toBe(0);
   const { summary } = await scan([], { ...options, baseline: "known.json", diff: "main" });
-  expect(summary).toMatchObject({ suppressed: 1, inBaseline: 0, newFindings: 2 });
+  expect(summary).toMatchObject({ suppressed: 0, inBaseline: 0, newFindings: 3 });
 });
 
 test("a found config and its persona count as they stood at the merge base", async () => {

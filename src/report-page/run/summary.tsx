@@ -17,8 +17,10 @@ export function Models({ run: { roles } }: { run: RunIndex }): JSX.Element {
 
 export function Summary({ run }: { run: RunIndex }): JSX.Element {
   const { calls, reused, inputTokens, outputTokens, cost } = run.spending;
+  const contested = run.rows.filter(({ standing }) => standing === "contested").length;
   const facts = [
     run.diff === undefined ? run.command : `${run.command} of the changes since ${run.diff}`,
+    contested > 0 && `${number(contested)} contested`,
     run.createdAt.slice(0, 10),
     run.repeats > 1 && count(run.repeats, "repeat"),
     count(calls, "call"),
