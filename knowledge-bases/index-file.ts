@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
-import { writeFileAtomic } from "../core/atomic-file.js";
 import { messageOf } from "../core/errors.js";
 import type { Notify } from "../core/notices.js";
+import { writePrivateFile } from "../core/write-file.js";
 
 /** Raise it when the layout of a stored index, or the way its vectors are made, changes. */
 export const INDEX_FORMAT = 1;
@@ -33,7 +33,7 @@ export class IndexFile {
   async write(produce: () => Promise<Uint8Array>): Promise<void> {
     try {
       const content = await produce();
-      await writeFileAtomic(this.path, Buffer.concat([Buffer.from(headerOf(content)), content]));
+      await writePrivateFile(this.path, Buffer.concat([Buffer.from(headerOf(content)), content]));
     } catch (error) {
       const message = `Can't store the index ${this.path}, so the next run builds it again: ${messageOf(error)}`;
       this.notify?.({ kind: "warning", message });

@@ -4,6 +4,7 @@ import type { ChatRequest } from "../../core/chat.js";
 import { type Failure, InputError } from "../../core/errors.js";
 import { digest } from "../../core/json.js";
 import type { Notify } from "../../core/notices.js";
+import { PRIVATE_FILE } from "../../core/write-file.js";
 import { chatBody } from "../providers/chat-format.js";
 import type { ModelSettings } from "../providers/settings.js";
 import type { StepEvent } from "../run/format.js";
@@ -82,7 +83,7 @@ export function writeBatchFiles(
       file = { model, path, requests: 0, bytes: 0 };
       files.push(file);
     }
-    appendFileSync(file.path, line);
+    appendFileSync(file.path, line, { mode: PRIVATE_FILE });
     file.requests++;
     file.bytes += bytes;
   }

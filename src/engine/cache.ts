@@ -1,11 +1,12 @@
-import { existsSync, readFileSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { readdir, rm, stat } from "node:fs/promises";
-import { join } from "node:path";
-import { writeFileAtomicSync } from "../../core/atomic-file.js";
+import { dirname, join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
 import { InputError } from "../../core/errors.js";
 import { cacheFolder, indexesFolder } from "../../core/folders.js";
 import { digest } from "../../core/json.js";
 import type { Notify } from "../../core/notices.js";
+import { PRIVATE_FILE, PRIVATE_FOLDER } from "../../core/write-file.js";
 import type { Embedder } from "../../knowledge-bases/knowledge-base.js";
 import { systemReason } from "../files/read.js";
 
@@ -21,6 +22,7 @@ export class AnswerCache {
   readonly #folder = join(answersFolder(), LAYOUT);
   readonly #notify: Notify;
   #writable = true;
+  #madePrivate = false;
 
   constructor(notify: Notify) {
     this.#notify = notify;
@@ -41,7 +43,13 @@ export class AnswerCache {
   async put(key: string, value: unknown): Promise<void> {
     if (!this.#writable) return;
     try {
-      writeFileAtomicSync(this.#pathOf(key), JSON.stringify(value));
+      const path = this.#pathOf(key);
+      mkdirSync(dirname(path), { recursive: true, mode: PRIVATE_FOLDER });
+      // A folder that was there already may be open to all.
+      if (!this.#madePrivate) chmodSync(answersFolder(), PRIVATE_FOLDER);
+      this.#madePrivate = true;
+      // An entry is small and can be made again, so it is worth neither the thread pool nor a wait for the disk.
+      writeFileAtomic.sync(path, JSON.stringify(value), { mode: PRIVATE_FILE, fsync: false });
     } catch (error) {
       this.#notify({ kind: "warning", message: `${this.#folder}: ${systemReason(error)}. Nothing more is cached.` });
       this.#writable = false;

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { writeFileAtomic } from "../../core/atomic-file.js";
+import { writePrivateFile } from "../../core/write-file.js";
 import type { Figures } from "../metrics/score.js";
 import type { Run } from "../run/run.js";
 import { predictionsOf } from "./about.js";
@@ -16,7 +16,7 @@ function* predictionLines(run: Run): Generator<string> {
 
 /** Writes the run's `predictions.jsonl`, which `vulmoot score` and other people's scripts can read. */
 export function finishEval(run: Run): Promise<void> {
-  return writeFileAtomic(join(run.folder, PREDICTIONS_FILE), predictionLines(run));
+  return writePrivateFile(join(run.folder, PREDICTIONS_FILE), predictionLines(run));
 }
 
 /** 3 if a function is `unknown`, however it was scored; else 0, as for a dry run, whose `run` is `null`. */

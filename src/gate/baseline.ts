@@ -2,11 +2,11 @@ import { existsSync } from "node:fs";
 import { access, constants } from "node:fs/promises";
 import { dirname, resolve, sep } from "node:path";
 import { z } from "zod";
-import { writeFileAtomic } from "../../core/atomic-file.js";
 import type { Decision } from "../../core/decision.js";
 import { InputError } from "../../core/errors.js";
 import { isRecord } from "../../core/json.js";
 import type { Notify } from "../../core/notices.js";
+import { writeUserFile } from "../../core/write-file.js";
 import { decodeText } from "../files/decode.js";
 import { readTextFile, systemReason } from "../files/read.js";
 import { parseJson } from "../files/structured.js";
@@ -103,7 +103,7 @@ export async function writeBaseline(path: string, scan: Scanned, notify?: Notify
   if (scan.run === null) throw new InputError(`${path}: a dry run has no findings to write to a baseline.`);
   const old = await existingBaseline(path);
   const entries = updated(old, scan);
-  await writeFileAtomic(path, baselineText(entries)).catch((cause: unknown) => {
+  await writeUserFile(path, baselineText(entries)).catch((cause: unknown) => {
     throw new InputError(`${path}: ${systemReason(cause)}.`, { cause });
   });
   const kept = [...entries.keys()].filter((fingerprint) => old.has(fingerprint)).length;

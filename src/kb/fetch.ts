@@ -2,10 +2,10 @@ import { existsSync } from "node:fs";
 import { mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
-import { writeFileAtomic } from "../../core/atomic-file.js";
 import { InputError, messageOf } from "../../core/errors.js";
 import { dataFolder } from "../../core/folders.js";
 import type { Notify } from "../../core/notices.js";
+import { writePrivateFile } from "../../core/write-file.js";
 import { datasetFiles } from "../datasets/paths.js";
 import { suggestion } from "../files/validate.js";
 import { checkOut } from "./checkout.js";
@@ -36,7 +36,7 @@ function addressOf(repository: string, mirror: string): string {
 
 async function saveTestSet(from: string, name: string): Promise<string> {
   const to = join(dataFolder(), "datasets", `${name}-test`);
-  for (const file of await datasetFiles([from])) await writeFileAtomic(join(to, basename(file)), await readFile(file));
+  for (const file of await datasetFiles([from])) await writePrivateFile(join(to, basename(file)), await readFile(file));
   return to;
 }
 

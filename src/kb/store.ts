@@ -2,10 +2,10 @@ import { existsSync } from "node:fs";
 import { mkdir, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
-import { writeFileAtomic } from "../../core/atomic-file.js";
 import { codeOf, InputError, messageOf } from "../../core/errors.js";
 import { dataFolder } from "../../core/folders.js";
 import type { Notify } from "../../core/notices.js";
+import { PRIVATE_FILE, writeUserFile } from "../../core/write-file.js";
 import { type Pair, pairSchema, type Rule, ruleSchema } from "../../knowledge-bases/entries.js";
 import { systemReason, textLinesIn } from "../files/read.js";
 import { parseJson } from "../files/structured.js";
@@ -163,7 +163,7 @@ export async function writeBase<Kind extends BaseKind>(
   }
   const [path, header] = [pathOf(name), { kind, size: entries.length, sources, licences }];
   const lines = [{ format: FORMAT, version: VERSION, ...header }, ...entries].map((row) => `${JSON.stringify(row)}\n`);
-  await writeFileAtomic(path, lines).catch((cause: unknown) => {
+  await writeUserFile(path, lines, PRIVATE_FILE).catch((cause: unknown) => {
     throw new InputError(`${path}: ${systemReason(cause)}.`, { cause });
   });
   return { name, path, ...header };

@@ -2,7 +2,20 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { pathToFileURL } from "node:url";
+import { linesIn } from "../files/lines.js";
 import { pack } from "./pack.js";
+
+/** Keep these in the first lines of a page: they show that it may be replaced. */
+const DOCTYPE = "<!doctype html>";
+const TITLE = "<title>vulmoot report</title>";
+const HEAD_LINES = 6;
+
+/** Whether a file is a page that `pageOf` made. */
+export function isPage(file: string): boolean {
+  const head: string[] = [];
+  for (const { text } of linesIn(file)) if (head.push(text.trim()) === HEAD_LINES) break;
+  return head[0] === DOCTYPE && head.includes(TITLE) && head.some((line) => line.includes("script-src 'sha256-"));
+}
 
 /** A part of the bundled page. It is found from the package's root, since it exists only in dist/. */
 function built(name: string): string {
@@ -21,13 +34,13 @@ export function* pageOf(dataElements: Iterable<string>): Generator<string> {
   const hash = createHash("sha256").update(script).digest("base64");
   // The charts bring style elements of their own. With no source allowed, a style can load nothing.
   const policy = `default-src 'none'; script-src 'sha256-${hash}'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'`;
-  yield `<!doctype html>
+  yield `${DOCTYPE}
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${policy}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>vulmoot report</title>
+${TITLE}
 <style>${built("page.css")}</style>
 </head>
 <body>

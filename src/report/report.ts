@@ -1,15 +1,15 @@
 import { statSync } from "node:fs";
 import { extname, join, resolve } from "node:path";
-import { writeFileAtomic } from "../../core/atomic-file.js";
 import { InputError } from "../../core/errors.js";
 import type { Notify } from "../../core/notices.js";
+import { PRIVATE_FILE, writeUserFile } from "../../core/write-file.js";
 import { isInside } from "../files/inside.js";
 import { systemReason } from "../files/read.js";
 import { notifyOnStandardError } from "../terminal/status.js";
 import { packageVersion } from "../version.js";
 import type { ReportIndex, RunIndex } from "./data.js";
 import { figureData } from "./figures.js";
-import { dataElement, pageOf } from "./html.js";
+import { dataElement, isPage, pageOf } from "./html.js";
 import { runData } from "./run-data.js";
 import { openSources, type Sources } from "./sources.js";
 
@@ -29,16 +29,17 @@ export interface ReportResult {
   readonly debates: number;
 }
 
-/** A run's folder holds its log and its results, so only a page may be written there. Nor is reviewed code replaced. */
+/** A run's folder holds its log and its results, so only a page may be written there. Only an earlier page is replaced. */
 function checkOutput(file: string, { folders, runs }: Sources): void {
   const found = statSync(file, { throwIfNoEntry: false });
   if (found && !found.isFile())
     throw new InputError(`${file} is not a regular file. Name the page, such as report.html.`);
+  if (found?.size && !isPage(file))
+    throw new InputError(`${file} exists, and is not a page that vulmoot wrote. Name another --output, or remove it.`);
   if (/^\.html?$/i.test(extname(file))) return;
   const holder = [...folders, ...runs.map(({ run }) => run.folder)].find((folder) => isInside(folder, file));
   if (holder)
     throw new InputError(`${file} lies in ${holder}, which is being read. There, name a file that ends in .html.`);
-  if (found?.size) throw new InputError(`${file} exists, and only a file that ends in .html is replaced.`);
 }
 
 /** Writes one self-contained HTML page that replays runs or studies, from their logs alone. It makes no call. */
@@ -62,7 +63,7 @@ export async function report(runs: string | readonly string[], options: ReportOp
 
   try {
     checkOutput(file, sources);
-    await writeFileAtomic(file, pageOf(elements()));
+    await writeUserFile(file, pageOf(elements()), PRIVATE_FILE);
   } catch (cause) {
     if (!(cause instanceof Error && "syscall" in cause)) throw cause;
     throw new InputError(`Can't write ${file}: ${systemReason(cause)}.`, { cause });

@@ -1,14 +1,27 @@
 import { randomBytes } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync } from "node:fs";
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmdirSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { writeFileAtomic } from "../../core/atomic-file.js";
-import { InputError } from "../../core/errors.js";
+import { codeOf, InputError } from "../../core/errors.js";
 import { dataFolder } from "../../core/folders.js";
+import { PRIVATE_FILE, writePrivateFile } from "../../core/write-file.js";
 import { linesIn } from "../files/lines.js";
 import { systemReason } from "../files/read.js";
 import { EVENTS_FILE, MANIFEST_FILE, type Manifest } from "./format.js";
 import { isLockFile, lockRun } from "./lock.js";
 import type { StudyManifest } from "./study-folder.js";
+
+const IGNORE_FILE = ".gitignore";
+const IGNORE_ALL = "# A run of vulmoot holds the code that it reviewed.\n*\n";
 
 /** A run's folder, held by this process. */
 export interface Claim {
@@ -32,8 +45,35 @@ function holdsOnlyInputs(folder: string): boolean {
   return true;
 }
 
+/** What a start that was killed may have left: a lock, the ignore file, or a manifest's temporary file. */
+function isLeftOver(folder: string, name: string): boolean {
+  if (name === IGNORE_FILE) return readFileSync(join(folder, name), "utf8") === IGNORE_ALL;
+  return isLockFile(name) || /^(run|study)\.json\.\d+$/.test(name);
+}
+
+function setMode(folder: string, mode: number): void {
+  try {
+    chmodSync(folder, mode);
+  } catch (error) {
+    // Another user's folder, such as a mounted one, can't be changed. Each file of the run is still private.
+    if (!["EPERM", "ENOTSUP"].includes(codeOf(error) ?? "")) throw error;
+  }
+}
+
+/** Hides a folder from other users and from git, and gives the function that undoes that. */
+function makePrivate(folder: string): () => void {
+  const { mode } = statSync(folder);
+  const ignoreFile = join(folder, IGNORE_FILE);
+  setMode(folder, mode & ~0o077);
+  if (!readdirSync(folder).includes(IGNORE_FILE)) writeFileSync(ignoreFile, IGNORE_ALL, { mode: PRIVATE_FILE });
+  return () => {
+    rmSync(ignoreFile, { force: true });
+    setMode(folder, mode);
+  };
+}
+
 function checkUnused(folder: string, resume: boolean, marker: string): void {
-  const names = readdirSync(folder).filter((name) => !isLockFile(name) && !/^\..*\.tmp$/.test(name));
+  const names = readdirSync(folder).filter((name) => !isLeftOver(folder, name));
   if (names.length === 0) return;
   if (names.join() === EVENTS_FILE && holdsOnlyInputs(folder)) rmSync(join(folder, EVENTS_FILE));
   else if (resume || !names.includes(marker)) {
@@ -45,32 +85,40 @@ function checkUnused(folder: string, resume: boolean, marker: string): void {
 }
 
 /**
- * Creates and locks a run's folder. With `resume`, a folder that holds no run yet starts one. `marker` is the file
+ * Creates, locks and hides a run's folder. With `resume`, a folder that holds no run yet starts one. `marker` is the file
  * that shows a start, which is another for a study.
  */
 export function claimFolder(out: string | undefined, resume: boolean, marker = MANIFEST_FILE): Claim {
   if (resume && out === undefined) throw new InputError("--resume needs --out, the folder of the run to go on with.");
   const folder = resolve(out ?? newRunFolder());
+  const refusal = (cause: unknown): InputError =>
+    cause instanceof InputError
+      ? cause
+      : new InputError(`${folder}: can't write a run there: ${systemReason(cause)}. Name another --out.`, { cause });
   let created: boolean;
   let unlock: () => void;
   try {
     created = mkdirSync(folder, { recursive: true }) !== undefined;
     unlock = lockRun(folder);
   } catch (cause) {
-    if (cause instanceof InputError) throw cause;
-    throw new InputError(`${folder}: can't write a run there: ${systemReason(cause)}. Name another --out.`, { cause });
+    throw refusal(cause);
   }
   const started = (): boolean => existsSync(join(folder, marker));
   const resumed = resume && started();
+  let undoPrivate: () => void;
   try {
     if (!resumed) checkUnused(folder, resume, marker);
-  } catch (error) {
+    undoPrivate = makePrivate(folder);
+  } catch (cause) {
     unlock();
-    throw error;
+    throw refusal(cause);
   }
   const release = (): void => {
     const abandoned = !resumed && !started() && existsSync(folder);
-    if (abandoned) rmSync(join(folder, EVENTS_FILE), { force: true });
+    if (abandoned) {
+      rmSync(join(folder, EVENTS_FILE), { force: true });
+      undoPrivate();
+    }
     unlock();
     if (abandoned && created && readdirSync(folder).length === 0) rmdirSync(folder);
   };
@@ -83,7 +131,7 @@ export async function writeManifest(
   name = MANIFEST_FILE,
 ): Promise<void> {
   const path = join(folder, name);
-  await writeFileAtomic(path, `${JSON.stringify(manifest, null, 2)}\n`).catch((cause: unknown) => {
+  await writePrivateFile(path, `${JSON.stringify(manifest, null, 2)}\n`).catch((cause: unknown) => {
     throw new InputError(`${path}: ${systemReason(cause)}.`, { cause });
   });
 }

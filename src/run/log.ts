@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Turn } from "../../core/decision.js";
 import { InputError } from "../../core/errors.js";
 import type { Notify } from "../../core/notices.js";
+import { PRIVATE_FILE } from "../../core/write-file.js";
 import { linesIn } from "../files/lines.js";
 import { systemReason } from "../files/read.js";
 import { type DecisionEvent, EVENTS_FILE, eventSchema, type Item, type RunEvent, type StepEvent } from "./format.js";
@@ -130,7 +131,7 @@ export class RunLog {
   }
 
   #openForAppending(): number {
-    const file = openSync(this.path, "a+");
+    const file = openSync(this.path, "a+", PRIVATE_FILE);
     this.#size = fstatSync(file).size;
     const last = Buffer.from("\n");
     if (this.#size > 0) readSync(file, last, 0, 1, this.#size - 1);

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { join, sep } from "node:path";
-import { writeFileAtomic } from "../../core/atomic-file.js";
 import { InputError } from "../../core/errors.js";
 import { indexesFolder } from "../../core/folders.js";
 import type { Notify } from "../../core/notices.js";
+import { writePrivateFile } from "../../core/write-file.js";
 import { fileLayer, type Layer } from "../config/layers.js";
 import { CONFIG_FILE } from "../config/load.js";
 import { mapPaths } from "../config/places.js";
@@ -35,7 +35,7 @@ async function copyFromBase(base: Base, named: string, notify: Notify): Promise<
     const copy = join(folder, path);
     const bytes = isInside(folder, copy) && (await base.read(source));
     if (!bytes) continue;
-    await writeFileAtomic(copy, bytes).catch((cause: unknown) => {
+    await writePrivateFile(copy, bytes).catch((cause: unknown) => {
       const remedy = "Set XDG_CACHE_HOME to a folder that can be written";
       throw new InputError(`${folder}: ${systemReason(cause)}. ${remedy}.`, { cause });
     });

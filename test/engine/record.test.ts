@@ -33,7 +33,7 @@ it("records an invocation, whose turns load and which replays without a call", a
   expect(turns).toHaveLength(6);
   await replay(folder, { graph });
   expect(model.calls).toHaveLength(6);
-  expect(readdirSync(folder)).toEqual(["events.jsonl", "run.json"]);
+  expect(readdirSync(folder)).toEqual([".gitignore", "events.jsonl", "run.json"]);
 });
 
 it.each(["updates", "values"] as const)("records a stream of %s", async (streamMode) => {
