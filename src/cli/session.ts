@@ -1,12 +1,17 @@
 import { Status } from "../terminal/status.js";
 import { type Paint, paintFor } from "../terminal/text.js";
 
+const SIGNALS = ["SIGINT", "SIGTERM"];
+
 /** One invocation of the command: where it prints, and how it will exit. */
 export class Session {
   readonly status = new Status(process.stderr);
   readonly paint: Paint = paintFor(process.stdout);
   exitStatus = 0;
-  #interrupts: AbortController | undefined;
+  readonly #interrupts = new AbortController();
+  /** Aborted by the first Ctrl-C or SIGTERM that comes while `running`. */
+  readonly signal: AbortSignal = this.#interrupts.signal;
+  #listening = false;
 
   /** Writes the command's result to standard output. */
   print(text: string): void {
@@ -14,21 +19,22 @@ export class Session {
     process.stdout.write(text);
   }
 
-  /** Aborted by the first Ctrl-C or SIGTERM. A second one exits at once, which loses only the calls in flight. */
-  get signal(): AbortSignal {
-    if (this.#interrupts) return this.#interrupts.signal;
-    const controller = new AbortController();
-    for (const name of ["SIGINT", "SIGTERM"]) {
-      process.on(name, () => {
-        if (controller.signal.aborted || !this.running) process.exit(3);
-        this.status.print("Stopping. Interrupt again not to wait for the calls in flight.");
-        controller.abort();
-      });
-    }
-    this.#interrupts = controller;
-    return controller.signal;
+  /**
+   * Whether calls may be in flight. Only then, and only once, is a signal caught. Any other is left to the system, which
+   * ends the process even in the middle of a long computation, where no listener would be called.
+   */
+  set running(running: boolean) {
+    const listening = running && !this.signal.aborted;
+    if (listening === this.#listening) return;
+    this.#listening = listening;
+    for (const name of SIGNALS) process[listening ? "on" : "off"](name, this.#interrupt);
   }
 
-  /** Whether reviews have begun. Until then an interrupt has nothing to wait for. */
-  running = false;
+  // Deferred, since a library that cleans up on a signal ends the process if it finds no other listener.
+  readonly #interrupt = (): void =>
+    process.nextTick(() => {
+      this.running = false;
+      this.status.print("Stopping. Interrupt again not to wait for the calls in flight.");
+      this.#interrupts.abort();
+    });
 }

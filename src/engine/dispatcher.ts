@@ -34,7 +34,6 @@ export class Dispatcher {
   readonly #controllers = new Set<AbortController>();
   readonly #failuresInARow = new Map<ChatModel, number>();
   readonly #stopping = new AbortController();
-  readonly #aborting = new AbortController();
   #stopped: Failure | undefined;
 
   constructor(options: DispatchOptions) {
@@ -47,9 +46,9 @@ export class Dispatcher {
     return this.#stopped;
   }
 
-  /** Each fires with the method of its name, for calls that are made elsewhere. */
-  get signals(): { readonly stop: AbortSignal; readonly abort: AbortSignal } {
-    return { stop: this.#stopping.signal, abort: this.#aborting.signal };
+  /** Fires on `stop`, for calls that are made elsewhere. */
+  get stopping(): AbortSignal {
+    return this.#stopping.signal;
   }
 
   /** Whether some model's last call failed after all its retries. */
@@ -66,7 +65,6 @@ export class Dispatcher {
   /** Gives up on the calls in flight. */
   abort(): void {
     for (const controller of this.#controllers) controller.abort();
-    this.#aborting.abort();
   }
 
   /** `log` gets the answer before the call's slot goes to another. `key` is the digest of the request and the model. */

@@ -12,9 +12,6 @@ import { hintOf } from "./hints.js";
 import type { Conclusion, Job } from "./review.js";
 import { type LoggingOptions, loggingSeam } from "./seams.js";
 
-/** After an interrupt, calls in flight get this long to bring back the replies that are already paid for. */
-export const GRACE_MS = 3000;
-
 /** Sent when a run starts, and after each turn and each decision. */
 export interface Progress {
   readonly folder: string;
@@ -139,11 +136,7 @@ export async function execute(run: StoredRun, execution: Execution): Promise<voi
     return !budget.hasRoomFor(sum);
   };
 
-  let grace: NodeJS.Timeout | undefined;
-  const interrupt = (): void => {
-    dispatcher.stop(INTERRUPTED);
-    grace = setTimeout(() => dispatcher.abort(), GRACE_MS);
-  };
+  const interrupt = (): void => dispatcher.stop(INTERRUPTED);
   if (signal?.aborted) interrupt();
   signal?.addEventListener("abort", interrupt, { once: true });
   // At once, and not when the review has failed: a call sent in between would be paid for and lost.
@@ -176,7 +169,6 @@ export async function execute(run: StoredRun, execution: Execution): Promise<voi
     }
   } finally {
     await Promise.all(open.keys());
-    clearTimeout(grace);
     signal?.removeEventListener("abort", interrupt);
   }
   if (errors.length > 0) throw log.broken ?? errors[0];

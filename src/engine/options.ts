@@ -20,7 +20,7 @@ export interface RunControls extends Limits {
   readonly redis?: string;
   /** Make no call and write no run: list the functions, and estimate what they would take. */
   readonly dryRun?: boolean;
-  /** Stops the run as Ctrl-C does. */
+  /** Stops the run as Ctrl-C does: nothing more is sent, and the calls in flight are waited for. */
   readonly signal?: AbortSignal;
   readonly onProgress?: (progress: Progress) => void;
   /** A compiled graph of your own, in place of the config's protocol. */

@@ -1,4 +1,5 @@
 import type { Notify } from "../../core/notices.js";
+import { publicDecision, withPublicFailure } from "../../core/public-failure.js";
 import { aboutOf, hintSetting } from "../eval/about.js";
 import type { ScanAbout } from "../gate/standing.js";
 import { rulingsOf } from "../judge/rulings.js";
@@ -64,6 +65,9 @@ export function* runData(
   for (const review of run.reviews()) {
     const reviewed: Reviewed = {
       ...review,
+      decision: publicDecision(review.decision),
+      turns: review.turns.map(withPublicFailure),
+      steps: review.steps.map(withPublicFailure),
       scan: command === "scan" ? (review.about as ScanAbout | undefined) : undefined,
       benchmark: command === "eval" ? aboutOf(review) : undefined,
       ruling: rulings?.get(review.subject.id, review.repeat),

@@ -45,6 +45,9 @@ function servedConfig(own: LoadedConfig, { config, roles }: Manifest): LoadedCon
   };
 }
 
+/** A difference from the run. Unlike other reasons to refuse, it names no address or path, so the coordinator is told. */
+export class Mismatch extends InputError {}
+
 export interface Engagement extends Announcement {
   readonly stage: Stage;
   readonly answers: Answers | undefined;
@@ -62,7 +65,7 @@ export async function audition(
   const given = parseObject(text);
   const version = isRecord(given?.manifest) ? given.manifest.version : undefined;
   if (typeof version === "string" && version !== packageVersion()) {
-    throw new InputError(`the run is made by vulmoot ${version}, and the worker has ${packageVersion()}.`);
+    throw new Mismatch(`the run is made by vulmoot ${version}, and the worker has ${packageVersion()}.`);
   }
   const announcement = validate(announcementSchema, given, THE_RUN);
   const { manifest } = announcement;
@@ -81,7 +84,7 @@ export async function audition(
     await describeRun({ command, repeats, inputs, settings, details }, stage.cast),
   );
   const more = reasons.length > MOST_REASONS ? `; and ${reasons.length - MOST_REASONS} more` : "";
-  if (reasons.length > 0) throw new InputError(`${reasons.slice(0, MOST_REASONS).join("; ")}${more}.`);
+  if (reasons.length > 0) throw new Mismatch(`${reasons.slice(0, MOST_REASONS).join("; ")}${more}.`);
   await stage.cast?.prepare({ models: true });
   return { ...announcement, stage, answers };
 }

@@ -2,9 +2,13 @@ import { z } from "zod";
 import type { CodeMap } from "../../core/code-map.js";
 import type { Turn } from "../../core/decision.js";
 import { type Failure, messageOf } from "../../core/errors.js";
+import type { Notify } from "../../core/notices.js";
+import { withPublicFailure } from "../../core/public-failure.js";
+import type { Seam } from "../../core/seam.js";
 import type { Account } from "../engine/budget.js";
 import { Dispatcher } from "../engine/dispatcher.js";
 import { perform } from "../engine/execute.js";
+import type { Job } from "../engine/review.js";
 import { leakExclusions } from "../eval/leak-guard.js";
 import { validate } from "../files/validate.js";
 import type { StepEvent } from "../run/format.js";
@@ -15,6 +19,16 @@ import type { Line } from "./line.js";
 
 const SENDER = "The coordinator's answer";
 
+/** The agents see a failure as it is logged, so their turns and decision hold no more of it, and replay from the log. */
+function withPublicFailures(job: Job): Job {
+  return {
+    perform(item, scope) {
+      const seam: Seam = async (place, step) => withPublicFailure(await scope.seam(place, step));
+      return job.perform(item, { ...scope, seam });
+    },
+  };
+}
+
 /** Runs reviews as one process would, but with the log, the budget and the code map at the other end of a line. */
 export class Reviewer {
   readonly dispatcher: Dispatcher;
@@ -24,9 +38,11 @@ export class Reviewer {
   runStopped = false;
   readonly #line: Line;
   readonly #engagement: Engagement;
+  readonly #notify: Notify;
   readonly #unlogged = new Set<Promise<void>>();
 
-  constructor(line: Line, engagement: Engagement, concurrency: number) {
+  constructor(line: Line, engagement: Engagement, concurrency: number, notify: Notify) {
+    this.#notify = notify;
     this.#line = line;
     this.#engagement = engagement;
     this.dispatcher = new Dispatcher({ concurrency, budget: this.#account(), cache: engagement.answers });
@@ -44,7 +60,8 @@ export class Reviewer {
       if (claimed === undefined) return;
       ending = await this.#review(ticket, validate(briefSchema, claimed, SENDER));
     } catch (error) {
-      ending = { type: "crash", ticket, message: messageOf(error) };
+      this.#notify({ kind: "warning", message: `A review ended in an error: ${messageOf(error)}` });
+      ending = { type: "crash", ticket, message: "a review ended in an error. The worker's terminal says why." };
     }
     await Promise.all(this.#unlogged);
     if (ending.type === "decide" && this.#line.isOpen) this.decided++;
@@ -57,7 +74,9 @@ export class Reviewer {
     let marred = false;
     let failed = false;
     const append = (event: StepEvent): void => {
-      this.#log({ type: "step", ticket, event });
+      if (event.failure && event.origin === "live")
+        this.#notify({ kind: "warning", message: `${item.subject.id}: ${event.failure.message}` });
+      this.#log({ type: "step", ticket, event: withPublicFailure(event) });
       marred ||= event.failure !== undefined;
       const fault = this.#serverFault(event);
       if (!fault || lastTry) return;
@@ -66,7 +85,7 @@ export class Reviewer {
     };
     const record = (turn: Turn): void => this.#log({ type: "turn", ticket, turn });
     const { decision } = await perform(
-      stage,
+      withPublicFailures(stage),
       { item, repeat, hint, codeMap: hasCodeMap ? this.#codeMap(ticket) : undefined, record },
       // A seam only appends to its log.
       { log: { append } as RunLog, dispatcher, own: history, borrowed: [], sameKnowledge: false, stands: () => false },

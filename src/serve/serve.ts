@@ -11,7 +11,7 @@ import { notifyOnStandardError } from "../terminal/status.js";
 import { count } from "../terminal/text.js";
 import { Link } from "../workers/link.js";
 import { announcementOf, liveRuns } from "../workers/registry.js";
-import { audition, type Engagement } from "./audition.js";
+import { audition, type Engagement, Mismatch } from "./audition.js";
 import { Line } from "./line.js";
 import { workShift } from "./shift.js";
 
@@ -54,7 +54,8 @@ export async function serve(options: ServeOptions): Promise<void> {
       return { engagement: await audition(announcement, config, { notify, cache }), restMs: 0, restsUntil: 0 };
     } catch (error) {
       notify({ kind: "warning", message: `Refused ${titleOf(run)}: ${messageOf(error)}` });
-      void new Line(link, run).tell({ type: "refuse", name, reason: messageOf(error) });
+      const reason = error instanceof Mismatch ? error.message : "it can't be set up for it. Its terminal says why.";
+      void new Line(link, run).tell({ type: "refuse", name, reason });
       return { restMs: 0, restsUntil: Infinity };
     }
   }
@@ -73,7 +74,12 @@ export async function serve(options: ServeOptions): Promise<void> {
   async function work(run: string, acquaintance: Acquaintance, engagement: Engagement): Promise<void> {
     notify({ kind: "info", message: `Serving ${titleOf(run)} (${engagement.manifest.command}).` });
     onShift?.(true);
-    const { decided, fault, coordinatorSilent } = await workShift(link, run, engagement, { name, concurrency, signal });
+    const { decided, fault, coordinatorSilent } = await workShift(link, run, engagement, {
+      name,
+      concurrency,
+      notify,
+      signal,
+    });
     onShift?.(false);
     if (coordinatorSilent) notify({ kind: "warning", message: `The coordinator of ${titleOf(run)} has gone silent.` });
     notify({ kind: "info", message: `Decided ${count(decided, "function")} of ${titleOf(run)}.` });

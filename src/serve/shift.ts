@@ -1,6 +1,8 @@
 import { once } from "node:events";
 import { Worker } from "bullmq";
-import { GRACE_MS, INTERRUPTED } from "../engine/execute.js";
+import type { Notify } from "../../core/notices.js";
+import { publicFailure } from "../../core/public-failure.js";
+import { INTERRUPTED } from "../engine/execute.js";
 import { briefly, type Link } from "../workers/link.js";
 import { jobSchema } from "../workers/messages.js";
 import { isAnnounced, prefixOf, QUEUE, sweep } from "../workers/registry.js";
@@ -8,12 +10,10 @@ import type { Engagement } from "./audition.js";
 import { Line } from "./line.js";
 import { Reviewer } from "./reviewer.js";
 
-/** After the grace, this long is left to hand the work back. The coordinator would take it back anyway, but later. */
-const HANDOVER_MS = 2000;
-
 export interface ShiftOptions {
   readonly name: string;
   readonly concurrency: number;
+  readonly notify: Notify;
   readonly signal?: AbortSignal | undefined;
 }
 
@@ -29,20 +29,15 @@ export async function workShift(
   link: Link,
   run: string,
   engagement: Engagement,
-  { name, concurrency, signal }: ShiftOptions,
+  { name, concurrency, notify, signal }: ShiftOptions,
 ): Promise<ShiftReport> {
   const line = new Line(link, run);
-  const reviewer = new Reviewer(line, engagement, concurrency);
+  const reviewer = new Reviewer(line, engagement, concurrency, notify);
   const { dispatcher } = reviewer;
-  const stopped = once(dispatcher.signals.stop, "abort");
+  const stopped = once(dispatcher.stopping, "abort");
   const open = new Set<Promise<void>>();
-  const timers: NodeJS.Timeout[] = [];
 
-  const interrupt = (): void => {
-    dispatcher.stop(INTERRUPTED);
-    timers.push(setTimeout(() => dispatcher.abort(), GRACE_MS));
-    timers.push(setTimeout(() => line.close(), GRACE_MS + HANDOVER_MS));
-  };
+  const interrupt = (): void => dispatcher.stop(INTERRUPTED);
   signal?.addEventListener("abort", interrupt);
   void line.closed.then(() => {
     dispatcher.stop(INTERRUPTED);
@@ -53,7 +48,7 @@ export async function workShift(
     isAnnounced(link.redis, run).then((announced) => announced || open.size > 0 || line.close(), link.note);
   });
 
-  await line.tell({ type: "join", name, concurrency });
+  await Promise.race([line.tell({ type: "join", name, concurrency }), stopped]);
   const take = async ({ data }: { data: unknown }): Promise<void> => {
     const job = jobSchema.safeParse(data).data;
     if (!job || dispatcher.stopped) return;
@@ -71,14 +66,16 @@ export async function workShift(
   await stopped;
   await Promise.all([jobs && briefly(jobs.close(true)), ...open]);
   const cause = dispatcher.stopped;
-  const fault = reviewer.runStopped || cause === INTERRUPTED ? undefined : cause?.message;
+  const fault = reviewer.runStopped || cause === INTERRUPTED ? undefined : cause;
   // A worker that left a stopped run would only join it again.
-  if (!reviewer.runStopped) await briefly(line.tell({ type: "leave", fault })).then(() => line.close());
+  if (!reviewer.runStopped) {
+    await briefly(line.tell({ type: "leave", fault: fault && publicFailure(fault).message }));
+    line.close();
+  }
   const coordinatorSilent = (await line.closed) === "silent";
   stopTicking();
   signal?.removeEventListener("abort", interrupt);
-  for (const timer of timers) clearTimeout(timer);
   // Asking for a job may have made a key after the coordinator removed them.
   await briefly(sweep(link.redis, run));
-  return { decided: reviewer.decided, fault, coordinatorSilent };
+  return { decided: reviewer.decided, fault: fault?.message, coordinatorSilent };
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { CallError, failureOf } from "../../core/errors.js";
 import type { Notify } from "../../core/notices.js";
+import { withPublicFailure } from "../../core/public-failure.js";
 import type { Budget } from "../engine/budget.js";
 import type { Dispatcher } from "../engine/dispatcher.js";
 import type { Assignment, Crew } from "../engine/execute.js";
@@ -57,10 +58,9 @@ export class Coordinator implements Crew {
       onDismissed: (shift) => this.#release(shift),
       onError: (error) => dispatcher.stop(failureOf(error)),
     });
-    dispatcher.signals.stop.addEventListener("abort", () => {
+    dispatcher.stopping.addEventListener("abort", () => {
       for (const ticket of this.#board.tickets) if (!ticket.holder) ticket.resolve(undefined);
     });
-    dispatcher.signals.abort.addEventListener("abort", () => this.#dismissAll());
   }
 
   static async connect(address: string, parts: Parts): Promise<Coordinator> {
@@ -110,14 +110,10 @@ export class Coordinator implements Crew {
     this.#stopTicking();
     this.#link.ignore(channelOf(this.#run));
     const withdrawn = withdraw(redis, this.#run);
-    this.#dismissAll();
+    for (const shift of this.#roster.shifts) this.#roster.dismiss(shift);
     await briefly(Promise.all([withdrawn, sweep(redis, this.#run), liveRuns(redis)]));
     await this.#board.close();
     this.#link.close();
-  }
-
-  #dismissAll(): void {
-    for (const shift of this.#roster.shifts) this.#roster.dismiss(shift);
   }
 
   #release(shift: Shift): void {
@@ -140,7 +136,8 @@ export class Coordinator implements Crew {
     if (!ticket || ticket.holder) return undefined;
     Object.assign(ticket, { holder: shift, begun: true });
     const { item, repeat, hint, codeMap } = ticket.assignment;
-    const history = this.#log.history(item.subject.id, repeat);
+    const { steps, turns } = this.#log.history(item.subject.id, repeat);
+    const history = { steps: steps.map(withPublicFailure), turns: turns.map(withPublicFailure) };
     const lastTry = ticket.strikes >= STRIKES && (shift.answered || this.#roster.shifts.length === 1);
     return { item, repeat, hint, hasCodeMap: !!codeMap, history, lastTry };
   }

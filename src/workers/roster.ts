@@ -1,6 +1,7 @@
 import type { Failure } from "../../core/errors.js";
 import { messageOf } from "../../core/errors.js";
 import type { Notify } from "../../core/notices.js";
+import { publicFailure, withPublicFailure } from "../../core/public-failure.js";
 import { attempt } from "../../core/seam.js";
 import { type Link, PATIENCE_TICKS } from "./link.js";
 import { envelopeSchema, type Reply, type Request, requestSchema } from "./messages.js";
@@ -117,6 +118,7 @@ export class Roster {
   }
 
   #send(shift: string, reply: Reply): void {
-    this.#link.publish(channelOf(this.#run, shift), reply);
+    const stopped = reply.stopped && publicFailure(reply.stopped);
+    this.#link.publish(channelOf(this.#run, shift), { ...withPublicFailure(reply), stopped });
   }
 }

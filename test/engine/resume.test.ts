@@ -1,6 +1,7 @@
 import type { ChildProcess } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { replay } from "../../src/engine/replay.js";
 import { scanResultOf } from "../../src/scan/result.js";
@@ -52,7 +53,7 @@ test("a run killed at 10 random moments ends as an unbroken one, and repeats onl
   expect(readdirSync(out).filter((name) => name.startsWith("lock-"))).toEqual([]);
 }, 300_000);
 
-test("Ctrl-C keeps the replies in flight, gives up on a call that hangs, prints the result and exits 3", async () => {
+test("Ctrl-C keeps the replies in flight, however slow, prints the result and exits 3", async () => {
   const out = newOut();
   let interrupted = (): void => {};
   const stopping = new Promise<void>((resolve) => {
@@ -61,7 +62,7 @@ test("Ctrl-C keeps the replies in flight, gives up on a call that hangs, prints 
   const service = await serve(async () => {
     if (service.requests.length === 3) {
       child.kill("SIGINT");
-      return { hang: true };
+      await delay(3500);
     }
     await stopping;
     return opinion("benign");
@@ -70,12 +71,12 @@ test("Ctrl-C keeps the replies in flight, gives up on a call that hangs, prints 
   const { child, finished } = startNode([BIN, ...args], { stdin: source(4) });
   child.stderr?.on("data", (text) => String(text).includes("Stopping") && interrupted());
   const { status, stdout } = await finished;
-  expect([status, service.requests.length, loggedReplies(out).length]).toEqual([3, 3, 2]);
-  expect(bases(JSON.parse(stdout))).toEqual(Array(4).fill("interrupted"));
+  expect([status, service.requests.length, loggedReplies(out).length]).toEqual([3, 3, 3]);
+  expect(bases(JSON.parse(stdout)).slice(1)).toEqual(Array(3).fill("interrupted"));
 
   const resumed = await scanOf(4, { out, resume: true });
   expect(bases(resumed)).toEqual(Array(4).fill("consensus"));
-  expect(service.requests).toHaveLength(13);
+  expect(service.requests).toHaveLength(12);
 });
 
 test.each([

@@ -120,16 +120,17 @@ it("loses no function and no reply when Redis is restarted with nothing kept", a
   await until(isEmpty);
 });
 
-it("takes back the work of a worker that is interrupted, without waiting for its silence", async () => {
-  const held = stalling();
-  const { workers, out, coordinate } = await cluster([held, byRequest]);
+it("takes back the work of a worker that is interrupted, once its slow replies are in", async () => {
+  const slow: ServiceHandler = (request) => delay(6000).then(() => byRequest(request));
+  const { services, workers, out, coordinate, sent } = await cluster([slow, byRequest]);
   const coordinator = coordinate();
-  await until(() => held.stalled);
+  await until(() => services[0]?.requests.length);
   workers[0]?.child.kill("SIGINT");
   expect((await workers[0]?.finished)?.status).toBe(0);
   expect((await coordinator.finished).status).toBe(0);
   expect(coordinator.said()).toContain("has left");
   expect(coordinator.said()).not.toContain("gone silent");
+  expect(sent()).toBe(calls);
   await expectSameRun(out, reference);
 });
 

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { expect, it, onTestFinished, vi } from "vitest";
 import type { Notice } from "../../core/notices.js";
+import { replay } from "../../src/engine/replay.js";
 import type { EvalOptions } from "../../src/eval/work.js";
 import { evaluate } from "../../src/evaluate/evaluate.js";
 import type { ModelSettings } from "../../src/providers/settings.js";
@@ -178,7 +179,7 @@ it("passes no key through Redis, though the service echoes it", async () => {
   const traffic: string[] = [];
   monitor.on("monitor", (_time, args: string[]) => traffic.push(args.join(" ")));
   const keyed = { apiKeyEnv: "WORKER_KEY" };
-  await hire(
+  const rejected = await hire(
     ({ headers }) => ({ status: 401, body: { error: { message: `Bad ${headers.authorization}` } } }),
     {},
     keyed,
@@ -196,8 +197,32 @@ it("passes no key through Redis, though the service echoes it", async () => {
   await until(() => traffic.some((command) => command.includes("zrem")));
   const all = traffic.join("\n");
   expect(all).toContain("Got Bearer [redacted]");
-  expect(all).toContain("Bad Bearer [redacted]");
-  for (const secret of [key, REDIS_PASSWORD, "UNSET_KEY"]) expect(all).not.toContain(secret);
+  expect(rejected.heard()).toContain("Bad Bearer [redacted]");
+  for (const secret of [key, "Bad Bearer", rejected.service.url, REDIS_PASSWORD, "UNSET_KEY"])
+    expect(all).not.toContain(secret);
+});
+
+it("passes only the kind of a failure through Redis, in either direction, and the run replays", async () => {
+  const rejecting: ServiceHandler = () => ({ status: 422, body: { error: { message: "org-ACME123 cannot do that" } } });
+  const { redis, hire, heard, out, options } = await site();
+  const monitor = await redis.client.monitor();
+  onTestFinished(() => monitor.disconnect());
+  const traffic: string[] = [];
+  monitor.on("monitor", (_time, args: string[]) => traffic.push(args.join(" ")));
+  const dataset = pairsFile(1);
+  const local = await service(rejecting);
+  await evaluate(dataset, { ...quiet, model: modelAt(local.url), out });
+  const keyless = await hire(byRequest, {}, { apiKeyEnv: "UNSET_WORKER_KEY" });
+  const finished = evaluate(dataset, { ...options, resume: true });
+  await until(() => heard().includes("refuses the run"));
+  const worker = await hire(rejecting);
+  await finished;
+  await until(() => traffic.some((command) => command.includes('"decide"')));
+  for (const hidden of ["ACME123", local.url, worker.service.url, keyless.service.url])
+    expect(traffic.join("\n")).not.toContain(hidden);
+  expect(worker.heard()).toContain("org-ACME123 cannot do that");
+  expect(keyless.heard()).toContain("UNSET_WORKER_KEY");
+  expect(Array.from((await replay(out)).decisions(), ({ decision }) => decision.basis)).toEqual(["failed", "failed"]);
 });
 
 it("refuses a run of another version, and lives through announcements that make no sense", async () => {
