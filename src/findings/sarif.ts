@@ -1,6 +1,7 @@
 import { isAbsolute } from "node:path";
 import { pathToFileURL } from "node:url";
 import { digest } from "../../core/json.js";
+import { publicDecision } from "../../core/public-failure.js";
 import { type Standing, standingOf, summaryOf } from "../gate/standing.js";
 import type { FunctionResult, ScanResult } from "../scan/result.js";
 import { basisText, citationsText } from "../terminal/debate-text.js";
@@ -81,7 +82,9 @@ function notificationsOf(scan: ScanResult): object[] {
   return [
     ...scan.results
       .filter(({ verdict }) => verdict === "unknown")
-      .map((result) => about("error", result, `got no verdict (${result.basis}). ${result.explanation}`)),
+      .map((result) =>
+        about("error", result, `got no verdict (${result.basis}). ${publicDecision(result).explanation}`),
+      ),
     ...scan.skipped.map((skipped) => note("error", `Skipped: ${skipped.reason}`, locationOf(skipped))),
     ...scan.results
       .filter(({ suppression }) => suppression)
