@@ -21,7 +21,7 @@ export function addScan(program: Command, session: Session): void {
     .option("--blank-comments", "hide comments from agents (the default with --diff)")
     .option("--no-blank-comments", "show comments to agents")
     .option("--function <name>", "review only the functions of this name")
-    .option("--allow-incomplete", "let the findings decide the exit status, even if something went unreviewed")
+    .option("--allow-incomplete", "let the findings decide the exit status, even if some code can't be reviewed")
     .option("--baseline <file>", "don't fail on the findings that this file holds")
     .option("--write-baseline <file>", "accept this scan's findings into a baseline file")
     .addOption(redisFlag())
