@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { access, constants } from "node:fs/promises";
-import { dirname, resolve, sep } from "node:path";
+import { dirname, isAbsolute, resolve, sep } from "node:path";
 import { z } from "zod";
 import type { Decision } from "../../core/decision.js";
 import { InputError } from "../../core/errors.js";
@@ -8,10 +8,12 @@ import { isRecord } from "../../core/json.js";
 import type { Notify } from "../../core/notices.js";
 import { writeUserFile } from "../../core/write-file.js";
 import { decodeText } from "../files/decode.js";
+import { isInside } from "../files/inside.js";
 import { readTextFile, systemReason } from "../files/read.js";
 import { parseJson } from "../files/structured.js";
 import { validate } from "../files/validate.js";
-import { type ScanAbout, summaryOf } from "./standing.js";
+import { rootOf } from "../repository/root.js";
+import { type ScanAbout, standingOf, summaryOf } from "./standing.js";
 
 const VERSION = 1;
 
@@ -55,20 +57,31 @@ function baselineText(baseline: Baseline): string {
   return `{\n  "version": ${VERSION},\n  "findings": [${rows.join(",")}\n  ]\n}\n`;
 }
 
-function updated(old: Baseline, { results, skipped, diff }: Scanned): Baseline {
+/** Whether a baseline may serve several repositories, in which one path then names several files. */
+function isShared(baselinePath: string, { results }: Scanned): boolean {
+  const { folder, only } = rootOf([...new Set(results.map(({ path }) => path))]);
+  return !only && !isInside(folder, ".") && !isInside(folder, baselinePath);
+}
+
+function updated(old: Baseline, { results, skipped, diff }: Scanned, shared: boolean): Baseline {
   const entries = new Map(old);
   const nameOf = (path: string, name: string): string => `${path}\0${name}`;
-  // The names whose every definition got a verdict. A diff or a skipped region may leave out an overload.
+  // The names whose every definition was decided. A diff or a skipped region may leave out an overload.
   const settled = new Map<string, boolean>();
+  // By fingerprint, which twins under #if and #else share: whether all were found benign.
+  const current = new Map<string, boolean>();
   const partial = new Set(skipped.map(({ path }) => path));
-  const current = new Set(results.map(({ fingerprint }) => fingerprint));
-  for (const { repositoryPath, path, function: name, verdict, fingerprint = "" } of results) {
-    const key = nameOf(repositoryPath ?? path, name);
-    settled.set(key, verdict !== "unknown" && diff === undefined && !partial.has(path) && settled.get(key) !== false);
-    if (verdict === "benign") entries.delete(fingerprint);
+  for (const result of results) {
+    const { path, repositoryPath = path, function: name, fingerprint = "" } = result;
+    const [key, standing] = [nameOf(repositoryPath, name), standingOf(result)];
+    // The path of standard input or of a pipe, such as /dev/fd/63, stands for other code each time.
+    const namesOneFile = !shared && repositoryPath !== "-" && !isAbsolute(repositoryPath);
+    const isWhole = namesOneFile && diff === undefined && !partial.has(path);
+    settled.set(key, isWhole && standing !== "unknown" && standing !== "contested" && settled.get(key) !== false);
+    current.set(fingerprint, standing === "benign" && current.get(fingerprint) !== false);
   }
   for (const { path, function: name, fingerprint } of old.values())
-    if (settled.get(nameOf(path, name)) && !current.has(fingerprint)) entries.delete(fingerprint);
+    if (current.get(fingerprint) ?? settled.get(nameOf(path, name))) entries.delete(fingerprint);
   for (const { repositoryPath, path, function: name, verdict, fingerprint, suppression, cwe } of results) {
     if (verdict !== "vulnerable" || suppression || !fingerprint) continue;
     entries.set(
@@ -97,12 +110,12 @@ export async function checkWritableBaseline(path: string): Promise<void> {
 
 /**
  * Accepts a scan's findings into the baseline at `path`. Only a verdict adds or removes an entry, so what was unknown,
- * skipped or out of scope stays as it was. `notify` hears what changed, and whether the scan was incomplete.
+ * contested, skipped or out of scope stays as it was. `notify` hears what changed, and whether the scan was incomplete.
  */
 export async function writeBaseline(path: string, scan: Scanned, notify?: Notify): Promise<void> {
   if (scan.run === null) throw new InputError(`${path}: a dry run has no findings to write to a baseline.`);
   const old = await existingBaseline(path);
-  const entries = updated(old, scan);
+  const entries = updated(old, scan, isShared(path, scan));
   await writeUserFile(path, baselineText(entries)).catch((cause: unknown) => {
     throw new InputError(`${path}: ${systemReason(cause)}.`, { cause });
   });

@@ -86,3 +86,16 @@ test.each([{ diff: "main" }, { skipped: [{ path: "src/a.c", reason: "unreadable"
     expect([...(await existingBaseline(path)).keys()]).toEqual([judged("f").fingerprint]);
   },
 );
+
+const deadlock = { verdict: "benign", basis: "deadlock" } as const;
+
+test.each([
+  ["is contested", [judged("f", deadlock)]],
+  ["has changed and is contested", [judged("f", { ...deadlock, fingerprint: "1".repeat(32) })]],
+  ["is unknown beside a benign twin", [judged("f", { verdict: "unknown" }), judged("f", { verdict: "benign" })]],
+])("a function that %s keeps its entry", async (_, results) => {
+  const path = join(folderWith(), "baseline.json");
+  await writeBaseline(path, scanned([judged("f")]));
+  await writeBaseline(path, scanned(results));
+  expect([...(await existingBaseline(path)).keys()]).toEqual([judged("f").fingerprint]);
+});

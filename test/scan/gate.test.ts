@@ -134,3 +134,25 @@ test("code in a submodule without its repository, or in a repository that a new 
   git("init", "new");
   expect(await skipped()).toEqual(["lib", "new"]);
 });
+
+test("two repositories and two streams that share a baseline keep each other's entries", async () => {
+  const codes = [fn("f"), fn("f", "return n;")];
+  const repositories = codes.map((code) => repository({ "util.c": code }));
+  process.chdir(folderWith());
+  for (const path of repositories) await scan(path, flawed({ writeBaseline: "b.json" }));
+  for (const stdin of codes) await scan("-", flawed({ stdin, writeBaseline: "b.json" }));
+  expect(JSON.parse(readFileSync("b.json", "utf8")).findings).toHaveLength(4);
+});
+
+test.each([true, false])("outside git, a stopped run resumes (paths from the working folder: %s)", async (isNew) => {
+  const folder = folderWith({ "x/util.c": fn("f") + fn("g") });
+  const out = join(folderWith(), "run");
+  // From inside the scanned folder's own repository, paths start there, as those of a stored run may.
+  if (!isNew) git("init", join(folder, "x"));
+  process.chdir(folder);
+  await scan("x", flawed({ out, maxCalls: 1, cache: false }));
+  rmSync("x/.git", { recursive: true, force: true });
+  const { results } = await scan("x", flawed({ out, resume: true }));
+  const repositoryPath = isNew ? "x/util.c" : "util.c";
+  expect(results).toMatchObject(Array(2).fill({ repositoryPath, verdict: "vulnerable" }));
+});
