@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { digest } from "../../core/json.js";
 import type { Notify } from "../../core/notices.js";
+import { publicDecision } from "../../core/public-failure.js";
 import { aboutOf } from "../eval/about.js";
 import { validate } from "../files/validate.js";
 import { MANIFEST_FILE } from "../run/format.js";
@@ -83,7 +84,7 @@ export function loggedRuling(judge: Run, heard: Decided): Ruling {
   const place = `${judge.folder}: the ruling ${JSON.stringify(heard.subject.id)}`;
   const { sameFlaw: counts, reason } =
     output === undefined
-      ? { sameFlaw: null, reason: `${decision.basis}: ${decision.explanation}` }
+      ? { sameFlaw: null, reason: `${decision.basis}: ${publicDecision(decision).explanation}` }
       : validate(answerSchema, output, place);
   return { subject, repeat, pair, label, counts, reason, by: judgeOf(judge) };
 }
