@@ -8,7 +8,7 @@ import { pack } from "./pack.js";
 /** Keep these in the first lines of a page: they show that it may be replaced. */
 const DOCTYPE = "<!doctype html>";
 const TITLE = "<title>vulmoot report</title>";
-const HEAD_LINES = 6;
+const HEAD_LINES = 10;
 
 /** Whether a file is a page that `pageOf` made. */
 export function isPage(file: string): boolean {
