@@ -1,6 +1,8 @@
 import { createHash } from "node:crypto";
 import { writeFile } from "node:fs/promises";
-import { InputError, messageOf } from "../../core/errors.js";
+import { buffer } from "node:stream/consumers";
+import pRetry from "p-retry";
+import { codeOf, InputError, messageOf } from "../../core/errors.js";
 import type { Notify } from "../../core/notices.js";
 
 const MAX_REDIRECTS = 5;
@@ -10,10 +12,13 @@ const PROGRESS_STEPS = 100;
 export class DownloadError extends InputError {
   /** The HTTP status of a refusal. */
   readonly status: number | undefined;
+  /** Another try may succeed. */
+  readonly passing: boolean;
 
-  constructor(what: string, reason: string, status?: number) {
+  constructor(what: string, reason: string, { status, passing = false }: { status?: number; passing?: boolean } = {}) {
     super(`Can't download ${what}: ${reason}.`);
     this.status = status;
+    this.passing = passing;
   }
 }
 
@@ -46,7 +51,8 @@ async function* fetchChecked(path: string, what: string, notify?: Notify): Async
         await body.dump();
         if (statusCode >= 400 || typeof headers.location !== "string") {
           const hint = statusCode === 401 ? " (check the name; a private or gated model needs HF_TOKEN)" : "";
-          throw new DownloadError(what, `${url.host} answered ${statusCode}${hint}`, statusCode);
+          const passing = statusCode >= 500 || [408, 429].includes(statusCode);
+          throw new DownloadError(what, `${url.host} answered ${statusCode}${hint}`, { status: statusCode, passing });
         }
         url = new URL(headers.location, url);
         continue;
@@ -63,28 +69,36 @@ async function* fetchChecked(path: string, what: string, notify?: Notify): Async
         shown = step;
         yield chunk;
       }
-      if (total && done !== total) throw new DownloadError(what, `got ${done} of ${total} bytes`);
-      if (checksum && hash.digest("hex") !== checksum) throw new DownloadError(what, "its checksum is wrong");
+      if (total && done !== total) throw new DownloadError(what, `got ${done} of ${total} bytes`, { passing: true });
+      if (checksum && hash.digest("hex") !== checksum)
+        throw new DownloadError(what, "its checksum is wrong", { passing: true });
       return;
     }
     throw new DownloadError(what, "too many redirects");
   } catch (error) {
     if (error instanceof DownloadError) throw error;
-    throw new DownloadError(what, `the connection to ${url.host} failed (${messageOf(error) || "no answer"})`);
+    // A machine that is offline finds no host, and goes on at once with the weights that it has.
+    const passing = codeOf(error) !== "ENOTFOUND";
+    throw new DownloadError(what, `the connection to ${url.host} failed (${messageOf(error) || "no answer"})`, {
+      passing,
+    });
   } finally {
     await dispatcher.destroy();
   }
 }
 
-async function fetchText(path: string, what: string): Promise<string> {
-  const chunks: Uint8Array[] = [];
-  for await (const chunk of fetchChecked(path, what)) chunks.push(chunk);
-  return Buffer.concat(chunks).toString();
+function retried<Result>(download: () => Promise<Result>): Promise<Result> {
+  const shouldRetry = ({ error }: { error: Error }): boolean => error instanceof DownloadError && error.passing;
+  return pRetry(download, { retries: 3, minTimeout: 250, factor: 3, shouldRetry });
+}
+
+function fetchText(path: string, what: string): Promise<string> {
+  return retried(async () => (await buffer(fetchChecked(path, what))).toString());
 }
 
 /** Writes one file of a repository to `target`. */
 export function downloadFile(repo: string, file: string, target: string, notify: Notify): Promise<void> {
-  return writeFile(target, fetchChecked(`${repo}/resolve/main/${file}`, `${repo}/${file}`, notify));
+  return retried(() => writeFile(target, fetchChecked(`${repo}/resolve/main/${file}`, `${repo}/${file}`, notify)));
 }
 
 /** The text of a small file, or `undefined` when the repository has no such file. */

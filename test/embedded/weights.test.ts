@@ -13,6 +13,11 @@ import { ensureWeights, parseName } from "../../src/embedded/weights.js";
 import { folderWith } from "../support/files.js";
 import { tinyLlama } from "./checkpoints.js";
 
+vi.mock("p-retry", async (original) => {
+  const { default: retry } = await original<typeof import("p-retry")>();
+  return { default: (task: () => unknown, options: object) => retry(task, { ...options, minTimeout: 0 }) };
+});
+
 type Route = string | Buffer | ((response: ServerResponse) => void);
 
 const WEIGHTS = "GGUF and then the weights";
@@ -137,6 +142,24 @@ test("the best default is taken when it can be downloaded", async () => {
   routes["/Qwen/Qwen3-4B-GGUF/resolve/main/Qwen3-4B-Q4_K_M.gguf"] = WEIGHTS;
   expect(await resolveEmbeddedName(undefined, notify)).toBe("hf:Qwen/Qwen3-4B-GGUF/Qwen3-4B-Q4_K_M.gguf");
   expect(notices.filter(({ kind }) => kind === "warning")).toEqual([]);
+});
+
+test.each<[string, (response: ServerResponse) => void]>([
+  ["a 503", (r) => r.writeHead(503).end()],
+  ["a 429", (r) => r.writeHead(429).end()],
+  ["a cut download", (r) => r.writeHead(200, { "content-length": 99 }).write(WEIGHTS, () => r.destroy())],
+])("after %s the best default is tried again, and no smaller one is taken", async (_, fault) => {
+  serveSmallest();
+  routes["/Qwen/Qwen3-4B-GGUF/resolve/main/Qwen3-4B-Q4_K_M.gguf"] = (r) =>
+    requests.length === 1 ? fault(r) : r.end(WEIGHTS);
+  const name = await resolveEmbeddedName(undefined, notify);
+  expect(name).toMatch(/Qwen3-4B/);
+  expect(readFileSync(await ensureWeights(name, notify), "utf8")).toBe(WEIGHTS);
+});
+
+test("a missing file is asked for once", async () => {
+  await expect(ensureWeights(NAME, notify)).rejects.toThrow(/404/);
+  expect(requests).toHaveLength(1);
 });
 
 test("the default falls back, says so, and then works with the hub down", async () => {
