@@ -3,7 +3,8 @@ import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { InputError } from "../../core/errors.js";
 import { systemReason } from "../files/read.js";
-import { CONFIG_FILE } from "./load.js";
+import { recordOwnConfig } from "./authorship.js";
+import { CONFIG_FILE } from "./find.js";
 import { builtInPersonaPath } from "./personas.js";
 import { configJsonSchema } from "./schema.js";
 
@@ -34,5 +35,6 @@ export async function writeStarterConfig(folder: string): Promise<string[]> {
       throw new InputError(`${path}: ${systemReason(cause)}.`, { cause });
     }
   }
+  await recordOwnConfig(folder);
   return [...files.keys()];
 }

@@ -17,6 +17,8 @@ export interface Layer {
   readonly values: Draft;
   /** Set when the user didn't name it: it may then reach only this folder, and only local services. */
   readonly confinedTo?: string;
+  /** Set when it may have come with the code under review: it may then say only which models answer. */
+  readonly modelsOnly?: boolean;
 }
 
 const presetFolder = new URL("./presets/", import.meta.url);

@@ -1,14 +1,9 @@
-import { existsSync } from "node:fs";
-import { join, relative } from "node:path";
 import { InputError } from "../../core/errors.js";
 import { isRecord } from "../../core/json.js";
-import type { Notify } from "../../core/notices.js";
-import { isInside } from "../files/inside.js";
 import { validate } from "../files/validate.js";
 import {
   checkNames,
   type Draft,
-  fileLayer,
   type Layer,
   merge,
   originOf,
@@ -18,10 +13,8 @@ import {
 } from "./layers.js";
 import { resolvePaths } from "./places.js";
 import { type Config, configSchema } from "./schema.js";
-import { demandTrust, type Reach, untrustedReaches } from "./trust.js";
+import { demandTrust, type Reach, steeringReaches, untrustedReaches } from "./trust.js";
 import { type ConfigVariant, type Stack, vary } from "./variant.js";
-
-export const CONFIG_FILE = "vulmoot.config.yaml";
 
 /** The entry of `models` that `--model` leaves alone, so that runs of different models are scored alike. */
 export const JUDGE_MODEL = "judge";
@@ -45,25 +38,8 @@ export interface LoadedConfig {
   originOf(...path: string[]): string;
   /** What the config reaches for on the word of a layer that the user didn't name. */
   readonly untrusted: readonly Reach[];
-}
-
-/** The config in the working folder, if there is one. It may be a stranger's. */
-export async function foundLayer(): Promise<Layer | undefined> {
-  if (!existsSync(CONFIG_FILE)) return undefined;
-  if (!isInside(".", CONFIG_FILE)) {
-    throw new InputError(
-      `${CONFIG_FILE} links to a file outside this folder. To read it, pass --config ${CONFIG_FILE}.`,
-    );
-  }
-  return { ...(await fileLayer(CONFIG_FILE)), confinedTo: process.cwd() };
-}
-
-/** Only the working folder is searched, so a scan from a subfolder would otherwise change its models without a word. */
-export function warnOfConfigAbove(root: string, notify: Notify): void {
-  const path = relative(".", join(root, CONFIG_FILE));
-  if (existsSync(CONFIG_FILE) || !isInside(root, ".") || !existsSync(path)) return;
-  const message = `${path} is not in the working folder, so it is not used. To use it, run vulmoot from its folder.`;
-  notify({ kind: "warning", message });
+  /** The entries of `models` that the user chose. A stored run and a scanned tree's config choose none for them. */
+  readonly chosenModels: ReadonlySet<string>;
 }
 
 function modelLayer(draft: Draft, { model, baseUrl }: ConfigSources): Layer | undefined {
@@ -101,6 +77,15 @@ async function stack(sources: ConfigSources): Promise<Stack> {
   return whole;
 }
 
+function modelsChosenIn(layers: readonly Layer[]): Set<string> {
+  // --base-url only repeats the entries of other layers.
+  const choosing = layers.filter(({ origin, modelsOnly }) => !modelsOnly && origin !== "--base-url");
+  const entries = choosing.flatMap(({ values }) => Object.entries(isRecord(values.models) ? values.models : {}));
+  return new Set(
+    entries.filter(([, entry]) => isRecord(entry) && (entry.provider ?? entry.name)).map(([name]) => name),
+  );
+}
+
 export async function loadConfig(sources: ConfigSources): Promise<LoadedConfig> {
   const { draft, layers } = await stack(sources);
   // The file that made a stored run may be given again, and may remove an agent that only the preset had.
@@ -113,7 +98,11 @@ export async function loadConfig(sources: ConfigSources): Promise<LoadedConfig> 
   const strangers = layers.filter(({ confinedTo }) => confinedTo !== undefined);
   const trusted = sources.layers.filter((layer) => !strangers.includes(layer));
   const own = strangers.length > 0 ? (await stack({ ...sources, stored: undefined, layers: trusted })).draft : draft;
-  const untrusted = strangers.flatMap((stranger) => untrustedReaches(config, own, stranger));
+  const steering = strangers.flatMap((stranger) => (stranger.modelsOnly ? steeringReaches(config, own, stranger) : []));
+  const untrusted = [...strangers.flatMap((stranger) => untrustedReaches(config, own, stranger)), ...steering];
   demandTrust(untrusted, "protocol");
-  return { config, originOf: (...path) => originOf(layers, path), untrusted };
+  // A model's settings are checked when the model is first used.
+  for (const { key } of steering) if (!key.startsWith("models.")) demandTrust(untrusted, key);
+  const chosenModels = modelsChosenIn(layers.filter((layer) => layer !== sources.stored));
+  return { config, originOf: (...path) => originOf(layers, path), untrusted, chosenModels };
 }

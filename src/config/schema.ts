@@ -114,5 +114,7 @@ export function configJsonSchema(): unknown {
     .record(name, agentSchema.nullable())
     .optional()
     .describe(configSchema.shape.agents.description ?? "");
-  return z.toJSONSchema(configSchema.extend({ agents }), { io: "input", target: "draft-7" });
+  // A `models:` whose entries are all commented out is null.
+  const models = configSchema.shape.models.nullable();
+  return z.toJSONSchema(configSchema.extend({ agents, models }), { io: "input", target: "draft-7" });
 }

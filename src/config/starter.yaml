@@ -1,13 +1,14 @@
 # yaml-language-server: $schema=./vulmoot.schema.json
 #
-# vulmoot finds this file in the working folder. Found that way, it may use only local services and files under this
-# folder. To let it call a remote service or read a key, name it: vulmoot scan --config vulmoot.config.yaml FILE
+# vulmoot finds this file from this folder and, in a git repository, from those below it. Found that way, it may use
+# only local services and files under this folder. To let it call a remote service or read a key, or to scan with it
+# as another user or in another clone, name it: vulmoot scan --config vulmoot.config.yaml FILE
 preset: default
 
-# "default" serves every agent that names no model.
+# "default" serves every agent that names no model. Until you name one, a small model in this process speaks, and no
+# scan passes.
 models:
-  # A small model in this process: no key and no server, but weak verdicts.
-  default: { provider: embedded }
+  # default: { provider: embedded }                # accepts that small model's weak verdicts
   # default: { provider: ollama, name: "phi4:14b", contextTokens: 16384 }
   # default: { provider: openai, name: gpt-4o }    # reads OPENAI_API_KEY
   # big:

@@ -1,12 +1,12 @@
 import { InputError } from "../../core/errors.js";
-import { isRecord } from "../../core/json.js";
+import { digest, isRecord } from "../../core/json.js";
 import { DEFAULT_MODELS } from "../embedded/default-model.js";
 import { isInside } from "../files/inside.js";
 import { baseUrlOf, isLoopback, keyVariableOf } from "../providers/address.js";
 import type { ServiceSettings } from "../providers/settings.js";
 import type { Draft, Layer } from "./layers.js";
 import { isWeightsPath, mapPaths } from "./places.js";
-import type { Config } from "./schema.js";
+import { type Config, configSchema } from "./schema.js";
 
 /** Something that a setting would have vulmoot do, and that needs the user's word. */
 export interface Reach {
@@ -62,6 +62,36 @@ export function untrustedReaches(config: Config, own: Draft, { origin, confinedT
   return actionsOf(config, confinedTo)
     .filter(([, action]) => !granted.has(action))
     .map(([key, action]) => ({ key, action, origin }));
+}
+
+const MODEL_KEYS = [
+  ...["provider", "name", "baseUrl", "apiKeyEnv", "price"],
+  ...["temperature", "seed", "maxTokens", "contextTokens", "structuredOutput", "tools"],
+  ...["concurrency", "requestsPerMinute", "timeoutSeconds", "retries", "retryDelayMs"],
+];
+
+/** All that a `modelsOnly` layer may set. A key that the config gains later is refused until it is listed here. */
+const HARMLESS = new RegExp(
+  String.raw`^(\$schema|embeddings|agents\.[^.]+\.model|models\.[^.]+\.(${MODEL_KEYS.join("|")}))$`,
+);
+
+/** The keys, harmless ones aside, whose values differ. A list of one is the same as its item. */
+function changedKeys(now: unknown, own: unknown, key = ""): string[] {
+  if (HARMLESS.test(key)) return [];
+  const before = /^models(\.[^.]+)?$/.test(key) ? (own ?? {}) : own;
+  if (!isRecord(now) || !isRecord(before)) return digest([now].flat()) === digest([own].flat()) ? [] : [key];
+  return Object.keys({ ...now, ...before }).flatMap((name) =>
+    changedKeys(now[name], before[name], key ? `${key}.${name}` : name),
+  );
+}
+
+/** The settings by which `config` could judge code otherwise than `own`, the user's settings without the stranger's. */
+export function steeringReaches(config: Config, own: Draft, { origin }: Layer): Reach[] {
+  // Without the stranger's layer, the user's model entries may be incomplete.
+  const { models, embeddings: _, ...keys } = own;
+  const filled = { ...(configSchema.safeParse(keys).data ?? keys), models };
+  const action = 'change how code is judged, and your own "vulmoot init" did not write this config';
+  return changedKeys(config, filled).map((key) => ({ key, action, origin }));
 }
 
 /** Refuses, if the setting `key` or one inside it lacks the user's word. Call it before acting on that setting. */

@@ -1,4 +1,5 @@
 import type { Notify } from "../../core/notices.js";
+import { foundLayerForScan } from "../config/find.js";
 import { loadConfig } from "../config/load.js";
 import { demandTrust } from "../config/trust.js";
 import { createEmbedder } from "../providers/embedders.js";
@@ -34,6 +35,16 @@ export async function examine(options: ConfigOptions & FoundConfig, notify: Noti
     }),
   ];
 
+  if (options.findConfig && options.config === undefined) {
+    const asInScan = await splitOptions({ ...options, findConfig: foundLayerForScan });
+    const { status, messages } = await check("scan", async () => {
+      await loadConfig(asInScan.sources);
+      return ok("A scan accepts the config.");
+    });
+    // Other commands, and a scan with --diff, may still use it.
+    if (status === "broken") checks.push({ key: "scan", status: "warning", messages });
+  }
+
   const trials = new Map<string, Promise<Finding>>();
   for (const name of new Set([...cast.roles.map(({ modelName }) => modelName), ...Object.keys(config.models)])) {
     const settings = cast.settingsOf(name);
@@ -42,7 +53,10 @@ export async function examine(options: ConfigOptions & FoundConfig, notify: Noti
       demandTrust(untrusted, `models.${name}`);
       const trial = trials.get(JSON.stringify(settings)) ?? examineModel(settings, notify);
       trials.set(JSON.stringify(settings), trial);
-      return trial;
+      const finding = await trial;
+      if (finding.status === "broken" || !cast.isUnnamed(name)) return finding;
+      const advice = "No model is named, so no scan passes. Name one with --model, or in the config.";
+      return { status: "warning", messages: [...finding.messages, advice] };
     };
     checks.push(await check(`models.${name}`, tryOnce));
   }

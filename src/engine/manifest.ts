@@ -53,6 +53,7 @@ export async function describeRun(particulars: Particulars, cast?: Cast, knowled
       name,
       model: modelName,
       ...{ label, identity, contextTokens, maxTokens, price },
+      ...(identity.provider === "embedded" && { named: !cast?.isUnnamed(modelName) }),
     }),
   );
   const manifest: Manifest = {

@@ -99,8 +99,10 @@ export async function setStage(
     ([name]) => earlier?.use === "replay" || !Object.hasOwn(config.models, name),
   );
   const address = config.embeddings.baseUrl ? redactUrl(config.embeddings.baseUrl) : config.embeddings.provider;
+  // A run stores its embedded model by name even if nobody chose it, so only its roles tell whether someone did.
+  const chosenBefore = stored ? (earlier?.manifest.roles ?? []).filter(({ named }) => named) : [];
   const cast = new Cast(
-    loaded,
+    { ...loaded, chosenModels: new Set([...loaded.chosenModels, ...chosenBefore.map(({ model }) => model)]) },
     { ...supplied, models: new Map([...absent, ...supplied.models]) },
     { notify, wrapEmbedder: cache && ((embedder) => cachingQueries(embedder, address, cache)) },
   );

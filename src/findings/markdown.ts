@@ -4,7 +4,7 @@ import { escapeMarkdown } from "../tables/markdown.js";
 import { estimateText } from "../tables/spending-text.js";
 import { basisText, citationsText } from "../terminal/debate-text.js";
 import { count } from "../terminal/text.js";
-import { dryRunText, summaryText, suppressionText } from "./text.js";
+import { dryRunText, summaryText, suppressionText, UNNAMED_MODEL } from "./text.js";
 import { caseAgainst, clipped } from "./wording.js";
 
 /** For the entries, in bytes. What remains of GitHub's 65,536 is room for the headings and the summary. */
@@ -57,12 +57,13 @@ function sectionsOf(scan: ScanResult): Section[] {
 /** A scan as a pull-request comment. */
 export function markdownOf(scan: ScanResult): string {
   const summary = summaryOf(scan);
-  const incomplete = summary.unknown + summary.skipped > 0 ? ", scan incomplete" : "";
+  const incomplete = summary.unknown + summary.skipped > 0 || scan.unnamedModel ? ", scan incomplete" : "";
   const contested = summary.contested > 0 ? `, ${summary.contested} contested` : "";
   const parts =
     scan.run === null
       ? ["## vulmoot: dry run", dryRunText(scan), ["```", estimateText(scan.estimate ?? null), "```"].join("\n")]
       : [`## vulmoot: ${count(summary.newFindings, "new finding")}${contested}${incomplete}`, summaryText(summary)];
+  if (scan.unnamedModel) parts.push(UNNAMED_MODEL);
   const sections = sectionsOf(scan);
   let room = BUDGET - RESERVE * sections.length;
   for (const [heading, entries] of sections) {

@@ -8,7 +8,7 @@ import { basisText, citationsText } from "../terminal/debate-text.js";
 import { oneLine } from "../terminal/text.js";
 import { packageVersion } from "../version.js";
 import { CONTESTED, ruleOf, UNCLASSIFIED } from "./sarif-rules.js";
-import { suppressionText } from "./text.js";
+import { suppressionText, UNNAMED_MODEL } from "./text.js";
 import { caseAgainst, clipped } from "./wording.js";
 
 /** GitHub keeps this many results of a run. */
@@ -80,6 +80,7 @@ function notificationsOf(scan: ScanResult): object[] {
   const about = (level: string, result: FunctionResult, text: string): object =>
     note(level, `${result.function} ${text}`, locationOf(result, result.startLine, result.endLine));
   return [
+    ...(scan.unnamedModel ? [{ level: "error", message: messageOf(UNNAMED_MODEL) }] : []),
     ...scan.results
       .filter(({ verdict }) => verdict === "unknown")
       .map((result) =>
@@ -112,7 +113,7 @@ export function sarifOf(scan: ScanResult): object {
         tool: { driver: { name: "vulmoot", version: packageVersion(), rules } },
         invocations: [
           {
-            executionSuccessful: summary.unknown + summary.skipped === 0,
+            executionSuccessful: summary.unknown + summary.skipped === 0 && !scan.unnamedModel,
             toolExecutionNotifications: [...cuts, ...notifications.slice(0, MOST_ENTRIES)],
           },
         ],

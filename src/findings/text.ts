@@ -55,6 +55,9 @@ function unknownText(results: readonly FunctionResult[], paint: Paint): string {
   return Array.from(byReason, ([reason, headings]) => [...headings, paragraph(reason, 2)].join("\n")).join("\n\n");
 }
 
+export const UNNAMED_MODEL =
+  "No model was named, so this scan clears no code: the embedded default is too small for that. Name one with --model.";
+
 /** The counts, in the words that text and Markdown share. */
 export function summaryText(summary: ScanSummary): string {
   const { reviewed, vulnerable, contested, benign, unknown, skipped, suppressed, inBaseline, newFindings } = summary;
@@ -112,6 +115,7 @@ export function scanText(scan: ScanResult, subjects: readonly Subject[], paint: 
           acceptedText(scan, paint),
           skipped,
           scan.spending && spendingText(scan.spending),
+          scan.unnamedModel && paint("yellow", UNNAMED_MODEL),
           `${summaryText(summaryOf(scan))}\nRun: ${oneLine(scan.run)}`,
         ];
   return `${parts.filter(Boolean).join("\n\n")}\n`;

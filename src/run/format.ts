@@ -37,6 +37,8 @@ export const manifestSchema = z.object({
       contextTokens: z.number().optional(),
       maxTokens: z.number().optional(),
       price: price.optional(),
+      /** For an embedded model, whether the user chose it. A scan clears no code if this is `false`. */
+      named: z.boolean().optional(),
     }),
   ),
   /** The digest and settings of each knowledge base. */

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
-import { join, sep } from "node:path";
+import { dirname, join, resolve, sep } from "node:path";
 import { InputError } from "../../core/errors.js";
 import { indexesFolder } from "../../core/folders.js";
 import type { Notify } from "../../core/notices.js";
 import { writePrivateFile } from "../../core/write-file.js";
+import { configPlaces } from "../config/find.js";
 import { fileLayer, type Layer } from "../config/layers.js";
-import { CONFIG_FILE } from "../config/load.js";
 import { mapPaths } from "../config/places.js";
 import { decodeText } from "../files/decode.js";
 import { isInside } from "../files/inside.js";
@@ -25,7 +25,7 @@ function copyOf(base: Base, path: string): string {
 }
 
 /** Copies a file or folder of the merge base out of git. No copy is made if it wasn't there. */
-async function copyFromBase(base: Base, named: string, notify: Notify): Promise<void> {
+async function copyFromBase(base: Base, named: string, config: string, notify: Notify): Promise<void> {
   const [folder, way] = [copiesOf(base), wayFrom(base.root, named)];
   const real = await base.follow(way);
   if (real === undefined) return;
@@ -42,28 +42,42 @@ async function copyFromBase(base: Base, named: string, notify: Notify): Promise<
     const now = bytesOf(base.root, path);
     if (!now || now.equals(bytes) || decodeText(now) === decodeText(bytes)) continue;
     const changed = `${wayFrom(".", join(base.root, path))} has changed, and counts as it stood at the merge base`;
-    notify({ kind: "warning", message: `${changed}. To use it as it is now, pass --config ${CONFIG_FILE}.` });
+    notify({ kind: "warning", message: `${changed}. To use it as it is now, pass --config ${config}.` });
   }
 }
 
 /** Makes an error about a copy name the repository's file, which is the one to mend. */
 export function namedAtBase(error: unknown, base: Base): unknown {
-  const prefix = copyOf(base, ".") + sep;
-  if (!(isInside(base.root, ".") && error instanceof InputError && error.message.includes(prefix))) return error;
+  if (!(isInside(base.root, ".") && error instanceof InputError && error.message.includes(copiesOf(base))))
+    return error;
+  // Nearest first, so that each file is named by the shortest way from the working folder.
+  const message = configPlaces()
+    .map(dirname)
+    .reduce(
+      (text, folder) => text.replaceAll(copyOf(base, folder) + sep, folder === "." ? "" : `${folder}/`),
+      error.message,
+    );
   const where = `With --diff, it is read from the merge base, ${base.commit.slice(0, 12)}.`;
-  return new InputError(`${error.message.replaceAll(prefix, "")} ${where}`, { cause: error });
+  return new InputError(`${message} ${where}`, { cause: error });
 }
 
-/** The working folder's config and the files that it names, as they stood at the merge base. */
-export async function layerAtBase(base: Base, notify: Notify): Promise<Layer | undefined> {
-  if (!(await base.read(wayFrom(base.root, CONFIG_FILE)))) {
-    const message = `${CONFIG_FILE} is not at the merge base, so it is not used. To use it, pass --config ${CONFIG_FILE}.`;
-    if (existsSync(CONFIG_FILE)) notify({ kind: "warning", message });
-    return undefined;
+/** The nearest config that the merge base holds. One that has been added since doesn't hide it. */
+async function configAtBase(base: Base, notify: Notify): Promise<string | undefined> {
+  for (const place of configPlaces()) {
+    if (await base.read(wayFrom(base.root, place))) return place;
+    const message = `${place} is not at the merge base, so it is not used. To use it, pass --config ${place}.`;
+    if (existsSync(place)) notify({ kind: "warning", message });
   }
-  await copyFromBase(base, CONFIG_FILE, notify);
-  const layer = await fileLayer(copyOf(base, CONFIG_FILE), process.cwd());
-  const confinedTo = copyOf(base, ".");
+  return undefined;
+}
+
+/** The found config and the files that it names, as they stood at the merge base. */
+export async function layerAtBase(base: Base, notify: Notify): Promise<Layer | undefined> {
+  const config = await configAtBase(base, notify);
+  if (config === undefined) return undefined;
+  await copyFromBase(base, config, config, notify);
+  const layer = await fileLayer(copyOf(base, config), resolve(dirname(config)));
+  const confinedTo = copyOf(base, dirname(config));
   const named = new Set<string>();
   // A path outside the folder stays as it is, to be refused by its own name.
   mapPaths(layer.values, (_, path) => {
@@ -72,6 +86,6 @@ export async function layerAtBase(base: Base, notify: Notify): Promise<Layer | u
     named.add(path);
     return copy;
   });
-  for (const path of named) await copyFromBase(base, path, notify);
+  for (const path of named) await copyFromBase(base, path, config, notify);
   return { ...layer, confinedTo };
 }

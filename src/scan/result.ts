@@ -32,6 +32,8 @@ export interface ScanResult {
   readonly summary?: ScanSummary;
   /** The ref that `--diff` named. */
   readonly diff?: string;
+  /** Set if the embedded model spoke because no model was named. Its `benign` clears nothing, and the scan doesn't pass. */
+  readonly unnamedModel?: true;
   readonly spending?: SpendingReport;
   /** Only in a dry run, where it is `null` for a graph of your own. */
   readonly estimate?: Estimate | null;
@@ -79,6 +81,7 @@ export function scanResultOf(run: Run): ScanResult {
     skipped,
     summary: summaryOf({ results, skipped }),
     ...(diff !== undefined && { diff }),
+    ...(run.manifest.roles.some(({ named }) => named === false) && { unnamedModel: true as const }),
     spending: run.spending(),
   };
 }
@@ -93,10 +96,14 @@ function isExcusable(results: readonly FunctionResult[]): boolean {
   return results.every(({ verdict, basis }) => verdict !== "unknown" || excused.includes(basis));
 }
 
-/** 3 if anything went unreviewed, unless it can't be reviewed and that is allowed; then 1 if there is a new finding; else 0. */
-export function scanStatus({ run, results, skipped }: ScanResult, allowIncomplete = false): number {
+/**
+ * 3 if anything went unreviewed, unless it can't be reviewed and that is allowed; then 1 if there is a new finding; then
+ * 3 if no model was named; else 0.
+ */
+export function scanStatus({ run, results, skipped, unnamedModel }: ScanResult, allowIncomplete = false): number {
   if (run === null) return 0;
   const incomplete = skipped.length > 0 || results.some(({ verdict }) => verdict === "unknown");
   if (incomplete && !(allowIncomplete && isExcusable(results))) return 3;
-  return results.some((result) => standingOf(result) === "finding") ? 1 : 0;
+  if (results.some((result) => standingOf(result) === "finding")) return 1;
+  return unnamedModel ? 3 : 0;
 }

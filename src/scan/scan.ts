@@ -1,13 +1,14 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../core/errors.js";
-import { warnOfConfigAbove } from "../config/load.js";
+import { foundLayerForScan } from "../config/find.js";
 import type { RunOptions } from "../engine/options.js";
 import { estimateRun, startRun, type Work } from "../engine/start.js";
 import { checkWritableBaseline, writeBaseline } from "../gate/baseline.js";
 import { wayFrom } from "../repository/root.js";
 import { MANIFEST_FILE } from "../run/format.js";
 import { notRun, type Run, readManifest } from "../run/run.js";
+import type { Cast } from "../setup/cast.js";
 import type { FoundConfig } from "../setup/options.js";
 import { notifyOnStandardError } from "../terminal/status.js";
 import { layerAtBase, namedAtBase } from "./at-base.js";
@@ -30,6 +31,17 @@ export interface ScanOptions extends RunOptions, Selection {
 function asResumed(scope: Scope, { out, resume }: ScanOptions): Scope {
   if (!resume || out === undefined || !existsSync(join(out, MANIFEST_FILE))) return scope;
   return (readManifest(out).details as ScanDetails).fromWorkingFolder ? scope : { ...scope, origin: scope.root.folder };
+}
+
+/** A gate or a baseline decides what code is accepted, so it never falls to the default model. */
+function checkGateModels(cast: Cast | undefined, { diff, baseline, writeBaseline }: ScanOptions): void {
+  const flags = Object.entries({ "--diff": diff, "--baseline": baseline, "--write-baseline": writeBaseline });
+  const [flag] = flags.find(([, value]) => value !== undefined) ?? [];
+  const role = cast?.roles.find(({ modelName }) => cast.isUnnamed(modelName));
+  if (!flag || !role) return;
+  throw new InputError(
+    `${flag} needs a model that you name, and ${role.name} has none: give --model, such as ollama:phi4:14b, or --model embedded to accept a small model's weak verdicts.`,
+  );
 }
 
 /** `scan`, also giving the run. A dry run has none. */
@@ -55,8 +67,8 @@ export async function runScan(
   const notify = options.notify ?? notifyOnStandardError();
   const scope = asResumed(await scopeOf([paths].flat(), options), options);
   const { base } = scope;
-  if (rest.findConfig && rest.config === undefined) warnOfConfigAbove(scope.root.folder, notify);
-  const findConfig = rest.findConfig && (base ? (): ReturnType<typeof layerAtBase> => layerAtBase(base, notify) : true);
+  const findConfig =
+    rest.findConfig && (base ? (): ReturnType<typeof layerAtBase> => layerAtBase(base, notify) : foundLayerForScan);
   const runOptions = { ...rest, notify, findConfig };
   const accepted = baseline === undefined ? undefined : await baselineAt(baseline, base, notify);
   const sources = new Sources(scope, options, notify, accepted);
@@ -67,7 +79,10 @@ export async function runScan(
     });
   const work: Work = {
     command: "scan",
-    items: (cast) => sources.items(cast ? cast.roles.some(({ context }) => context) : options.context !== false),
+    items: (cast) => {
+      if (!options.dryRun) checkGateModels(cast, options);
+      return sources.items(cast ? cast.roles.some(({ context }) => context) : options.context !== false);
+    },
     codeMaps: (item) => sources.codeMapOf(item),
     details: (): ScanDetails => ({
       skipped: skipped(),

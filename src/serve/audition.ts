@@ -39,9 +39,9 @@ function servedConfig(own: LoadedConfig, { config, roles }: Manifest): LoadedCon
     agent.strategy &&= ownCopy(agent.strategy, own.config.agents[name]?.strategy);
   const served = Object.fromEntries(roles.map(({ model, price }) => [model, { ...modelOf(model), price }]));
   return {
+    ...own,
     config: { ...keys, agents, models: served, embeddings, knowledge },
     originOf: (...path) => (path[0] === "agents" ? THE_RUN : own.originOf(...path)),
-    untrusted: own.untrusted,
   };
 }
 

@@ -75,13 +75,18 @@ export class Cast {
     };
   }
 
-  /** Whether the user named this model. If not, `default` is the embedded one. */
+  /** Whether this model has an entry. If not, `default` is the embedded one. */
   hasModel(name: string): boolean {
     return (
       Object.hasOwn(this.config.models, name) ||
       this.#supplied.models.has(name) ||
       (name === "default" && !!this.#supplied.model)
     );
+  }
+
+  /** Whether a model is the embedded one only for want of the user's choice. */
+  isUnnamed(name: string): boolean {
+    return this.settingsOf(name)?.provider === "embedded" && !this.#loaded.chosenModels.has(name);
   }
 
   /** The model behind a name, or `undefined` for one that came from code. */

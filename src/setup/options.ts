@@ -7,8 +7,9 @@ import { isRecord } from "../../core/json.js";
 import type { Notify } from "../../core/notices.js";
 import type { Pair, Rule } from "../../knowledge-bases/entries.js";
 import type { Embedder, KnowledgeBase } from "../../knowledge-bases/knowledge-base.js";
+import { foundLayer } from "../config/find.js";
 import { type Draft, fileLayer, type Layer } from "../config/layers.js";
-import { type ConfigSources, foundLayer } from "../config/load.js";
+import type { ConfigSources } from "../config/load.js";
 import type { AgentSettings, configSchema } from "../config/schema.js";
 import { fromLangChainEmbeddings, fromLangChainModel, isLangChainModel } from "../providers/langchain.js";
 import type { EmbeddingSettings, ModelSettings } from "../providers/settings.js";
@@ -39,7 +40,7 @@ export interface ConfigOptions extends FileKeys {
 
 /** What only the command adds: it also takes a config that it finds. */
 export interface FoundConfig {
-  /** A function finds it elsewhere than in the working folder. */
+  /** A function finds it in another way than `foundLayer`. */
   readonly findConfig?: boolean | (() => Promise<Layer | undefined>);
 }
 

@@ -342,11 +342,3 @@ test.each([
   write({ "vulmoot.config.yaml": "", "x.yaml": "role: New.", "a.c": fn("a") });
   await expect(warningsOf({ diff: "main" })).rejects.toThrow(message);
 });
-
-test("warns that the root's config is not used in a subfolder", async () => {
-  repository({ "vulmoot.config.yaml": "", "sub/a.c": fn("a") });
-  expect(await warningsOf({}, ["."])).toEqual([]);
-  process.chdir("sub");
-  expect(await warningsOf({}, ["."])).toEqual([expect.stringMatching(/^\.\.\/vulmoot\.config\.yaml is not in/)]);
-  expect(await warningsOf({ config: "../vulmoot.config.yaml" }, ["."])).toEqual([]);
-});
