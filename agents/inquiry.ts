@@ -53,11 +53,17 @@ export class Inquiry {
     query: NoInfer<Query>,
     top: number,
   ): Promise<Entry[]> {
+    const find = (exclude: ReadonlySet<string>): Promise<Entry[]> => base.search(query, { top, exclude });
+    let ids: Promise<readonly string[]> | undefined;
+    const excluded = (): Promise<readonly string[]> => {
+      ids ??= this.#scope.excluded(base.entries ? base : { name: base.name, preview: find });
+      return ids;
+    };
     const step: LookupStep<Entry[]> = {
       kind: "retrieval",
       request: { base: base.name, query, top },
-      source: async () => ({ ...(await base.identity()), excluded: await this.#scope.excluded(base) }),
-      perform: async () => base.search(query, { top, exclude: new Set(await this.#scope.excluded(base)) }),
+      source: async () => ({ ...(await base.identity()), excluded: await excluded() }),
+      perform: async () => find(new Set(await excluded())),
     };
     return this.#take(step);
   }

@@ -58,6 +58,8 @@ export interface Scope {
 export interface ListedBase {
   readonly name: string;
   entries?(): Promise<readonly { readonly id: string }[]>;
+  /** For a base that can't list its entries: what the search at hand would find without these ids. */
+  preview?(exclude: ReadonlySet<string>): Promise<readonly unknown[]>;
 }
 
 /** The part of a LangGraph node's second argument that carries the run. Pass that argument on as it is. */

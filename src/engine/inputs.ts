@@ -12,12 +12,18 @@ function nameOf({ id, path, name }: Subject): string {
   return path && name ? `${name} in ${path}` : id;
 }
 
+/** A benchmark's `otherHalf` repeats the code of another item, and not every stored run has it, so it doesn't count. */
+function digestOf(item: Item): string {
+  const { otherHalf, ...about } = item.about ?? {};
+  return digest(otherHalf === undefined ? item : { ...item, about });
+}
+
 async function summarize(items: Items, visit: (item: Item, position: number) => void): Promise<Manifest["inputs"]> {
   const hash = createHash("sha256");
   let count = 0;
   for await (const item of items) {
     visit(item, count);
-    hash.update(digest(item));
+    hash.update(digestOf(item));
     count++;
   }
   return { count, digest: hash.digest("hex").slice(0, 32) };
@@ -37,7 +43,8 @@ export async function checkInputs(folder: string, log: RunLog, was: Manifest["in
   let change: string | undefined;
   const now = await summarize(items, (item, position) => {
     if (log.has(item.subject.id)) {
-      if (!change && digest(log.item(item.subject.id)) !== digest(item)) change = `${nameOf(item.subject)} has changed`;
+      if (!change && digestOf(log.item(item.subject.id)) !== digestOf(item))
+        change = `${nameOf(item.subject)} has changed`;
     } else if (log.size + lost.length < was.count) lost.push({ ...item, position });
     else change ??= `${nameOf(item.subject)} is new, or has moved`;
   });

@@ -14,6 +14,8 @@ export interface About {
   readonly truth: Truth;
   /** The leak guard's digests of the code of both halves. */
   readonly fingerprints: readonly string[];
+  /** The code of the pair's other half, whose near copies the leak guard keeps out too. */
+  readonly otherHalf?: string | undefined;
   readonly surroundings?: Surroundings | undefined;
 }
 

@@ -20,7 +20,8 @@ export function itemsOf({ id: pair, truth, functions }: Sample): Item[] {
   const fingerprints = functions.map(({ code }) => fingerprintOf(code));
   return functions.map((half, index) => {
     const { code, language, name, vulnerable, surroundings } = half;
-    const about: About = { pair, label: vulnerable, truth, fingerprints, surroundings };
+    const otherHalf = functions[1 - index]?.code;
+    const about: About = { pair, label: vulnerable, truth, fingerprints, otherHalf, surroundings };
     return {
       subject: {
         id: digest([pair, index]).slice(0, 16),

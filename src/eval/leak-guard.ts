@@ -1,8 +1,10 @@
 import { digest, isRecord } from "../../core/json.js";
-import type { ListedBase } from "../../core/seam.js";
+import { attempt, type ListedBase } from "../../core/seam.js";
 import type { Exclusions } from "../engine/execute.js";
+import type { Item } from "../run/format.js";
 import type { LoggedReview, Run } from "../run/run.js";
 import { blankComments } from "../source/comments.js";
+import { indexNearCopies } from "../source/near-copies.js";
 import { type About, aboutOf, type EvalSettings } from "./about.js";
 
 const CVE = /CVE[\s_\u2010-\u2015-]?(\d{4})[\s_\u2010-\u2015-](\d{4,})/gi;
@@ -10,14 +12,27 @@ const CVE = /CVE[\s_\u2010-\u2015-]?(\d{4})[\s_\u2010-\u2015-](\d{4,})/gi;
 const COMMIT = /(?<=^|[\s,/=@:])[0-9a-f]{7,64}(?=$|[\s,;&#?^]|\/$|\.patch|\.diff)/g;
 /** Git abbreviates a hash to no fewer digits. */
 const SHORTEST_HASH = 7;
-/** Logged in place of the excluded ids when a base can't list its entries, so that the log tells it from "none". */
+/** Logged in place of the excluded ids when a base can neither list its entries nor preview a search, so that the log tells it from "none". */
 const UNLISTED = "(the base can't list its entries)";
 
 /** What the guard knows of a function under test. */
-export type Known = Pick<About, "fingerprints"> & { readonly truth: Pick<About["truth"], "cve" | "commit"> };
+export interface Known extends Pick<About, "fingerprints"> {
+  readonly truth: Pick<About["truth"], "cve" | "commit">;
+  /** The code of its halves, to find their near copies. */
+  readonly codes?: readonly string[];
+}
 
 interface Entry {
   readonly id: string;
+}
+
+function knownOf(item: Item): Known {
+  const about = aboutOf(item);
+  return { ...about, codes: textsIn([item.subject.code, about.otherHalf]) };
+}
+
+function entriesIn(value: unknown): Entry[] {
+  return [value].flat().filter((entry): entry is Entry => isRecord(entry) && typeof entry.id === "string");
 }
 
 /** The digest of code without its white space and comments. */
@@ -52,33 +67,48 @@ interface Mark {
 }
 
 /**
- * Indexes entries by their `cve`, `commit`, `vulnerable` and `fixed` fields, whichever they have. The function that it
- * gives lists the ids that share a CVE, a fixing commit or either half's code with a function under test.
+ * Indexes entries by whichever fields of a pair or a rule they have. The function that it gives lists the ids that
+ * share a CVE or a fixing commit with a function under test, or hold a copy or a near copy of either half's code.
  */
 export function indexLeaks(entries: readonly Entry[]): (known: Known) => string[] {
   const index = new Map<string, { id: string; hash: string }[]>();
+  const halves: { id: string; code: string }[] = [];
   for (const entry of entries) {
-    const { cve, commit, vulnerable, fixed } = entry as Entry & Record<string, unknown>;
-    const fingerprints = textsIn([vulnerable, fixed]).map(fingerprintOf);
-    for (const { key, hash } of marksOf({ truth: { cve, commit }, fingerprints })) {
+    const { id, cve, title, description, source, commit, vulnerable, fixed } = entry as Entry & Record<string, unknown>;
+    const codes = textsIn([vulnerable, fixed]);
+    halves.push(...codes.map((code) => ({ id, code })));
+    const truth = { cve: [cve, id, title, description, source].flat(), commit };
+    for (const { key, hash } of marksOf({ truth, fingerprints: codes.map(fingerprintOf) })) {
       const marked = index.get(key) ?? [];
-      marked.push({ id: entry.id, hash });
+      marked.push({ id, hash });
       index.set(key, marked);
     }
   }
+  const nearCopiesOf = indexNearCopies(halves.map(({ code }) => code));
   return (known) => {
+    const near = (known.codes ?? []).flatMap(nearCopiesOf).map((position) => halves[position] as Entry);
     const found = marksOf(known).flatMap(({ key, hash }) =>
       (index.get(key) ?? []).filter((other) => other.hash.startsWith(hash) || hash.startsWith(other.hash)),
     );
-    return [...new Set(found.map(({ id }) => id))].sort();
+    return [...new Set([...found, ...near].map(({ id }) => id))].sort();
   };
 }
 
 const indexes = new WeakMap<ListedBase, Promise<ReturnType<typeof indexLeaks>>>();
 
-/** The ids in a base that would give a function's answer away, or `undefined` if the base can't list its entries. */
+/** Searches again without the leaks that a search brings up, until it brings up no new one. */
+async function previewedLeaks(known: Known, base: ListedBase): Promise<string[]> {
+  const leaks = new Set<string>();
+  for (let before = -1; leaks.size > before; ) {
+    before = leaks.size;
+    for (const id of indexLeaks(entriesIn(await base.preview?.(leaks)))(known)) leaks.add(id);
+  }
+  return [...leaks].sort();
+}
+
+/** The ids in a base that would give a function's answer away, or `undefined` if they can't be found out. */
 export async function leaksOf(known: Known, base: ListedBase): Promise<string[] | undefined> {
-  if (!base.entries) return undefined;
+  if (!base.entries) return base.preview && (await attempt(() => previewedLeaks(known, base))).value;
   const index = indexes.get(base) ?? base.entries().then(indexLeaks);
   indexes.set(base, index);
   try {
@@ -89,7 +119,7 @@ export async function leaksOf(known: Known, base: ListedBase): Promise<string[] 
   }
 }
 
-export const leakExclusions: Exclusions = async (item, base) => (await leaksOf(aboutOf(item), base)) ?? [UNLISTED];
+export const leakExclusions: Exclusions = async (item, base) => (await leaksOf(knownOf(item), base)) ?? [UNLISTED];
 
 /** What the leak guard did in a run. */
 export interface LeakReport {
@@ -98,7 +128,7 @@ export interface LeakReport {
   readonly functionsAffected: number;
   /** Distinct entries that were excluded for at least one function. */
   readonly entriesExcluded: number;
-  /** Bases that were searched unguarded, because they can't list their entries. */
+  /** Bases that were searched unguarded, because the guard could not see their entries. */
   readonly unguarded: readonly string[];
   /** Functions for which a search did bring up what the guard would have excluded. */
   readonly functionsLeaked: number;
@@ -112,14 +142,13 @@ export function watchLeaks({ manifest }: Run): { see(review: LoggedReview): void
     for (const { kind, request, source, value } of review.steps) {
       if (kind !== "retrieval") continue;
       const excluded = textsIn(source.excluded);
-      if (on && !excluded.includes(UNLISTED)) {
-        if (excluded.length > 0) affected.add(review.subject.id);
+      if (excluded.includes(UNLISTED)) unguarded.add(String(request.base));
+      else if (excluded.length > 0) {
+        affected.add(review.subject.id);
         for (const id of excluded) entries.add(JSON.stringify([request.base, id]));
-        continue;
       }
-      if (on) unguarded.add(String(request.base));
-      const found = [value].flat().filter((entry): entry is Entry => isRecord(entry) && typeof entry.id === "string");
-      if (indexLeaks(found)(aboutOf(review)).length > 0) leaked.add(review.subject.id);
+      // Even with the guard on: a base of the user's own may ignore exclusions, and a stored run's guard may have missed some.
+      if (indexLeaks(entriesIn(value))(knownOf(review)).length > 0) leaked.add(review.subject.id);
     }
   };
   const report = (): LeakReport => ({

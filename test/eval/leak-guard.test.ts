@@ -11,6 +11,8 @@ it.each([
   { cve: " cve-2020-1234 " },
   { cve: "CVE-2019-0001, CVE-2020-1234" },
   { cve: ["CVE-2020-1234"] },
+  { id: "CVE-2020-1234" },
+  { description: "The flaw behind CVE-2020-1234." },
   { commit: hash.toUpperCase() },
   { commit: hash.slice(0, 7) },
   { commit: `https://example.org/o/r/commit/${hash}#diff-1` },

@@ -158,8 +158,23 @@ it("leaks with the guard off, and says so", async () => {
   expect(result.leakGuard).toMatchObject({ on: false, entriesExcluded: 0, functionsLeaked: 2 });
 });
 
-it("names a base that can't be guarded", async () => {
-  const pairs = fromVectorStore("store", { similaritySearch: async () => [itself] }, (entry) => entry);
-  const { result } = await run("pairvul", { knowledge: { pairs } });
-  expect(result.leakGuard).toMatchObject({ on: true, entriesExcluded: 0, unguarded: ["store"], functionsLeaked: 2 });
+it("guards a vector store, which can't list its entries", async () => {
+  const store = { similaritySearch: async (_: string, k: number) => [itself, innocent].slice(0, k) };
+  const { result, halves } = await run("pairvul", {
+    knowledge: { pairs: fromVectorStore("store", store, (one) => ({ ...one, cwe: [] })) },
+  });
+  expect(result.leakGuard).toMatchObject({ on: true, entriesExcluded: 1, unguarded: [], functionsLeaked: 0 });
+  expect(halves[0]?.prompts.join()).toContain("innocent");
+  expect(halves[0]?.prompts.join()).not.toContain("HALF_TWO");
+});
+
+it("says so when a base of the user's own ignores exclusions", async () => {
+  const pairs = {
+    name: "own",
+    identity: async () => ({}),
+    entries: async () => [itself],
+    search: async () => [itself],
+  };
+  const { result } = await run("pairvul", { knowledge: { pairs } } as EvalOptions);
+  expect(result.leakGuard).toMatchObject({ on: true, functionsLeaked: 2 });
 });
