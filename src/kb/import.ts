@@ -3,7 +3,7 @@ import { InputError } from "../../core/errors.js";
 import type { Notify } from "../../core/notices.js";
 import { datasetFiles, isTestData } from "../datasets/paths.js";
 import { CATALOGUE } from "./catalogue.js";
-import { createCollection } from "./merge.js";
+import { contentOf, createCollection, withEdits } from "./merge.js";
 import { entriesIn, type Found, knowledgeFiles, type LeaveOut } from "./readers/file.js";
 import {
   type BaseHeader,
@@ -32,6 +32,8 @@ export interface ImportResult extends BaseInfo {
   /** Entries found in the files, duplicates included. */
   readonly read: number;
   readonly added: number;
+  /** Stored entries that the files have changed. */
+  readonly updated: number;
   readonly leftOut: readonly { readonly reason: string; readonly count: number; readonly first: string }[];
 }
 
@@ -81,23 +83,31 @@ async function addTo(
   found: readonly Filed[],
   options: ImportOptions,
   leaveOut: LeaveOut,
-): Promise<BaseInfo & { readonly added: number }> {
+): Promise<BaseInfo & Pick<ImportResult, "added" | "updated">> {
   const before = hasBase(name) && !options.replace ? await readBase(name, kind) : undefined;
+  const imported = found.map(({ entry, file }) => ({
+    ...entry,
+    source: entry.source ?? (options.source?.trim() || basename(file)),
+    licence: entry.licence ?? (options.licence?.trim() || undefined),
+  }));
+  const stored = before?.entries ?? [];
   const collection = createCollection(kind);
-  for (const entry of before?.entries ?? []) collection.add(entry);
+  for (const entry of withEdits(kind, stored, imported)) collection.add(entry);
   const kept = collection.entries.length;
   const [sources, licences] = [new Set(before?.sources), new Set(before?.licences)];
-  for (const { entry, file } of found) {
-    const source = entry.source ?? (options.source?.trim() || basename(file));
-    const licence = entry.licence ?? (options.licence?.trim() || undefined);
-    const outcome = collection.add({ ...entry, source, licence });
-    if (outcome !== "added") leaveOut(`${file}, ${entry.id}`, REASONS[outcome]);
+  const outcomes = imported.map((entry) => collection.add(entry));
+  const was = new Map(stored.map((entry) => [entry.id, contentOf(entry)]));
+  const changed = collection.entries.slice(0, kept).filter((entry) => was.get(entry.id) !== contentOf(entry));
+  const updates = new Set(changed.map(({ id }) => id));
+  for (const [index, outcome] of outcomes.entries()) {
+    const { id, source, licence } = imported[index] as (typeof imported)[number];
+    if (outcome !== "added" && !updates.delete(id)) leaveOut(`${found[index]?.file}, ${id}`, REASONS[outcome]);
     if (outcome === "conflict") continue;
     sources.add(source);
     if (licence) licences.add(licence);
   }
   const base = await writeBase({ name, kind, sources: [...sources], licences: [...licences] }, collection.entries);
-  return { ...base, added: base.size - kept };
+  return { ...base, added: base.size - kept, updated: changed.length };
 }
 
 /** Reads files and folders into a stored base. Nothing is written unless every file can be read. */

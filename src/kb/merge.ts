@@ -1,6 +1,8 @@
 import { digest } from "../../core/json.js";
 import type { Pair } from "../../knowledge-bases/entries.js";
+import { areNearCopies } from "../source/near-copies.js";
 import type { BaseKind, EntryOf } from "./store.js";
+import type { Weakness } from "./weakness.js";
 
 /** The same for two pairs that differ only in layout. Comments count, since a fix may be explained in one. */
 export function codeKey({ vulnerable, fixed }: Pick<Pair, "vulnerable" | "fixed">): string {
@@ -24,6 +26,44 @@ function absorb(first: Pair, second: Pair): Pair {
     source: joined(first.source, second.source, "; "),
     licence: joined(first.licence, second.licence, "; "),
   };
+}
+
+/** Two sources may each number their pairs from 1, so an id alone doesn't make one pair an edit of another. */
+function editedPair(stored: Pair, pair: Pair): Pair | undefined {
+  const sources = stored.source?.split("; ") ?? [];
+  if (!pair.source?.split("; ").every((source) => sources.includes(source))) return undefined;
+  const halves = (["vulnerable", "fixed"] as const).map((half) => [stored[half], pair[half]] as const);
+  if (!halves.some(([was, now]) => was === now || areNearCopies(was, now))) return undefined;
+  const sameCode = codeKey(stored) === codeKey(pair);
+  // CVEs and commits stay for the leak guard, and so does what other sources said of the same code.
+  const { cve, commit, source, licence } = absorb(stored, pair);
+  const edited = sameCode && source !== pair.source ? absorb(pair, stored) : pair;
+  const lesson = pair.lesson ?? (sameCode ? stored.lesson : undefined);
+  return { ...edited, id: stored.id, lesson, cve, commit, source, licence };
+}
+
+/** The stored entries, with the new version in place of each one that is imported again. */
+export function withEdits<Kind extends BaseKind>(
+  kind: Kind,
+  stored: readonly EntryOf[Kind][],
+  imported: readonly EntryOf[Kind][],
+): EntryOf[Kind][] {
+  const firstById = new Map(imported.toReversed().map((entry) => [entry.id, entry]));
+  return stored.map((entry) => {
+    // A pair whose id was taken is stored with a number after it.
+    const again = firstById.get(entry.id) ?? (kind === "pairs" && firstById.get(entry.id.replace(/-\d+$/, "")));
+    if (!again) return entry;
+    if (kind === "pairs") return editedPair(entry as Pair, again as Pair) ?? entry;
+    // A weakness learns its categories from other files, which this import may lack.
+    const keepsCategories = kind === "weaknesses" && !(again as Weakness).categories?.length;
+    const kept = keepsCategories && { categories: (entry as Weakness).categories };
+    return { ...again, ...kept, licence: again.licence ?? entry.licence };
+  }) as EntryOf[Kind][];
+}
+
+/** What an entry says, apart from where it comes from. */
+export function contentOf(entry: object): string {
+  return digest({ ...entry, source: undefined, licence: undefined });
 }
 
 /** `duplicate`: it is there already. `conflict`: another entry has its id, and stays. */
@@ -70,7 +110,7 @@ function collectionById<Entry extends { readonly id: string }>(): Collection<Ent
   return {
     entries,
     add(entry): Outcome {
-      const content = digest({ ...entry, source: undefined, licence: undefined });
+      const content = contentOf(entry);
       const known = contents.get(entry.id);
       if (known !== undefined) return known === content ? "duplicate" : "conflict";
       contents.set(entry.id, content);

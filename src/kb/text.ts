@@ -5,9 +5,10 @@ import type { ListedKnowledge } from "./list.js";
 
 const NOUNS = { rules: "rule", pairs: "pair", weaknesses: "weakness" } as const;
 
-export function importText({ name, kind, size, read, added, leftOut }: ImportResult): string {
+export function importText({ name, kind, size, read, added, updated, leftOut }: ImportResult): string {
+  const updates = updated > 0 ? `, updated ${updated.toLocaleString("en-US")}` : "";
   const lines = [
-    `${name}: read ${count(read, NOUNS[kind], kind)}, added ${added.toLocaleString("en-US")}. It now holds ${size.toLocaleString("en-US")}.`,
+    `${name}: read ${count(read, NOUNS[kind], kind)}, added ${added.toLocaleString("en-US")}${updates}. It now holds ${size.toLocaleString("en-US")}.`,
     ...leftOut.map(({ reason, count, first }) => `  Left out ${count}: ${reason} (first: ${oneLine(first)})`),
     ...(kind === "weaknesses" ? [] : [`  Use it with --set knowledge.${kind}=${name}`]),
   ];

@@ -120,3 +120,31 @@ it("doesn't name pairs after a file called cwe, where the judge looks for the ca
   const file = join(folderWith({ "cwe.json": json(pair(1)) }), "cwe.json");
   expect(await importKnowledge([file])).toMatchObject({ name: "cwe-imported" });
 });
+
+it("updates a rule that was edited since its import", async () => {
+  const rules = (text: string): string[] => [
+    folderWith({ "r.yaml": `- { id: A, title: T, description: ${text} }\n- { id: B, title: U, description: same }` }),
+  ];
+  await importKnowledge(rules("old"), { name: "edited" });
+  const result = await importKnowledge(rules("new"), { name: "edited" });
+  expect((await readBase("edited", "rules")).entries.map(({ description }) => description)).toEqual(["new", "same"]);
+  expect(result).toMatchObject({ added: 0, updated: 1, leftOut: [{ reason: "duplicate", count: 1 }] });
+});
+
+it.each([{ description: "new" }, { fixed: "h();" }, { cwe: ["CWE-2"] }])(
+  "updates a pair edited to %j",
+  async (edit) => {
+    const pair = { id: "p", cwe: ["CWE-1"], description: "old", vulnerable: "f();", fixed: "g();" };
+    await importKnowledge([folderWith({ "own.json": json(pair) })], { name: "mine", replace: true });
+    const result = await importKnowledge([folderWith({ "own.json": json({ ...pair, ...edit }) })], { name: "mine" });
+    expect((await readBase("mine", "pairs")).entries).toMatchObject([{ ...pair, ...edit }]);
+    expect(result).toMatchObject({ updated: 1, leftOut: [] });
+  },
+);
+
+it("takes another pair with the same id for no edit", async () => {
+  const file = (code: string): string =>
+    folderWith({ "own.json": json({ id: "1", vulnerable: code, fixed: `!${code}` }) });
+  await importKnowledge([file("f();")], { name: "two" });
+  expect(await importKnowledge([file("g();")], { name: "two" })).toMatchObject({ added: 1, size: 2 });
+});
