@@ -143,8 +143,9 @@ export function createAgent(parts: AgentParts): Agent {
     name,
     open: async (input, config) =>
       takeTurn(scopeOf(input, config), 0, async (inquiry, notes) => {
-        const { references, answer } = await brief(inquiry);
+        const { references, answer, shed = [] } = await brief(inquiry);
         if (references.length > 0) notes.references = [...references];
+        if (shed.length > 0) notes.shed = [...shed];
         if (answer) return checkCitations(answer, inquiry.subject, idsOf(references));
         return opine(inquiry, notes, references);
       }),

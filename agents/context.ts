@@ -19,7 +19,7 @@ function referencesTo(kind: keyof typeof HEADINGS, neighbours: readonly Neighbou
   });
 }
 
-/** A function's callers and callees by turns, so that shedding from the end takes the least similar of either list. */
+/** A function's callers and callees by turns, so that the most similar of either list are given room first. */
 export function contextReferences({ context, language }: Subject): Reference[] {
   if (!context) return [];
   const lists = [referencesTo("callee", context.callees, language), referencesTo("caller", context.callers, language)];

@@ -66,12 +66,33 @@ export function debateMessages(
   });
 }
 
-/** The order in which material is given up. The output that the model has just asked for is the last to go. */
-const SHEDDING = ["olderOutput", "context", "knowledge", "latestOutput"] as const;
+/** The order in which material is given room. The output that the model has just asked for comes first. */
+const PRIORITY = ["latestOutput", "knowledge", "context", "olderOutput"] as const;
+
+function sizeOf(references: readonly Reference[] = []): number {
+  return references.reduce((sum, { text }) => sum + text.length + 1, 0);
+}
+
+function totalSizeOf(material: Material): number {
+  return sizeOf(PRIORITY.flatMap((list) => material[list] ?? []));
+}
+
+/** Takes each thing in turn if there is still room for it, so that an oversized one costs no other its place. */
+function packed(material: Material, hasRoom: (material: Material) => boolean): Material {
+  if (hasRoom(material)) return material;
+  let kept: Material = { knowledge: [], context: [] };
+  for (const list of PRIORITY) {
+    for (const reference of material[list] ?? []) {
+      const more = { ...kept, [list]: [...(kept[list] ?? []), reference] };
+      if (hasRoom(more)) kept = more;
+    }
+  }
+  return kept;
+}
 
 /**
  * Sends the fullest prompt that the model takes, beside any `tools`. The function is never cut.
- * By our estimate things go one by one; when the service itself says "too long", a whole list at a time.
+ * A service that says "too long" doesn't say by how much, so the room for material is then halved.
  */
 export async function sendFitting<Value>(
   model: ChatModel,
@@ -80,16 +101,18 @@ export async function sendFitting<Value>(
   send: (messages: ChatMessage[], kept: Material) => Promise<Value>,
   tools?: readonly ToolSpec[],
 ): Promise<Value> {
-  const messages = compose(material);
-  const list = SHEDDING.find((name) => material[name]?.length);
-  if (!fits(model, messages, tools)) {
-    if (!list) throw tooLong(model, messages, tools);
-    return sendFitting(model, { ...material, [list]: material[list]?.slice(0, -1) }, compose, send, tools);
-  }
-  try {
-    return await send(messages, material);
-  } catch (error) {
-    if (!(list && error instanceof CallError && error.reason === "too-long")) throw error;
-    return sendFitting(model, { ...material, [list]: [] }, compose, send, tools);
+  let room = Number.POSITIVE_INFINITY;
+  for (;;) {
+    const kept = packed(material, (some) => totalSizeOf(some) <= room && fits(model, compose(some), tools));
+    const messages = compose(kept);
+    if (!fits(model, messages, tools)) throw tooLong(model, messages, tools);
+    try {
+      return await send(messages, kept);
+    } catch (error) {
+      const [size, latest] = [totalSizeOf(kept), sizeOf(kept.latestOutput)];
+      if (!(size > 0 && error instanceof CallError && error.reason === "too-long")) throw error;
+      // The latest output keeps its room while there is anything else to give up.
+      room = size > latest ? latest + (size - latest) / 2 : size / 2;
+    }
   }
 }

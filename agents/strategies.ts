@@ -7,10 +7,12 @@ import type { Answer } from "./reading/answer.js";
 
 /** What a strategy found out before its agent speaks. */
 export interface Briefing {
-  /** Shown to the agent in every round, the most useful first: the last are shed when the context is short. */
+  /** Shown to the agent in every round, the most useful first: they are given room in this order. */
   readonly references: readonly Reference[];
   /** The opening opinion, if the strategy reached one itself. Otherwise the agent's model is asked. */
   readonly answer?: Pick<Answer, "verdict" | "explanation"> & Partial<Answer>;
+  /** Names what it left out of its own prompts, to fit the model's context, on the way to that `answer`. */
+  readonly shed?: readonly string[];
 }
 
 /** The knowledge that the config names, and the agent's `top` setting. */

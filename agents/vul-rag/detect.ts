@@ -33,13 +33,18 @@ export const RELEASED: Variant = {
   hinted: true,
 };
 
-type Detection = Required<Briefing>;
+type Detection = Required<Omit<Briefing, "shed">>;
 
-async function tryLessons(inquiry: Inquiry, items: readonly LessonItem[], { fixAcquits }: Variant): Promise<Detection> {
+async function tryLessons(
+  inquiry: Inquiry,
+  items: readonly LessonItem[],
+  { fixAcquits }: Variant,
+  shed: string[],
+): Promise<Detection> {
   const cleared: string[] = [];
   for (const [index, item] of items.entries()) {
     const { id, cwe, lesson } = item;
-    const cause = await askCause(inquiry, lesson);
+    const cause = await askCause(inquiry, lesson, () => shed.push(`detail:${id}`));
     // Without the cause, all that a fix can do is to keep later lessons from being tried.
     const fixMatters = cause.yes || (fixAcquits && index < items.length - 1);
     const fix = fixMatters ? await askFix(inquiry, lesson) : undefined;
@@ -75,10 +80,11 @@ export function createVulRag(variant: Variant): Strategy {
     const items = ofWeakness.length > 0 ? ofWeakness : await inquiry.search(base, query, top);
     // With nothing to compare it with, the function has not been looked at.
     if (items.length === 0) throw new CallError("failed", "every lesson is left out for this function");
-    const { references, answer } = await tryLessons(inquiry, items, variant);
-    if (!variant.hinted || ofWeakness.length > 0) return { references, answer };
+    const shed: string[] = [];
+    const { references, answer } = await tryLessons(inquiry, items, variant, shed);
+    if (!variant.hinted || ofWeakness.length > 0) return { references, answer, shed };
     const note = `Vul-RAG searched all its knowledge, as ${cwe ? `it has no lesson of ${cwe} to use` : "no hint names a CWE"}.`;
     warn(note);
-    return { references, answer: { ...answer, explanation: `${answer.explanation}\n\n${note}` } };
+    return { references, shed, answer: { ...answer, explanation: `${answer.explanation}\n\n${note}` } };
   };
 }

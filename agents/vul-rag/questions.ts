@@ -49,11 +49,12 @@ function causeText({ abstract, trigger, detail }: Lesson["cause"], { detailed }:
 }
 
 /** A prompt that is too long sheds the cause's detail. It never sheds the lesson, as that could hide a finding. */
-export async function askCause(inquiry: Inquiry, { cause }: Lesson): Promise<Presence> {
+export async function askCause(inquiry: Inquiry, { cause }: Lesson, onShed: () => void): Promise<Presence> {
   try {
     return await ask(inquiry, "cause", causeText(cause, { detailed: true }));
   } catch (error) {
     if (!(error instanceof CallError && error.reason === "too-long")) throw error;
+    onShed();
     return ask(inquiry, "cause", causeText(cause, { detailed: false }));
   }
 }

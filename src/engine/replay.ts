@@ -24,11 +24,11 @@ function decisionDeparture(replayed: Decision, logged: Decision): string | undef
   return `the decision: ${now === was ? "its explanation or citations differ" : `it is ${now}, and was ${was}`}`;
 }
 
-/** The logged turns are what people are shown, so they too must follow from the logged replies. */
+/** The logged turns are what people are shown, so they too must follow from the logged replies. No reply tells `shed`. */
 function turnDeparture(replayed: readonly Turn[], logged: readonly Turn[]): string | undefined {
   const odd = logged.find((turn) => {
     const again = replayed.findLast(({ agent, round }) => agent === turn.agent && round === turn.round);
-    return again !== undefined && digest(again) !== digest(turn);
+    return again !== undefined && digest({ ...again, shed: [] }) !== digest({ ...turn, shed: [] });
   });
   return odd && `agent ${odd.agent}, round ${odd.round}: the turn differs from the logged one`;
 }

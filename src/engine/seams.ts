@@ -19,12 +19,20 @@ function isAt({ place }: StepEvent, { agent, round, step }: Place): boolean {
   return place.agent === agent && place.round === round && place.step === step;
 }
 
-/** Answers every step from the log, by its place. A step that isn't there, or asks for something else, is an error. */
-export function replaySeam({ steps }: History, logPath: string): Seam {
+/**
+ * Answers every step from the log, by its place. A step that isn't there, or asks for something else, is an error.
+ * What is left out of a prompt that is too long depends on the version, so in such a turn the place alone counts.
+ */
+export function replaySeam({ steps, turns }: History, logPath: string): Seam {
   return async (place, step) => {
     const logged = steps.find((event) => isAt(event, place));
     if (logged && logged.kind === step.kind && digest(logged.request) === digest(step.request))
       return outcomeOf(logged);
+    const turn = turns.find(({ agent, round }) => agent === place.agent && round === place.round);
+    if (step.kind === "model" && turn?.shed) {
+      if (logged?.kind === "model") return outcomeOf(logged);
+      if (turn.failure?.reason === "too-long") return { failure: turn.failure };
+    }
     const how = logged ? "the request differs from the logged one" : "the log has no such step";
     throw new InputError(`${logPath}: the replay departs from the log at ${describePlace(place)}: ${how}.`);
   };

@@ -29,6 +29,11 @@ export function predictionWarnings({ functions, samples }: Figures, unknownAsBen
   return notes.filter((note) => note !== false).map((note) => ({ note, warning: true }));
 }
 
+export function shedNote(functions: number): Note {
+  const what = "callers, callees, knowledge or tool output were left out to fit a model's context";
+  return { note: `For ${count(functions, "function")}, ${what}. "vulmoot replay" names them.`, warning: true };
+}
+
 export function hintNote(hint: string): string {
   return hint === "truth"
     ? "A hint from the truth was given: each function came with its pair's CWE, which a real review would not have."
@@ -36,10 +41,11 @@ export function hintNote(hint: string): string {
 }
 
 export function leakNote({ on, functionsAffected, entriesExcluded, unguarded, functionsLeaked }: LeakReport): Note {
-  const leaked = `${count(functionsLeaked, "function")} got knowledge with the same CVE, fixing commit or code.`;
+  const leaked = `${count(functionsLeaked, "function")} got knowledge with the same CVE or fixing commit, or a near copy of the code.`;
   if (!on) return { note: `The leak guard was off. ${leaked}`, warning: true };
   const excluded = `${count(entriesExcluded, "knowledge entry", "knowledge entries")} from the searches for ${count(functionsAffected, "function")}`;
   const note = `Leak guard: on. It excluded ${entriesExcluded === 0 ? "nothing" : excluded}.`;
-  if (unguarded.length === 0) return { note };
+  if (unguarded.length === 0)
+    return functionsLeaked > 0 ? { note: `${note} Even so, ${leaked}`, warning: true } : { note };
   return { note: `${note} It could not guard ${unguarded.join(", ")}, and ${leaked}`, warning: true };
 }

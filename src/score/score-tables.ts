@@ -6,7 +6,7 @@ import type { Cell, Document, Table } from "../tables/document.js";
 import { spendingTable } from "../tables/spending.js";
 import { count } from "../terminal/text.js";
 import { ERROR_RATE_NOTE, judgeName, rulingsTable, unruledWarning } from "./judge-tables.js";
-import { hintNote, leakNote, predictionWarnings, samplesText } from "./notes.js";
+import { hintNote, leakNote, predictionWarnings, samplesText, shedNote } from "./notes.js";
 import type { FigureName, PaperFigures } from "./papers.js";
 import type { ScoreResult } from "./score.js";
 
@@ -144,6 +144,7 @@ export function scoreTables(result: ScoreResult, { debate = false } = {}): Docum
     ...(judged?.spending?.byAgent.length ? [spendingTable(judged.spending, "The judge's spending")] : []),
     ...(debate ? debateTables(result) : []),
     ...(leakGuard ? [leakNote(leakGuard)] : []),
+    ...(result.functionsShed ? [shedNote(result.functionsShed)] : []),
     ...(result.hint ? [{ note: hintNote(result.hint), warning: true }] : []),
     ...predictionWarnings(result, result.unknownAsBenign),
     ...(judged ? unruledWarning(judged) : []),

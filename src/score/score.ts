@@ -27,6 +27,8 @@ export interface ScoreResult extends Score {
   readonly run?: string;
   readonly spending?: SpendingReport;
   readonly leakGuard?: LeakReport;
+  /** Functions for which something was left out of a prompt to fit a model's context. Absent if there are none. */
+  readonly functionsShed?: number;
   /** The hint that agents were given, if any: `truth` for each pair's own CWE, or one CWE id for all. */
   readonly hint?: string | undefined;
   readonly papers?: readonly PaperFigures[];
@@ -43,10 +45,12 @@ export function scoreRun(run: Run, options: MetricOptions = {}, rulings?: Ruling
   checkBenchmark(run);
   const predictions: Prediction[] = [];
   const leaks = watchLeaks(run);
+  const shed = new Set<string>();
   function* reviews(): Generator<LoggedReview> {
     for (const review of run.reviews()) {
       predictions.push(predictionOf(review, review.decision.verdict));
       leaks.see(review);
+      if (review.turns.some((turn) => turn.shed)) shed.add(review.subject.id);
       yield review;
     }
   }
@@ -57,6 +61,7 @@ export function scoreRun(run: Run, options: MetricOptions = {}, rulings?: Ruling
     ...scored,
     spending: run.spending(),
     leakGuard: leaks.report(),
+    ...(shed.size > 0 && { functionsShed: shed.size }),
     hint: hintSetting(run),
     papers: papersFor(run.manifest, scored, rulings?.by),
     debate,

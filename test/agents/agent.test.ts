@@ -115,6 +115,6 @@ describe("a prompt that is too long", () => {
     const opening = (await agent.open({ code }, {})) as SpokenTurn;
     const next = await agent.respond({ code, round: 1, own: [opening], peers: [] }, {});
     expect([opening, next]).toMatchObject(Array(2).fill({ opinion: { verdict: "benign" }, shed: ["k1", "k2"] }));
-    expect(prompts.slice(2)).toEqual([prompts[1]]);
+    expect(prompts.map((prompt) => prompt.match(/k\d/g)?.at(-1))).toEqual(["k2", "k1", undefined, undefined]);
   });
 });

@@ -77,6 +77,7 @@ export function TurnPanel({ debate, turn }: { debate: Debate; turn: Turn }): JSX
       </header>
       {opinion && <Citations of={opinion} />}
       <p class="prose">{opinion?.explanation ?? failure?.message}</p>
+      {turn.shed && <p class="prose">Left out to fit the context: {turn.shed.join(", ")}</p>}
       <References references={references} turn={turn} />
       {tools.length > 0 && (
         <section>
