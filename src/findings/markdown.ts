@@ -1,3 +1,4 @@
+import { publicDecision } from "../../core/public-failure.js";
 import { type Standing, standingOf, summaryOf } from "../gate/standing.js";
 import type { FunctionResult, ScanResult } from "../scan/result.js";
 import { escapeMarkdown } from "../tables/markdown.js";
@@ -42,7 +43,10 @@ function sectionsOf(scan: ScanResult): Section[] {
     ["Findings", all("finding").map(entryOf)],
     scan.run === null
       ? ["To review", scan.results.map(placeOf)]
-      : ["Unknown", all("unknown").map((result) => `${headingOf(result)}: ${inert(result.explanation)}`)],
+      : [
+          "Unknown",
+          all("unknown").map((result) => `${headingOf(result)}: ${inert(publicDecision(result).explanation)}`),
+        ],
     [
       "Skipped",
       scan.skipped.map(({ path, repositoryPath = path, reason }) => `- ${inert(repositoryPath)}: ${inert(reason)}`),
