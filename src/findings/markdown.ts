@@ -6,7 +6,7 @@ import { estimateText } from "../tables/spending-text.js";
 import { basisText, citationsText } from "../terminal/debate-text.js";
 import { count } from "../terminal/text.js";
 import { dryRunText, summaryText, suppressionText, UNNAMED_MODEL } from "./text.js";
-import { caseAgainst, clipped } from "./wording.js";
+import { caseAgainst, clipped, shedText } from "./wording.js";
 
 /** For the entries, in bytes. What remains of GitHub's 65,536 is room for the headings and the summary. */
 const BUDGET = 62_000;
@@ -52,6 +52,10 @@ function sectionsOf(scan: ScanResult): Section[] {
       scan.skipped.map(({ path, repositoryPath = path, reason }) => `- ${inert(repositoryPath)}: ${inert(reason)}`),
     ],
     ["Contested", all("contested").map(entryOf)],
+    [
+      "Reviewed with less context",
+      scan.results.filter(({ shed }) => shed).map((result) => `${placeOf(result)}: ${inert(shedText(result), 500)}`),
+    ],
     ["Suppressed", suppressed.map((result) => `${placeOf(result)} ${inert(suppressionText(result, scan), 500)}`)],
     ["Already in the baseline", all("baseline").map(headingOf)],
   ];

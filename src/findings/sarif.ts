@@ -9,7 +9,7 @@ import { oneLine } from "../terminal/text.js";
 import { packageVersion } from "../version.js";
 import { CONTESTED, ruleOf, UNCLASSIFIED } from "./sarif-rules.js";
 import { suppressionText, UNNAMED_MODEL } from "./text.js";
-import { caseAgainst, clipped } from "./wording.js";
+import { caseAgainst, clipped, shedText } from "./wording.js";
 
 /** GitHub keeps this many results of a run. */
 const MOST_ENTRIES = 5000;
@@ -87,6 +87,9 @@ function notificationsOf(scan: ScanResult): object[] {
         about("error", result, `got no verdict (${result.basis}). ${publicDecision(result).explanation}`),
       ),
     ...scan.skipped.map((skipped) => note("error", `Skipped: ${skipped.reason}`, locationOf(skipped))),
+    ...scan.results
+      .filter(({ shed }) => shed)
+      .map((result) => about("warning", result, `had this ${shedText(result)}`)),
     ...scan.results
       .filter(({ suppression }) => suppression)
       .map((result) => about("note", result, `is suppressed ${suppressionText(result, scan)}`)),

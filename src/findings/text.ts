@@ -4,6 +4,7 @@ import type { FunctionResult, ScanResult } from "../scan/result.js";
 import { estimateText, spendingText } from "../tables/spending-text.js";
 import { basisText, citationsText, codeText, verdictText } from "../terminal/debate-text.js";
 import { count, oneLine, type Paint, paragraph } from "../terminal/text.js";
+import { shedText } from "./wording.js";
 
 function placeOf({ path, startLine, endLine, function: name }: FunctionResult): string {
   return oneLine(`${path}:${startLine}-${endLine} ${name}`);
@@ -98,6 +99,10 @@ export function scanText(scan: ScanResult, subjects: readonly Subject[], paint: 
   const skipped = scan.skipped
     .map(({ path, reason }) => `${paint("yellow", "skipped")}  ${oneLine(`${path}: ${reason}`)}`)
     .join("\n");
+  const shed = scan.results
+    .filter((result) => result.shed)
+    .map((result) => `${paint("yellow", "less context")}  ${placeOf(result)}  ${oneLine(shedText(result))}`)
+    .join("\n");
   const section = (standing: Standing): string => {
     const isLong = scan.results.length > MOST_EXPLAINED;
     if (isLong && standing === "unknown") return unknownText(scan.results, paint);
@@ -113,6 +118,7 @@ export function scanText(scan: ScanResult, subjects: readonly Subject[], paint: 
       : [
           ...ORDER.map(section),
           acceptedText(scan, paint),
+          shed,
           skipped,
           scan.spending && spendingText(scan.spending),
           scan.unnamedModel && paint("yellow", UNNAMED_MODEL),

@@ -5,6 +5,11 @@ export function clipped(text: string, most: number): string {
   return text.length <= most ? text : `${text.slice(0, most).replace(/[\ud800-\udbff]$/, "")}… (cut)`;
 }
 
+/** Such as "left out to fit the context: caller:main", for a result that has `shed`. Not yet escaped. */
+export function shedText({ shed = {} }: FunctionResult): string {
+  return `left out to fit the context: ${[...new Set(Object.values(shed).flat())].join(", ")}`;
+}
+
 /** The case against a function: the decision's, or for a contested one the dissenters'. */
 export function caseAgainst(result: FunctionResult): Pick<FunctionResult, "explanation" | "cwe" | "lines" | "cites"> {
   if (result.verdict !== "benign") return result;

@@ -15,6 +15,8 @@ export interface FunctionResult extends Decision, ScanAbout {
   readonly endLine: number;
   /** The ids of the rules and precedents that each agent looked up. */
   readonly consulted: Readonly<Record<string, readonly string[]>>;
+  /** The ids of what was left out of each agent's prompts to fit its model's context. Absent if nothing was. */
+  readonly shed?: Readonly<Record<string, readonly string[]>>;
   readonly changes: readonly ChangeOfMind[];
 }
 
@@ -58,6 +60,9 @@ export function functionResult(
   const consulted = turns.flatMap(({ agent, references }) =>
     references ? [[agent, references.map(({ id }) => id)]] : [],
   );
+  const shed = new Map<string, string[]>();
+  for (const turn of turns)
+    if (turn.shed) shed.set(turn.agent, [...new Set([...(shed.get(turn.agent) ?? []), ...turn.shed])]);
   return {
     path: subject.path ?? "-",
     function: subject.name ?? subject.id,
@@ -66,6 +71,7 @@ export function functionResult(
     ...decision,
     ...about,
     consulted: Object.fromEntries(consulted),
+    ...(shed.size > 0 && { shed: Object.fromEntries(shed) }),
     changes: changesOfMind(turns),
   };
 }
