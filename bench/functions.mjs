@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { decodeText } from "../dist/src/files/decode.js";
+import { decodeText } from "../dist/src/io/files/decode.js";
 import { findFunctions } from "../dist/src/source/functions.js";
 
 const { values, positionals } = parseArgs({ options: { list: { type: "boolean" } }, allowPositionals: true });

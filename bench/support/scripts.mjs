@@ -1,5 +1,5 @@
 // A script is one function's model calls: `rounds` of parallel requests. The baselines follow those of a vulmoot run.
-import { linesIn } from "../../dist/src/files/lines.js";
+import { linesIn } from "../../dist/src/io/files/lines.js";
 
 /** Calls `follow` on each script in a JSON Lines file, on `width` of them at once. */
 export async function forEachScript(path, width, follow) {

@@ -1,4 +1,4 @@
-import type { Cell, Table } from "../tables/document.js";
+import type { Cell, Table } from "../io/tables/document.js";
 import type { DebateAnalysis, DebateStages, Scored } from "./debate.js";
 import type { Tally } from "./outcomes.js";
 import { sumTokens, type Tokens } from "./tokens.js";

@@ -70,7 +70,7 @@ export async function runOptions<Flags extends RunFlags>(
   flags: Flags,
   session: Session,
 ): Promise<Flags & FoundConfig & RunOptions> {
-  const { showProgress } = await import("../terminal/progress.js");
+  const { showProgress } = await import("../run/print/progress.js");
   const show = showProgress(session.status);
   const onProgress: RunOptions["onProgress"] = (progress) => {
     session.running = true;

@@ -1,9 +1,9 @@
 import { evalStatus } from "../eval/finish.js";
 import { type EvalResult, evalResultOf } from "../evaluate/result.js";
+import { count, jsonText, oneLine } from "../io/terminal/text.js";
+import { estimateText } from "../run/print/spending-text.js";
 import type { Run } from "../run/run.js";
 import { samplesText } from "../score/notes.js";
-import { estimateText } from "../tables/spending-text.js";
-import { count, jsonText, oneLine } from "../terminal/text.js";
 import type { Format } from "./flags.js";
 import { printScore } from "./print-score.js";
 import type { Session } from "./session.js";

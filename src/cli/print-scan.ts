@@ -2,10 +2,10 @@ import { isRecord } from "../../core/json.js";
 import { markdownOf } from "../findings/markdown.js";
 import { sarifOf } from "../findings/sarif.js";
 import { scanText } from "../findings/text.js";
+import { jsonText } from "../io/terminal/text.js";
 import { BUILT_IN } from "../kb/store.js";
 import type { Run } from "../run/run.js";
 import { type ScanDetails, type ScanResult, scanResultOf, scanStatus } from "../scan/result.js";
-import { jsonText } from "../terminal/text.js";
 import type { Format } from "./flags.js";
 import type { Session } from "./session.js";
 

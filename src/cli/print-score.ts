@@ -1,13 +1,13 @@
+import type { Document } from "../io/tables/document.js";
+import { render } from "../io/tables/render.js";
+import { jsonText } from "../io/terminal/text.js";
 import { judgeOf, loggedRuling } from "../judge/rulings.js";
+import { spendingTable } from "../run/print/spending-table.js";
+import { estimateText } from "../run/print/spending-text.js";
 import type { Run } from "../run/run.js";
 import { rulingsTable } from "../score/judge-tables.js";
 import type { ScoreResult } from "../score/score.js";
 import { scoreTables } from "../score/score-tables.js";
-import type { Document } from "../tables/document.js";
-import { render } from "../tables/render.js";
-import { spendingTable } from "../tables/spending.js";
-import { estimateText } from "../tables/spending-text.js";
-import { jsonText } from "../terminal/text.js";
 import type { Format } from "./flags.js";
 import type { Session } from "./session.js";
 

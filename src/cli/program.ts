@@ -1,5 +1,5 @@
 import { InputError, messageOf } from "../../core/errors.js";
-import { packageVersion } from "../version.js";
+import { packageVersion } from "../io/version.js";
 import { Command, CommanderError } from "./commander.js";
 import { addBatch } from "./commands/batch.js";
 import { addCache } from "./commands/cache.js";

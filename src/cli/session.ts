@@ -1,5 +1,5 @@
-import { Status } from "../terminal/status.js";
-import { type Paint, paintFor } from "../terminal/text.js";
+import { Status } from "../io/terminal/status.js";
+import { type Paint, paintFor } from "../io/terminal/text.js";
 
 const SIGNALS = ["SIGINT", "SIGTERM"];
 

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { InputError } from "../../core/errors.js";
 import { dataFolder } from "../../core/folders.js";
 import { digest } from "../../core/json.js";
-import { systemReason } from "../files/read.js";
+import { systemReason } from "../io/files/read.js";
 
 /**
  * The record lies in the user's data folder, where no tree can bring one along. It identifies the config's folder and

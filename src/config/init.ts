@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { InputError } from "../../core/errors.js";
-import { systemReason } from "../files/read.js";
+import { systemReason } from "../io/files/read.js";
 import { recordOwnConfig } from "./authorship.js";
 import { CONFIG_FILE } from "./find.js";
 import { builtInPersonaPath } from "./personas.js";

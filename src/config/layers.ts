@@ -3,8 +3,8 @@ import { dirname, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { InputError } from "../../core/errors.js";
 import { isRecord } from "../../core/json.js";
-import { parseYaml, readYamlFile } from "../files/structured.js";
-import { suggestion } from "../files/validate.js";
+import { parseYaml, readYamlFile } from "../io/files/structured.js";
+import { suggestion } from "../io/files/validate.js";
 import { resolvePaths } from "./places.js";
 
 /** A config, or part of one, that hasn't been checked. */

@@ -1,6 +1,6 @@
 import { InputError } from "../../core/errors.js";
 import { isRecord } from "../../core/json.js";
-import { validate } from "../files/validate.js";
+import { validate } from "../io/files/validate.js";
 import {
   checkNames,
   type Draft,

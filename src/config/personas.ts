@@ -2,8 +2,8 @@ import { readdir } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import { type Persona, personaFolder, personaSchema } from "../../agents/persona.js";
 import { InputError } from "../../core/errors.js";
-import { readYamlFile } from "../files/structured.js";
-import { suggestion, validate } from "../files/validate.js";
+import { readYamlFile } from "../io/files/structured.js";
+import { suggestion, validate } from "../io/files/validate.js";
 import { isPath } from "./places.js";
 import { type AgentSettings, personaFileSchema } from "./schema.js";
 

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { personaSchema } from "../../agents/persona.js";
 import { normalizeCwe } from "../../core/cwe.js";
 import { deadlockRuleNames } from "../../graphs/deadlock.js";
-import { suggestion } from "../files/validate.js";
+import { suggestion } from "../io/files/validate.js";
 import { embeddingSettingsSchema, modelSettingsSchema } from "../providers/settings.js";
 import { isPath } from "./places.js";
 

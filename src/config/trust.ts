@@ -1,7 +1,7 @@
 import { InputError } from "../../core/errors.js";
 import { digest, isRecord } from "../../core/json.js";
 import { DEFAULT_MODELS } from "../embedded/default-model.js";
-import { isInside } from "../files/inside.js";
+import { isInside } from "../io/files/inside.js";
 import { baseUrlOf, isLoopback, keyVariableOf } from "../providers/address.js";
 import type { ServiceSettings } from "../providers/settings.js";
 import type { Draft, Layer } from "./layers.js";

@@ -1,7 +1,7 @@
 import { normalizeCwe } from "../../core/cwe.js";
 import { InputError } from "../../core/errors.js";
-import { fieldOf, labelOf } from "../files/fields.js";
-import type { PlacedRecord } from "../files/records.js";
+import { fieldOf, labelOf } from "../io/files/fields.js";
+import type { PlacedRecord } from "../io/files/records.js";
 import type { Truth } from "./sample.js";
 
 /** A field as text. Exports write "None", "nan" or "N/A" where there is no value. */

@@ -1,7 +1,7 @@
 import { InputError } from "../../core/errors.js";
 import { isRecord } from "../../core/json.js";
-import { hasField } from "../files/fields.js";
-import type { PlacedRecord } from "../files/records.js";
+import { hasField } from "../io/files/fields.js";
+import type { PlacedRecord } from "../io/files/records.js";
 import { shown, truthColumns } from "./cells.js";
 import type { Format } from "./format.js";
 import { jitVul } from "./formats/jitvul.js";

@@ -1,4 +1,4 @@
-import type { PlacedRecord } from "../files/records.js";
+import type { PlacedRecord } from "../io/files/records.js";
 import type { DatasetFormat, Sample } from "./sample.js";
 
 /** A sample as one file gives it, before it has an id among the others. */

@@ -1,7 +1,7 @@
 import { readdir, realpath, stat } from "node:fs/promises";
 import { basename, join, relative } from "node:path";
 import { InputError } from "../../core/errors.js";
-import { systemReason } from "../files/read.js";
+import { systemReason } from "../io/files/read.js";
 
 /** The files that are taken from a folder, and what to call them. */
 interface FileKinds {

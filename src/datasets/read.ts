@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { InputError } from "../../core/errors.js";
 import { digest } from "../../core/json.js";
 import type { Notify } from "../../core/notices.js";
-import { recordsIn, withFirst } from "../files/records.js";
+import { recordsIn, withFirst } from "../io/files/records.js";
 import { datasetColumns, formatOf } from "./detect.js";
 import type { Draft, Source } from "./format.js";
 import { withoutCveNesting } from "./formats/pairvul.js";

@@ -7,11 +7,11 @@ import type { Pair } from "../../knowledge-bases/entries.js";
 import { checkNumber, type RunOptions } from "../engine/options.js";
 import { estimateRun, startRun, type Work } from "../engine/start.js";
 import { lowest } from "../eval/select.js";
+import { notifyOnStandardError } from "../io/terminal/status.js";
+import { count } from "../io/terminal/text.js";
 import { changingBases, checkBaseName, describeBase, hasBase, readBase, writeBase } from "../kb/store.js";
 import { type Item, MANIFEST_FILE } from "../run/format.js";
 import { notRun, openRun, type Run } from "../run/run.js";
-import { notifyOnStandardError } from "../terminal/status.js";
-import { count } from "../terminal/text.js";
 import { creditOf, type DistillResult, distillResultOf, taughtPairs } from "./result.js";
 import { readSources } from "./sources.js";
 

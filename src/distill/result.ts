@@ -1,6 +1,6 @@
 import { lessonSchema, type Pair } from "../../knowledge-bases/entries.js";
 import type { Estimate } from "../engine/estimate.js";
-import { validate } from "../files/validate.js";
+import { validate } from "../io/files/validate.js";
 import type { Run } from "../run/run.js";
 import type { SpendingReport } from "../run/spending.js";
 import { pairOf } from "../tasks/distill.js";

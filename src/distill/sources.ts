@@ -5,10 +5,10 @@ import type { Notify } from "../../core/notices.js";
 import type { Pair } from "../../knowledge-bases/entries.js";
 import { isPath } from "../config/places.js";
 import { readDatasets } from "../datasets/read.js";
+import { count } from "../io/terminal/text.js";
 import { createCollection } from "../kb/merge.js";
 import { BUILT_IN, hasBase } from "../kb/store.js";
 import { loadPairs } from "../setup/knowledge.js";
-import { count } from "../terminal/text.js";
 
 /** Starts the part of a pair's `source` that names the model behind its lesson. */
 export const CREDIT = "lesson written by ";

@@ -1,7 +1,7 @@
 import type { ChatReply, ChatRequest } from "../../core/chat.js";
 import { CallError } from "../../core/errors.js";
 import type { Notify } from "../../core/notices.js";
-import { suggestion } from "../files/validate.js";
+import { suggestion } from "../io/files/validate.js";
 import { Fault } from "../providers/faults.js";
 import { createModel, listModels, servedWindow } from "../providers/models.js";
 import type { ModelSettings } from "../providers/settings.js";

@@ -8,7 +8,7 @@ import { digest } from "../../core/json.js";
 import type { Notify } from "../../core/notices.js";
 import { PRIVATE_FILE, PRIVATE_FOLDER } from "../../core/write-file.js";
 import type { Embedder } from "../../knowledge-bases/knowledge-base.js";
-import { systemReason } from "../files/read.js";
+import { systemReason } from "../io/files/read.js";
 
 /** A new layout gets a new folder, and this one stays readable. */
 const LAYOUT = "v1";

@@ -2,7 +2,7 @@ import { type Decision, decisionSchema, unknownDecision } from "../../core/decis
 import type { Failure } from "../../core/errors.js";
 import { isRecord } from "../../core/json.js";
 import type { Outcome, Scope, Seam } from "../../core/seam.js";
-import { validate } from "../files/validate.js";
+import { validate } from "../io/files/validate.js";
 import type { DecisionEvent, Item } from "../run/format.js";
 import type { Cast } from "../setup/cast.js";
 import type { Protocol, ReviewRunnable } from "../setup/protocols.js";

@@ -1,7 +1,7 @@
 import { type Decision, decisionSchema, unknownDecision } from "../../core/decision.js";
 import { attempt } from "../../core/seam.js";
 import { storedRoleSchema } from "../config/schema.js";
-import { validate } from "../files/validate.js";
+import { validate } from "../io/files/validate.js";
 import { MANIFEST_FILE, type Manifest } from "../run/format.js";
 import type { Cast } from "../setup/cast.js";
 import type { Task } from "../tasks/task.js";

@@ -1,9 +1,9 @@
 import type { Subject } from "../../core/subject.js";
 import { type ScanSummary, type Standing, standingOf, summaryOf } from "../gate/standing.js";
+import { count, oneLine, type Paint, paragraph } from "../io/terminal/text.js";
+import { basisText, citationsText, codeText, verdictText } from "../run/print/debate-text.js";
+import { estimateText, spendingText } from "../run/print/spending-text.js";
 import type { FunctionResult, ScanResult } from "../scan/result.js";
-import { estimateText, spendingText } from "../tables/spending-text.js";
-import { basisText, citationsText, codeText, verdictText } from "../terminal/debate-text.js";
-import { count, oneLine, type Paint, paragraph } from "../terminal/text.js";
 import { shedText } from "./wording.js";
 
 function placeOf({ path, startLine, endLine, function: name }: FunctionResult): string {

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { existsSync, lstatSync, readFileSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { decodeText } from "../files/decode.js";
-import { isInside } from "../files/inside.js";
+import { decodeText } from "../io/files/decode.js";
+import { isInside } from "../io/files/inside.js";
 import { wayFrom } from "../repository/root.js";
 import { sourceLimits } from "../source/limits.js";
 import type { Base } from "./base.js";

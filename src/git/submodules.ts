@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { decodeText } from "../files/decode.js";
+import { decodeText } from "../io/files/decode.js";
 import { isFolder, isWorkTree, wayFrom } from "../repository/root.js";
 import { sourceFilesIn } from "../repository/walk.js";
 import { type Base, openBase } from "./base.js";

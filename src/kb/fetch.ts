@@ -7,7 +7,7 @@ import { dataFolder } from "../../core/folders.js";
 import type { Notify } from "../../core/notices.js";
 import { writePrivateFile } from "../../core/write-file.js";
 import { datasetFiles } from "../datasets/paths.js";
-import { suggestion } from "../files/validate.js";
+import { suggestion } from "../io/files/validate.js";
 import { checkOut } from "./checkout.js";
 import { type ImportResult, importKnowledge } from "./import.js";
 import { UPSTREAMS } from "./upstreams.js";

@@ -7,10 +7,10 @@ import { dataFolder } from "../../core/folders.js";
 import type { Notify } from "../../core/notices.js";
 import { PRIVATE_FILE, writeUserFile } from "../../core/write-file.js";
 import { type Pair, pairSchema, type Rule, ruleSchema } from "../../knowledge-bases/entries.js";
-import { systemReason, textLinesIn } from "../files/read.js";
-import { parseJson } from "../files/structured.js";
-import { suggestion, validate } from "../files/validate.js";
-import { waitForLock } from "../run/lock.js";
+import { waitForLock } from "../io/files/lock.js";
+import { systemReason, textLinesIn } from "../io/files/read.js";
+import { parseJson } from "../io/files/structured.js";
+import { suggestion, validate } from "../io/files/validate.js";
 import { type Weakness, weaknessSchema } from "./weakness.js";
 
 const FORMAT = "vulmoot-knowledge";

@@ -1,4 +1,4 @@
-import { count, oneLine, table } from "../terminal/text.js";
+import { count, oneLine, table } from "../io/terminal/text.js";
 import type { FetchResult } from "./fetch.js";
 import type { ImportResult } from "./import.js";
 import type { ListedKnowledge } from "./list.js";

@@ -4,13 +4,13 @@ import { InputError } from "../../core/errors.js";
 import type { Notify } from "../../core/notices.js";
 import { loadConfig } from "../config/load.js";
 import { codeIn } from "../datasets/cells.js";
-import { recordsIn } from "../files/records.js";
+import { recordsIn } from "../io/files/records.js";
+import { notifyOnStandardError } from "../io/terminal/status.js";
 import { BUILT_IN, describeBase } from "../kb/store.js";
 import { scopeOf } from "../scan/scope.js";
 import { type Selection, Sources } from "../scan/sources.js";
 import { Cast } from "../setup/cast.js";
 import { type ConfigOptions, type FoundConfig, splitOptions } from "../setup/options.js";
-import { notifyOnStandardError } from "../terminal/status.js";
 
 export interface Query {
   readonly place: string;

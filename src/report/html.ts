@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { pathToFileURL } from "node:url";
-import { linesIn } from "../files/lines.js";
+import { linesIn } from "../io/files/lines.js";
 import { pack } from "./pack.js";
 
 /** Keep these in the first lines of a page: they show that it may be replaced. */

@@ -3,7 +3,7 @@ import { existsSync, lstatSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import { codeOf, messageOf } from "../../core/errors.js";
-import { decodeText } from "../files/decode.js";
+import { decodeText } from "../io/files/decode.js";
 import { isFolder, isWorkTree, wayFrom } from "./root.js";
 
 type Level = { readonly folder: string; readonly rules: Ignore };

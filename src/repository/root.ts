@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
-import { isInside } from "../files/inside.js";
+import { isInside } from "../io/files/inside.js";
 
 /** The program that some paths belong to. */
 export interface Root {

@@ -1,7 +1,7 @@
 import { type Dirent, readdirSync, realpathSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { isInside } from "../files/inside.js";
-import { systemReason } from "../files/read.js";
+import { isInside } from "../io/files/inside.js";
+import { systemReason } from "../io/files/read.js";
 import { isSourcePath } from "../source/language.js";
 import { matcherFrom } from "./globs.js";
 import { Ignores } from "./ignores.js";

@@ -14,10 +14,10 @@ import { basename, join, resolve } from "node:path";
 import { codeOf, InputError } from "../../core/errors.js";
 import { dataFolder } from "../../core/folders.js";
 import { PRIVATE_FILE, writePrivateFile } from "../../core/write-file.js";
-import { linesIn } from "../files/lines.js";
-import { systemReason } from "../files/read.js";
+import { linesIn } from "../io/files/lines.js";
+import { isLockFile, lockRun } from "../io/files/lock.js";
+import { systemReason } from "../io/files/read.js";
 import { EVENTS_FILE, MANIFEST_FILE, type Manifest } from "./format.js";
-import { isLockFile, lockRun } from "./lock.js";
 import type { StudyManifest } from "./study-folder.js";
 
 const IGNORE_FILE = ".gitignore";

@@ -4,8 +4,8 @@ import type { Turn } from "../../core/decision.js";
 import { InputError } from "../../core/errors.js";
 import type { Notify } from "../../core/notices.js";
 import { PRIVATE_FILE } from "../../core/write-file.js";
-import { linesIn } from "../files/lines.js";
-import { systemReason } from "../files/read.js";
+import { linesIn } from "../io/files/lines.js";
+import { systemReason } from "../io/files/read.js";
 import { type DecisionEvent, EVENTS_FILE, eventSchema, type Item, type RunEvent, type StepEvent } from "./format.js";
 import { Ledger } from "./spending.js";
 

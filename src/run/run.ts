@@ -5,10 +5,10 @@ import { InputError } from "../../core/errors.js";
 import { isRecord, type Json } from "../../core/json.js";
 import type { Notify } from "../../core/notices.js";
 import type { Subject } from "../../core/subject.js";
-import { systemReason } from "../files/read.js";
-import { parseJson } from "../files/structured.js";
-import { validate } from "../files/validate.js";
-import { notifyOnStandardError } from "../terminal/status.js";
+import { systemReason } from "../io/files/read.js";
+import { parseJson } from "../io/files/structured.js";
+import { validate } from "../io/files/validate.js";
+import { notifyOnStandardError } from "../io/terminal/status.js";
 import {
   EVENTS_FILE,
   FORMAT_VERSION,

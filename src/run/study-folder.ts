@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { z } from "zod";
-import { validate } from "../files/validate.js";
+import { validate } from "../io/files/validate.js";
 import { MANIFEST_FILE, STUDY_FILE } from "./format.js";
 import { readMarker } from "./run.js";
 

@@ -1,11 +1,11 @@
 import { statSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve, sep } from "node:path";
 import { InputError } from "../../core/errors.js";
-import { isInside } from "../files/inside.js";
-import { systemReason } from "../files/read.js";
 import { type Base, openBase } from "../git/base.js";
 import { changedFiles } from "../git/changes.js";
 import { changedSubmodules } from "../git/submodules.js";
+import { isInside } from "../io/files/inside.js";
+import { systemReason } from "../io/files/read.js";
 import { matcherFrom } from "../repository/globs.js";
 import { isFolder, type Root, rootOf, wayFrom } from "../repository/root.js";
 import { LEADS_OUT, sourceFilesIn } from "../repository/walk.js";

@@ -1,12 +1,12 @@
 import { existsSync, realpathSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import type { Notify } from "../../core/notices.js";
-import { isInside } from "../files/inside.js";
-import { readTextFile } from "../files/read.js";
 import { type Baseline, readBaseline } from "../gate/baseline.js";
 import { fingerprintOf } from "../gate/fingerprint.js";
 import { type Suppression, suppressionOf } from "../gate/suppression.js";
 import type { Base } from "../git/base.js";
+import { isInside } from "../io/files/inside.js";
+import { readTextFile } from "../io/files/read.js";
 import type { SourceFile } from "../repository/repository.js";
 import { wayFrom } from "../repository/root.js";
 import type { SourceFunction } from "../source/functions.js";

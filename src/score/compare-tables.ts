@@ -1,6 +1,6 @@
-import type { Amount, Cell, Document, Note, Table } from "../tables/document.js";
-import { SPENDING_COLUMNS, spendingCells } from "../tables/spending.js";
-import { count } from "../terminal/text.js";
+import type { Amount, Cell, Document, Note, Table } from "../io/tables/document.js";
+import { count } from "../io/terminal/text.js";
+import { SPENDING_COLUMNS, spendingCells } from "../run/print/spending-table.js";
 import type { ComparedRun, Comparison, JudgedRun } from "./compare.js";
 import { CELL_COLUMNS, cellShares, ERROR_RATE_NOTE, judgeName, unruledWarning } from "./judge-tables.js";
 import { hintNote, predictionWarnings } from "./notes.js";

@@ -1,10 +1,10 @@
+import type { Cell, Note, Table } from "../io/tables/document.js";
+import { count } from "../io/terminal/text.js";
 import { BY_CWE } from "../judge/by-cwe.js";
 import type { JudgedScore } from "../judge/judged.js";
 import type { Ruling } from "../judge/rulings.js";
 import { ratio } from "../metrics/intervals.js";
 import type { Figures } from "../metrics/score.js";
-import type { Cell, Note, Table } from "../tables/document.js";
-import { count } from "../terminal/text.js";
 
 export const ERROR_RATE_NOTE =
   "Error rate: of the pairs that are correct by label, the share that are not once they are judged.";

@@ -1,7 +1,7 @@
 import type { LeakReport } from "../eval/leak-guard.js";
+import type { Note } from "../io/tables/document.js";
+import { count } from "../io/terminal/text.js";
 import type { Figures } from "../metrics/score.js";
-import type { Note } from "../tables/document.js";
-import { count } from "../terminal/text.js";
 
 /** Such as "435 pairs, 3 repeats". */
 export function samplesText({ pairs, singles, repeats }: Figures["samples"]): string {

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { z } from "zod";
 import type { EvalDetails } from "../eval/about.js";
-import { parseYaml } from "../files/structured.js";
+import { parseYaml } from "../io/files/structured.js";
 import { metricNames, type Score } from "../metrics/score.js";
 import type { Manifest } from "../run/format.js";
 import { departuresOf, usesOnly } from "./departures.js";

@@ -1,7 +1,7 @@
 import { InputError } from "../../core/errors.js";
 import { cwesOf, shown } from "../datasets/cells.js";
-import { fieldOf, hasField, labelOf } from "../files/fields.js";
-import { recordsIn } from "../files/records.js";
+import { fieldOf, hasField, labelOf } from "../io/files/fields.js";
+import { recordsIn } from "../io/files/records.js";
 import type { Prediction } from "../metrics/prediction.js";
 
 const REQUIRED = ["pair", "label", "prediction"];

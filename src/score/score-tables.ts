@@ -1,10 +1,10 @@
 import { analysisTables } from "../analysis/tables.js";
+import type { Cell, Document, Table } from "../io/tables/document.js";
+import { count } from "../io/terminal/text.js";
 import type { JudgedScore } from "../judge/judged.js";
 import { RESAMPLES, ratio } from "../metrics/intervals.js";
 import { type Figures, metricNames } from "../metrics/score.js";
-import type { Cell, Document, Table } from "../tables/document.js";
-import { spendingTable } from "../tables/spending.js";
-import { count } from "../terminal/text.js";
+import { spendingTable } from "../run/print/spending-table.js";
 import { ERROR_RATE_NOTE, judgeName, rulingsTable, unruledWarning } from "./judge-tables.js";
 import { hintNote, leakNote, predictionWarnings, samplesText, shedNote } from "./notes.js";
 import type { FigureName, PaperFigures } from "./papers.js";

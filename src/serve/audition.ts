@@ -8,10 +8,10 @@ import { configSchema, storedRoleSchema, storedSourceSchema } from "../config/sc
 import type { Answers } from "../engine/cache.js";
 import { describeRun, mismatches } from "../engine/manifest.js";
 import { type Stage, setStage } from "../engine/stage.js";
-import { validate } from "../files/validate.js";
+import { validate } from "../io/files/validate.js";
+import { packageVersion } from "../io/version.js";
 import type { Manifest } from "../run/format.js";
 import type { ConfigOptions, FoundConfig } from "../setup/options.js";
-import { packageVersion } from "../version.js";
 import { type Announcement, announcementSchema } from "../workers/messages.js";
 
 const THE_RUN = "the run";

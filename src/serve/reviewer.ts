@@ -10,7 +10,7 @@ import { Dispatcher } from "../engine/dispatcher.js";
 import { perform } from "../engine/execute.js";
 import type { Job } from "../engine/review.js";
 import { leakExclusions } from "../eval/leak-guard.js";
-import { validate } from "../files/validate.js";
+import { validate } from "../io/files/validate.js";
 import type { StepEvent } from "../run/format.js";
 import type { RunLog } from "../run/log.js";
 import { type Brief, briefSchema, codeAnswerSchema, type Request } from "../workers/messages.js";

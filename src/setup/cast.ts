@@ -13,7 +13,7 @@ import { JUDGE_MODEL, type LoadedConfig } from "../config/load.js";
 import { loadPersona } from "../config/personas.js";
 import type { AgentSettings, Config } from "../config/schema.js";
 import { demandTrust } from "../config/trust.js";
-import { suggestion } from "../files/validate.js";
+import { suggestion } from "../io/files/validate.js";
 import { createEmbedder } from "../providers/embedders.js";
 import { createModel } from "../providers/models.js";
 import { loadPairs, loadRules } from "./knowledge.js";

@@ -2,7 +2,7 @@ import { InputError } from "../../core/errors.js";
 import type { Pair, Rule } from "../../knowledge-bases/entries.js";
 import { loadStarterPairs, loadStarterRules } from "../../knowledge-bases/starter.js";
 import { isPath } from "../config/places.js";
-import { readEntries } from "../files/entries.js";
+import { readEntries } from "../io/files/entries.js";
 import { createCollection } from "../kb/merge.js";
 import { BUILT_IN, type EntryOf, entrySchemas, readBase } from "../kb/store.js";
 

@@ -2,7 +2,7 @@ import { parse } from "node:path";
 import { pathToFileURL } from "node:url";
 import { InputError } from "../../core/errors.js";
 import { digest } from "../../core/json.js";
-import { readTextFile } from "../files/read.js";
+import { readTextFile } from "../io/files/read.js";
 
 type Exported = (...given: unknown[]) => unknown;
 

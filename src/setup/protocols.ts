@@ -4,7 +4,7 @@ import { createSpeaker } from "../../agents/speaker.js";
 import type { NodeConfig } from "../../core/seam.js";
 import type { CodeInput } from "../../core/subject.js";
 import { type Config, protocolNames, storedRoleSchema } from "../config/schema.js";
-import { validate } from "../files/validate.js";
+import { validate } from "../io/files/validate.js";
 import type { Cast, Role } from "./cast.js";
 import { ownGraph } from "./own-protocol.js";
 import { Seats } from "./seats.js";

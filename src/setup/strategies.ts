@@ -6,7 +6,7 @@ import { createVulRag, PAPER, RELEASED, type Variant } from "../../agents/vul-ra
 import { detectPrompts } from "../../agents/vul-rag/questions.js";
 import { InputError } from "../../core/errors.js";
 import { isPath } from "../config/places.js";
-import { suggestion } from "../files/validate.js";
+import { suggestion } from "../io/files/validate.js";
 import { checkedStrategy, importStrategy, refuseStored } from "./own-strategy.js";
 
 export type BaseName = "rules" | "pairs";

@@ -6,7 +6,7 @@ import { resolvePaths } from "../config/places.js";
 import { configSchema } from "../config/schema.js";
 import type { ConfigVariant } from "../config/variant.js";
 import { datasetFormats } from "../datasets/sample.js";
-import { validate } from "../files/validate.js";
+import { validate } from "../io/files/validate.js";
 import { type MetricName, metricNames } from "../metrics/score.js";
 
 const text = z.union([z.string(), z.number()]).pipe(z.coerce.string<string | number>().trim().normalize().min(1));

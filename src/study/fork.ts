@@ -4,9 +4,9 @@ import { startRun, type Work } from "../engine/start.js";
 import { recordedCodeMap } from "../eval/code-map.js";
 import { finishEval } from "../eval/finish.js";
 import { leakExclusions } from "../eval/leak-guard.js";
+import { notifyOnStandardError } from "../io/terminal/status.js";
 import type { Item } from "../run/format.js";
 import { openWholeRun, type Run, type StoredRun } from "../run/run.js";
-import { notifyOnStandardError } from "../terminal/status.js";
 
 /** Changes to a run's config, and how the new run is carried out. */
 export interface ForkOptions extends Omit<RunOptions, "dryRun"> {

@@ -10,6 +10,8 @@ import { checkRun, estimateRun, itemsOf, startRun, type Work } from "../engine/s
 import { aboutOf } from "../eval/about.js";
 import { finishEval } from "../eval/finish.js";
 import { type EvalOptions, evalWork, runOptionsOf } from "../eval/work.js";
+import { notifyOnStandardError } from "../io/terminal/status.js";
+import { packageVersion } from "../io/version.js";
 import { Judge } from "../judge/judge.js";
 import { type JudgeChoice, judgeKind } from "../judge/options.js";
 import type { Rulings } from "../judge/rulings.js";
@@ -17,8 +19,6 @@ import { claimFolder, writeManifest } from "../run/folder.js";
 import { type Item, STUDY_FILE } from "../run/format.js";
 import { openRun, type StoredRun } from "../run/run.js";
 import { readStudyManifest, studyRuns } from "../run/study-folder.js";
-import { notifyOnStandardError } from "../terminal/status.js";
-import { packageVersion } from "../version.js";
 import type { Plan, StudyDefinition, Variant } from "./definition.js";
 import { loadStudy } from "./load.js";
 import { notStarted, type StudyResult, studyResult, type VariantResult, variantResult } from "./result.js";

@@ -1,9 +1,9 @@
 import type { Amounts } from "../engine/estimate.js";
+import type { Cell, Document, Note, Table } from "../io/tables/document.js";
+import { count, dollars } from "../io/terminal/text.js";
 import { metricNames } from "../metrics/score.js";
 import { CELL_COLUMNS, cellShares, ERROR_RATE_NOTE, judgeName, unruledWarning } from "../score/judge-tables.js";
 import { COIN_NOTE, FIGURE_TITLES } from "../score/score-tables.js";
-import type { Cell, Document, Note, Table } from "../tables/document.js";
-import { count, dollars } from "../terminal/text.js";
 import { type JudgedFigureName, judgedFigureNames } from "./definition.js";
 import type { StudyResult, VariantResult } from "./result.js";
 

@@ -7,7 +7,7 @@ import { jsonObjectsIn } from "../../agents/reading/json-objects.js";
 import { withoutThinking } from "../../agents/reading/thinking.js";
 import type { ChatMessage, ChatReply } from "../../core/chat.js";
 import { JUDGE_MODEL } from "../config/load.js";
-import { validate } from "../files/validate.js";
+import { validate } from "../io/files/validate.js";
 import type { Item } from "../run/format.js";
 import type { Task } from "./task.js";
 

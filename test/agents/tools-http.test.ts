@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { importBatch } from "../../src/engine/batch-import.js";
 import { fork, loadRun, replay, type ScanOptions, scan } from "../../src/index.js";
 import type { ModelSettings } from "../../src/providers/settings.js";
-import { debateText } from "../../src/terminal/debate-text.js";
+import { debateText } from "../../src/run/print/debate-text.js";
 import { opinion, paidService } from "../engine/paid.js";
 import { choice, error } from "../providers/support.js";
 import { folderWith } from "../support/files.js";

@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { writeStarterConfig } from "../../src/config/init.js";
 import { presetLayer, presetNames } from "../../src/config/layers.js";
 import { loadPersona } from "../../src/config/personas.js";
-import { readYamlFile } from "../../src/files/structured.js";
+import { readYamlFile } from "../../src/io/files/structured.js";
 import { folderWith } from "../support/files.js";
 
 test("the written schema takes the starter config and every preset, and no typo", async () => {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { writeBatchFiles } from "../../src/engine/batch.js";
 import { type BatchImport, importBatch } from "../../src/engine/batch-import.js";
-import { lockRun } from "../../src/run/lock.js";
+import { lockRun } from "../../src/io/files/lock.js";
 import { vulmoot } from "../support/command.js";
 import { folderWith } from "../support/files.js";
 import type { ServiceRequest } from "../support/service.js";

@@ -2,7 +2,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { Budget } from "../../src/engine/budget.js";
 import { estimateRun } from "../../src/engine/start.js";
-import { spendingText } from "../../src/tables/spending-text.js";
+import { spendingText } from "../../src/run/print/spending-text.js";
 import { bases, debater, functions, opinion, paidService } from "./paid.js";
 
 test("tokens and cost are kept by agent and model, and an unknown price stays unknown", async () => {

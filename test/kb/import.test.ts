@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { labelOf } from "../../src/files/fields.js";
+import { labelOf } from "../../src/io/files/fields.js";
 import { fetchKnowledge } from "../../src/kb/fetch.js";
 import { importKnowledge } from "../../src/kb/import.js";
 import { certRuleOf } from "../../src/kb/readers/cert.js";

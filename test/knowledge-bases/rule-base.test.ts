@@ -6,7 +6,7 @@ import { BEHAVIOURS } from "../../knowledge-bases/behaviour.js";
 import { type Rule, ruleSchema } from "../../knowledge-bases/entries.js";
 import { createRuleBase } from "../../knowledge-bases/rule-base.js";
 import { loadStarterRules } from "../../knowledge-bases/starter.js";
-import { readEntries } from "../../src/files/entries.js";
+import { readEntries } from "../../src/io/files/entries.js";
 import { folderWith } from "../support/files.js";
 import { idsOf, wordEmbedder } from "./word-embedder.js";
 

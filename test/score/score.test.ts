@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { compare, evaluate, score } from "../../src/index.js";
+import { render } from "../../src/io/tables/render.js";
 import { comparisonTables } from "../../src/score/compare-tables.js";
 import { scoreTables } from "../../src/score/score-tables.js";
-import { render } from "../../src/tables/render.js";
 import { ROOT, vulmoot } from "../support/command.js";
 import { folderWith } from "../support/files.js";
 import { opinion, startPanel } from "../support/panel.js";

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { jsonText } from "../../terminal/text.js";
+import { jsonText } from "../../io/terminal/text.js";
 import { type Format, formatFlag } from "../flags.js";
 import type { Session } from "../session.js";
 
@@ -15,7 +15,7 @@ export function addBatch(program: Command, session: Session): void {
     .action(async (folder: string, files: string[], { format }: { readonly format: Format }) => {
       const [{ importBatch }, { batchImportText }] = await Promise.all([
         import("../../engine/batch-import.js"),
-        import("../../tables/spending-text.js"),
+        import("../../run/print/spending-text.js"),
       ]);
       const report = await importBatch(folder, files, session.status.notify);
       session.print(format === "json" ? jsonText(report) : `${batchImportText(report)}\n`);

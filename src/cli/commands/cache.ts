@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { FolderSize } from "../../engine/cache.js";
-import { count, jsonText, oneLine } from "../../terminal/text.js";
+import { count, jsonText, oneLine } from "../../io/terminal/text.js";
 import { type Format, formatFlag } from "../flags.js";
 import type { Session } from "../session.js";
 

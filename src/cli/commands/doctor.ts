@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { jsonText } from "../../terminal/text.js";
+import { jsonText } from "../../io/terminal/text.js";
 import { addConfigFlags, type ConfigFlags, configOptions, type Format, formatFlag } from "../flags.js";
 import type { Session } from "../session.js";
 

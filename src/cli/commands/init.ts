@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { oneLine } from "../../terminal/text.js";
+import { oneLine } from "../../io/terminal/text.js";
 import type { Session } from "../session.js";
 
 export function addInit(program: Command, session: Session): void {

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { InputError } from "../../../core/errors.js";
+import { jsonText, oneLine, plain } from "../../io/terminal/text.js";
 import type { FetchOptions } from "../../kb/fetch.js";
 import type { ImportOptions } from "../../kb/import.js";
-import { jsonText, oneLine, plain } from "../../terminal/text.js";
 import { addConfigFlags, type ConfigFlags, configOptions, type Format, formatFlag, wholeNumber } from "../flags.js";
 import type { Session } from "../session.js";
 import { addDistill } from "./kb-distill.js";

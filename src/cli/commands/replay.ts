@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import { InputError } from "../../../core/errors.js";
 import type { Notify } from "../../../core/notices.js";
+import { oneLine } from "../../io/terminal/text.js";
 import type { Item } from "../../run/format.js";
 import type { Run, StoredRun } from "../../run/run.js";
-import { oneLine } from "../../terminal/text.js";
 import { addRunFlags, type Format, formatFlag, type RunFlags, runOptions } from "../flags.js";
 import type { Session } from "../session.js";
 
@@ -65,7 +65,7 @@ function goesBy(item: Item, name: string): boolean {
 }
 
 async function showDebates(run: Run, wanted: string | undefined, session: Session): Promise<void> {
-  const { debateText } = await import("../../terminal/debate-text.js");
+  const { debateText } = await import("../../run/print/debate-text.js");
   const { count } = run.manifest.inputs;
   if (wanted === undefined && count > MOST_SHOWN) {
     session.status.print(`The run has ${count} functions. To see one's debate, add --function with its name or id.`);

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { count, oneLine } from "../../terminal/text.js";
+import { count, oneLine } from "../../io/terminal/text.js";
 import type { Session } from "../session.js";
 
 export function addReport(program: Command, session: Session): void {

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
+import type { TableFormat } from "../../io/tables/render.js";
+import { jsonText } from "../../io/terminal/text.js";
 import type { JudgeChoice } from "../../judge/options.js";
-import type { TableFormat } from "../../tables/render.js";
-import { jsonText } from "../../terminal/text.js";
 import { formatFlag, runOptions } from "../flags.js";
 import type { Session } from "../session.js";
 import { addEvalFlags, type EvalFlags } from "./eval.js";
@@ -21,7 +21,7 @@ export function addStudy(program: Command, session: Session): void {
       const [{ study }, { studyDocument }, { render }] = await Promise.all([
         import("../../study/study.js"),
         import("../../study/tables.js"),
-        import("../../tables/render.js"),
+        import("../../io/tables/render.js"),
       ]);
       const options = await runOptions(flags, session);
       // A small run is narrated turn by turn, which is too much when there is one for each variant.

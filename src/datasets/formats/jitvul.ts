@@ -1,8 +1,8 @@
 import { InputError } from "../../../core/errors.js";
 import { isRecord } from "../../../core/json.js";
-import { fieldOf, hasField } from "../../files/fields.js";
-import type { PlacedRecord } from "../../files/records.js";
-import { parseJson } from "../../files/structured.js";
+import { fieldOf, hasField } from "../../io/files/fields.js";
+import type { PlacedRecord } from "../../io/files/records.js";
+import { parseJson } from "../../io/files/structured.js";
 import { codeIn, textOf, truthOf } from "../cells.js";
 import type { Draft, Format } from "../format.js";
 import { halvesOf, leadingName } from "../language.js";

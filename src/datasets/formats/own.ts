@@ -1,6 +1,6 @@
 import { InputError } from "../../../core/errors.js";
-import { fieldOf, hasField, labelOf } from "../../files/fields.js";
-import type { PlacedRecord } from "../../files/records.js";
+import { fieldOf, hasField, labelOf } from "../../io/files/fields.js";
+import type { PlacedRecord } from "../../io/files/records.js";
 import { codeIn, labelIn, shown, textOf, truthOf, truthOfRows } from "../cells.js";
 import type { Draft, Format, Source } from "../format.js";
 import { functionOf, halvesOf, isCFamily, otherLanguage } from "../language.js";

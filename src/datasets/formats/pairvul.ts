@@ -1,6 +1,6 @@
 import { isRecord } from "../../../core/json.js";
-import { hasField } from "../../files/fields.js";
-import type { PlacedRecord } from "../../files/records.js";
+import { hasField } from "../../io/files/fields.js";
+import type { PlacedRecord } from "../../io/files/records.js";
 import { codeIn, cwesOf, textOf, truthOf } from "../cells.js";
 import type { Draft, Format } from "../format.js";
 import { halvesOf } from "../language.js";

@@ -1,6 +1,6 @@
 import { InputError } from "../../../core/errors.js";
-import { hasField } from "../../files/fields.js";
-import type { PlacedRecord } from "../../files/records.js";
+import { hasField } from "../../io/files/fields.js";
+import type { PlacedRecord } from "../../io/files/records.js";
 import { codeIn, labelIn, textOf, truthOf, truthOfRows } from "../cells.js";
 import type { Draft, Format } from "../format.js";
 import { functionOf, halvesOf, leadingName } from "../language.js";

@@ -1,6 +1,6 @@
 import { extname } from "node:path";
 import { InputError } from "../../../core/errors.js";
-import { fieldOf, hasField, labelOf } from "../../files/fields.js";
+import { fieldOf, hasField, labelOf } from "../../io/files/fields.js";
 import { findFunctions } from "../../source/functions.js";
 import { codeIn, textOf, truthOf } from "../cells.js";
 import type { Draft, Format, Source } from "../format.js";

@@ -1,5 +1,5 @@
 import { extname } from "node:path";
-import { hasField } from "../../files/fields.js";
+import { hasField } from "../../io/files/fields.js";
 import { codeIn, textOf, truthOf } from "../cells.js";
 import type { Draft, Format } from "../format.js";
 import { halvesOf, isCFamily, otherLanguage } from "../language.js";

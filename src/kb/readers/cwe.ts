@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { normalizeCwe } from "../../../core/cwe.js";
 import { isRecord } from "../../../core/json.js";
-import type { PlacedRecord } from "../../files/records.js";
-import { validate } from "../../files/validate.js";
+import type { PlacedRecord } from "../../io/files/records.js";
+import { validate } from "../../io/files/validate.js";
 import type { Weakness } from "../weakness.js";
 
 export const CWE_LICENCE = "MITRE's CWE Terms of Use";

@@ -4,8 +4,8 @@ import { digest, isRecord } from "../../../core/json.js";
 import type { Lesson, Pair } from "../../../knowledge-bases/entries.js";
 import { codeIn } from "../../datasets/cells.js";
 import { filedTruthOf } from "../../datasets/formats/pairvul.js";
-import { fieldOf } from "../../files/fields.js";
-import type { PlacedRecord } from "../../files/records.js";
+import { fieldOf } from "../../io/files/fields.js";
+import type { PlacedRecord } from "../../io/files/records.js";
 import { codeKey } from "../merge.js";
 
 /** A model wrote these fields, and in the older release it sometimes wrote an object or a list for a text. */

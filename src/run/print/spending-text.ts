@@ -1,10 +1,10 @@
-import { ASSUMED_REPLY_TOKENS } from "../../core/chat.js";
-import type { BatchImport } from "../engine/batch-import.js";
-import type { Amounts, Estimate } from "../engine/estimate.js";
-import type { SpendingReport } from "../run/spending.js";
-import { count, dollars, table } from "../terminal/text.js";
-import { gridText } from "./render.js";
-import { spendingTable } from "./spending.js";
+import { ASSUMED_REPLY_TOKENS } from "../../../core/chat.js";
+import type { BatchImport } from "../../engine/batch-import.js";
+import type { Amounts, Estimate } from "../../engine/estimate.js";
+import { gridText } from "../../io/tables/render.js";
+import { count, dollars, table } from "../../io/terminal/text.js";
+import type { SpendingReport } from "../spending.js";
+import { spendingTable } from "./spending-table.js";
 
 function numbers(...amounts: number[]): string[] {
   return amounts.map((amount) => amount.toLocaleString("en-US"));

@@ -3,8 +3,8 @@ import { readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync 
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { codeOf, InputError } from "../../core/errors.js";
-import { digest } from "../../core/json.js";
+import { codeOf, InputError } from "../../../core/errors.js";
+import { digest } from "../../../core/json.js";
 
 const LOCK_NAME = /^lock-(\w+)-(\d+)-(\d+)-/;
 const HEARTBEAT_MS = 10_000;

@@ -1,4 +1,4 @@
-import type { Notice, Notify } from "../../core/notices.js";
+import type { Notice, Notify } from "../../../core/notices.js";
 import { oneLine } from "./text.js";
 
 const REDRAW_MS = 100;

@@ -1,4 +1,4 @@
-import { InputError } from "../../core/errors.js";
+import { InputError } from "../../../core/errors.js";
 import type { PlacedRecord } from "./placed-record.js";
 import { parseJson } from "./structured.js";
 

@@ -1,9 +1,9 @@
 import { parse } from "csv-parse/sync";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import type { Document } from "../../src/tables/document.js";
-import { escapeMarkdown } from "../../src/tables/markdown.js";
-import { render } from "../../src/tables/render.js";
+import type { Document } from "../../../src/io/tables/document.js";
+import { escapeMarkdown } from "../../../src/io/tables/markdown.js";
+import { render } from "../../../src/io/tables/render.js";
 
 function documentWith(text: string): Document {
   const rows = [[text, 1200, { value: -0.05, low: -0.1, high: 0.025, signed: true }, { value: null }]];

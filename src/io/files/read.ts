@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { getSystemErrorMap } from "node:util";
-import { InputError, messageOf } from "../../core/errors.js";
+import { InputError, messageOf } from "../../../core/errors.js";
 import { decodeChunks, decodeText } from "./decode.js";
 
 /** A system error in words, such as "permission denied", without the call and path that Node adds. */

@@ -1,4 +1,4 @@
-import { isRecord } from "../../core/json.js";
+import { isRecord } from "../../../core/json.js";
 
 /** A column's name without what people vary: `CVE ID`, `cve_id` and `cveId` are one name. */
 export function fieldKey(name: string): string {

@@ -1,6 +1,6 @@
 import type { z } from "zod";
-import { InputError } from "../../core/errors.js";
-import { isRecord } from "../../core/json.js";
+import { InputError } from "../../../core/errors.js";
+import { isRecord } from "../../../core/json.js";
 import { hasJsonName, type PlacedRecord, recordsIn } from "./records.js";
 import { readYamlFile } from "./structured.js";
 import { validate } from "./validate.js";

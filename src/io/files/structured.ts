@@ -1,5 +1,5 @@
 import { parseDocument, visit } from "yaml";
-import { InputError, messageOf } from "../../core/errors.js";
+import { InputError, messageOf } from "../../../core/errors.js";
 import { readTextFile } from "./read.js";
 
 /** What pasting leaves behind. The parser stumbles on these elsewhere, or in words that don't name them. */

@@ -1,9 +1,9 @@
-import type { Decision, Opinion, Turn } from "../../core/decision.js";
-import { endLineOf, linesOf, type Subject } from "../../core/subject.js";
-import { changesOfMind } from "../../core/turns.js";
-import { standingOf } from "../gate/standing.js";
-import type { LoggedReview } from "../run/run.js";
-import { count, oneLine, type Paint, paragraph, plain } from "./text.js";
+import type { Decision, Opinion, Turn } from "../../../core/decision.js";
+import { endLineOf, linesOf, type Subject } from "../../../core/subject.js";
+import { changesOfMind } from "../../../core/turns.js";
+import { standingOf } from "../../gate/standing.js";
+import { count, oneLine, type Paint, paragraph, plain } from "../../io/terminal/text.js";
+import type { LoggedReview } from "../run.js";
 
 const COLOURS = { vulnerable: "red", benign: "green", unknown: "yellow" } as const;
 const OUTPUT_LINES = 8;

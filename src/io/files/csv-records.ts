@@ -1,6 +1,6 @@
 import { pipeline } from "node:stream";
 import { CsvError, parse } from "csv-parse";
-import { InputError } from "../../core/errors.js";
+import { InputError } from "../../../core/errors.js";
 import { fieldKey } from "./fields.js";
 import type { PlacedRecord } from "./placed-record.js";
 

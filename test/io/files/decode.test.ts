@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { decodeText } from "../../src/files/decode.js";
+import { decodeText } from "../../../src/io/files/decode.js";
 
 const text = "/* café */\nint f(void) {\n  return 0;\n}\n";
 const encodings: Record<string, (value: string) => Buffer> = {

@@ -1,6 +1,6 @@
-import type { Spending, SpendingReport } from "../run/spending.js";
-import { dollars } from "../terminal/text.js";
-import type { Cell, Table } from "./document.js";
+import type { Cell, Table } from "../../io/tables/document.js";
+import { dollars } from "../../io/terminal/text.js";
+import type { Spending, SpendingReport } from "../spending.js";
 
 export const SPENDING_COLUMNS = ["Calls", "Failed", "Reused", "Tokens in", "(cached)", "Tokens out", "Cost"] as const;
 

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { InputError } from "../../core/errors.js";
-import { ruleSchema } from "../../knowledge-bases/entries.js";
-import { readEntries } from "../../src/files/entries.js";
-import { folderWith } from "../support/files.js";
+import { InputError } from "../../../core/errors.js";
+import { ruleSchema } from "../../../knowledge-bases/entries.js";
+import { readEntries } from "../../../src/io/files/entries.js";
+import { folderWith } from "../../support/files.js";
 
 const json = '{"id": "R1", "title": "Größe", "cwe": 787, "description": "Overflow"}';
 const yaml = "- id: R1\n  title: Größe\n  cwe: [cwe-787]\n  description: Overflow\n";

@@ -1,7 +1,7 @@
 import { closest } from "fastest-levenshtein";
 import { z } from "zod";
-import { InputError } from "../../core/errors.js";
-import { isRecord } from "../../core/json.js";
+import { InputError } from "../../../core/errors.js";
+import { isRecord } from "../../../core/json.js";
 
 type Path = readonly PropertyKey[];
 

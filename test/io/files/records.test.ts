@@ -2,10 +2,10 @@ import { join } from "node:path";
 import { stringify } from "csv-stringify/sync";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { InputError } from "../../core/errors.js";
-import { fieldOf, hasField, labelOf } from "../../src/files/fields.js";
-import { type PlacedRecord, recordsIn } from "../../src/files/records.js";
-import { folderWith } from "../support/files.js";
+import { InputError } from "../../../core/errors.js";
+import { fieldOf, hasField, labelOf } from "../../../src/io/files/fields.js";
+import { type PlacedRecord, recordsIn } from "../../../src/io/files/records.js";
+import { folderWith } from "../../support/files.js";
 
 const columns = ["id", "code", "label"];
 
