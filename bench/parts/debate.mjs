@@ -1,7 +1,7 @@
 // Wall time and CPU of `eval` on PairVul's test set, beside two baselines that send the same messages.
 import { appendFileSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { chatBody } from "../../dist/src/providers/chat-format.js";
+import { chatBody } from "../../dist/src/models/chat-format.js";
 import { loadRun } from "../../dist/src/run/run.js";
 import { IN_FLIGHT, prepareEvaluation, recordedEndpoint } from "../support/evaluation.mjs";
 import { measured, median, pathOf, withEndpoint } from "../support/processes.mjs";

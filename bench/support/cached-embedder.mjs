@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { cacheFolder } from "../../dist/core/folders.js";
-import { createEmbeddedEmbedder } from "../../dist/src/embedded/embedder.js";
+import { createEmbeddedEmbedder } from "../../dist/src/models/embedded/embedder.js";
 
 const MODEL = "sentence-transformers/all-MiniLM-L6-v2";
 /** A piece's SHA-256 and its 384 floats in base64. A line that an interrupted run cut short doesn't match. */

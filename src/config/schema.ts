@@ -3,7 +3,7 @@ import { personaSchema } from "../../agents/persona.js";
 import { normalizeCwe } from "../../core/cwe.js";
 import { deadlockRuleNames } from "../../graphs/deadlock.js";
 import { suggestion } from "../io/files/validate.js";
-import { embeddingSettingsSchema, modelSettingsSchema } from "../providers/settings.js";
+import { embeddingSettingsSchema, modelSettingsSchema } from "../models/settings.js";
 import { isPath } from "./places.js";
 
 const name = z.string().regex(/^\p{L}[\p{L}\p{N}_-]*$/u, "a name is a letter, then letters, digits, - or _");

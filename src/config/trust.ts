@@ -1,9 +1,9 @@
 import { InputError } from "../../core/errors.js";
 import { digest, isRecord } from "../../core/json.js";
-import { DEFAULT_MODELS } from "../embedded/default-model.js";
 import { isInside } from "../io/files/inside.js";
-import { baseUrlOf, isLoopback, keyVariableOf } from "../providers/address.js";
-import type { ServiceSettings } from "../providers/settings.js";
+import { baseUrlOf, isLoopback, keyVariableOf } from "../models/address.js";
+import { DEFAULT_MODELS } from "../models/embedded/default-model.js";
+import type { ServiceSettings } from "../models/settings.js";
 import type { Draft, Layer } from "./layers.js";
 import { isWeightsPath, mapPaths } from "./places.js";
 import { type Config, configSchema } from "./schema.js";

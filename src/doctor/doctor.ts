@@ -3,7 +3,7 @@ import { foundLayerForScan } from "../config/find.js";
 import { loadConfig } from "../config/load.js";
 import { demandTrust } from "../config/trust.js";
 import { count } from "../io/terminal/text.js";
-import { createEmbedder } from "../providers/embedders.js";
+import { createEmbedder } from "../models/embedders.js";
 import { Cast } from "../setup/cast.js";
 import { type ConfigOptions, type FoundConfig, splitOptions } from "../setup/options.js";
 import { buildProtocol } from "../setup/protocols.js";

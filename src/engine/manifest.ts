@@ -6,8 +6,8 @@ import type { Layer } from "../config/layers.js";
 import { loadPersona } from "../config/personas.js";
 import { type Config, configSchema, storedRoleSchema } from "../config/schema.js";
 import { packageVersion } from "../io/version.js";
-import { redactUrl, scrubJson, writtenSecretsOf } from "../providers/secrets.js";
-import type { ServiceSettings } from "../providers/settings.js";
+import { redactUrl, scrubJson, writtenSecretsOf } from "../models/secrets.js";
+import type { ServiceSettings } from "../models/settings.js";
 import { FORMAT_VERSION, MANIFEST_FILE, type Manifest } from "../run/format.js";
 import type { Cast } from "../setup/cast.js";
 

@@ -11,8 +11,8 @@ import { foundLayer } from "../config/find.js";
 import { type Draft, fileLayer, type Layer } from "../config/layers.js";
 import type { ConfigSources } from "../config/load.js";
 import type { AgentSettings, configSchema } from "../config/schema.js";
-import { fromLangChainEmbeddings, fromLangChainModel, isLangChainModel } from "../providers/langchain.js";
-import type { EmbeddingSettings, ModelSettings } from "../providers/settings.js";
+import { fromLangChainEmbeddings, fromLangChainModel, isLangChainModel } from "../models/langchain.js";
+import type { EmbeddingSettings, ModelSettings } from "../models/settings.js";
 
 type FileKeys = Omit<z.input<typeof configSchema>, "$schema" | "models" | "agents" | "knowledge" | "embeddings">;
 

@@ -4,7 +4,7 @@ import { Redis, type RedisOptions } from "ioredis";
 import { InputError, messageOf } from "../../core/errors.js";
 import { parseObject } from "../../core/json.js";
 import type { Notify } from "../../core/notices.js";
-import { scrub } from "../providers/secrets.js";
+import { scrub } from "../models/secrets.js";
 
 export const TICK_MS = 1000;
 /** A peer that is silent for so many ticks is gone. Ticks stop while Redis is away, so an outage ends nothing. */

@@ -8,8 +8,8 @@ import { predictionsOf } from "../../src/eval/about.js";
 import { createDebateGraph, createPanel } from "../../src/index.js";
 import { render } from "../../src/io/tables/render.js";
 import { scorePredictions } from "../../src/metrics/score.js";
+import { ScriptedModel } from "../../src/models/testing/index.js";
 import type { Run } from "../../src/run/run.js";
-import { ScriptedModel } from "../../src/testing/index.js";
 import { folderWith } from "../support/files.js";
 import { AGENTS, opinion, startPanel } from "../support/panel.js";
 

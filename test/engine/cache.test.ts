@@ -6,7 +6,7 @@ import { createPairBase } from "../../knowledge-bases/pair-base.js";
 import { Budget } from "../../src/engine/budget.js";
 import { AnswerCache, cacheSize } from "../../src/engine/cache.js";
 import { Dispatcher } from "../../src/engine/dispatcher.js";
-import { createModel } from "../../src/providers/models.js";
+import { createModel } from "../../src/models/models.js";
 import type { StoredRun } from "../../src/run/run.js";
 import { scan } from "../../src/scan/scan.js";
 import { pairsOf, wordEmbedder } from "../knowledge-bases/word-embedder.js";

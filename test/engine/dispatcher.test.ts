@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { ScriptedModel } from "../../src/models/testing/scripted-model.js";
 import type { ScanOptions } from "../../src/scan/scan.js";
-import { ScriptedModel } from "../../src/testing/scripted-model.js";
 import { modelAt, opinion, scanOf, serve } from "./whole-runs.js";
 
 async function verdictOf(model: ScanOptions["model"]): Promise<string | undefined> {

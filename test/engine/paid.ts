@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { onTestFinished, vi } from "vitest";
 import type { RunOptions } from "../../src/engine/options.js";
 import { startRun, type Work } from "../../src/engine/start.js";
-import type { ModelSettings } from "../../src/providers/settings.js";
+import type { ModelSettings } from "../../src/models/settings.js";
 import type { StoredRun } from "../../src/run/run.js";
 import { folderWith } from "../support/files.js";
 import { type Service, type ServiceHandler, type ServiceRequest, startService } from "../support/service.js";

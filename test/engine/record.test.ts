@@ -12,7 +12,7 @@ import {
   replay,
   scan,
 } from "../../src/index.js";
-import { ScriptedModel } from "../../src/testing/index.js";
+import { ScriptedModel } from "../../src/models/testing/index.js";
 import { folderWith } from "../support/files.js";
 import { CODE as code } from "../support/panel.js";
 

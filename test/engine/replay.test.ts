@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { replay, scan } from "../../src/index.js";
-import { ScriptedModel } from "../../src/testing/index.js";
+import { ScriptedModel } from "../../src/models/testing/index.js";
 import { modelFlags, vulmoot } from "../support/command.js";
 import { folderWith } from "../support/files.js";
 import { CODE } from "../support/panel.js";

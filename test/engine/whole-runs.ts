@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { digest } from "../../core/json.js";
-import type { ModelSettings } from "../../src/providers/settings.js";
+import type { ModelSettings } from "../../src/models/settings.js";
 import type { RunEvent, StepEvent } from "../../src/run/format.js";
 import type { ScanResult } from "../../src/scan/result.js";
 import { type ScanOptions, scan } from "../../src/scan/scan.js";

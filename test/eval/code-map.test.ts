@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { evaluate, fork, type Run, replay } from "../../src/index.js";
-import { ScriptedModel } from "../../src/testing/scripted-model.js";
+import { ScriptedModel } from "../../src/models/testing/scripted-model.js";
 import { after, before, fileWith, jsonLines, pairsFile, quiet } from "../evaluate/benchmarks.js";
 import { folderWith } from "../support/files.js";
 

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { ScriptedCall } from "../../src/testing/scripted-model.js";
+import type { ScriptedCall } from "../../src/models/testing/scripted-model.js";
 import { folderWith } from "../support/files.js";
 
 export const quiet = { notify: (): void => {}, cache: false };

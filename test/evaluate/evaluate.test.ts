@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, it } from "vitest";
 import { evalStatus } from "../../src/eval/finish.js";
 import { createDebateGraph, createPanel, type EvalOptions, evaluate, InputError } from "../../src/index.js";
-import { ScriptedModel } from "../../src/testing/index.js";
+import { ScriptedModel } from "../../src/models/testing/index.js";
 import { folderWith } from "../support/files.js";
 import { oracle, pairsFile, promptOf, quiet } from "./benchmarks.js";
 

@@ -3,7 +3,7 @@ import { readDatasets } from "../../src/datasets/read.js";
 import { itemsOf } from "../../src/eval/items.js";
 import { evaluate } from "../../src/index.js";
 import { importKnowledge } from "../../src/kb/import.js";
-import { ScriptedModel } from "../../src/testing/scripted-model.js";
+import { ScriptedModel } from "../../src/models/testing/scripted-model.js";
 import { dataPath } from "../support/files.js";
 import { promptOf, quiet } from "./benchmarks.js";
 

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { evaluate } from "../../src/index.js";
-import { ScriptedModel } from "../../src/testing/scripted-model.js";
+import { ScriptedModel } from "../../src/models/testing/scripted-model.js";
 import { fileWith, jsonLines, promptOf, quiet } from "./benchmarks.js";
 
 const FIX = "  if (size > sizeof(dev->name)) return -EINVAL;\n";

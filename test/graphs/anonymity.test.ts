@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import type { SpokenTurn } from "../../core/decision.js";
 import { anonymise } from "../../graphs/anonymity.js";
 import { createDebateGraph, createPanel, replay, scan } from "../../src/index.js";
-import { ScriptedModel } from "../../src/testing/index.js";
+import { ScriptedModel } from "../../src/models/testing/index.js";
 import { folderWith } from "../support/files.js";
 import { CODE as code } from "../support/panel.js";
 

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { createDebateGraph, createPanel } from "../../src/index.js";
-import { ScriptedModel } from "../../src/testing/index.js";
+import { ScriptedModel } from "../../src/models/testing/index.js";
 
 // Nothing here may import LangGraph, which would itself turn on what is being tested.
 it("streams the messages of a LangChain model that an agent calls", async () => {

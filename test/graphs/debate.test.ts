@@ -3,7 +3,7 @@ import { MemorySaver } from "@langchain/langgraph";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { type Agent, createDebateGraph, createPanel, scan, type Turn, type Verdict } from "../../src/index.js";
-import { type Script, ScriptedModel } from "../../src/testing/index.js";
+import { type Script, ScriptedModel } from "../../src/models/testing/index.js";
 import { folderWith } from "../support/files.js";
 import { AGENTS, CODE as code } from "../support/panel.js";
 

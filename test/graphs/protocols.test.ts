@@ -8,7 +8,7 @@ import {
   evaluate,
   type Speaker,
 } from "../../src/index.js";
-import { type Script, ScriptedModel, type ScriptedReply } from "../../src/testing/scripted-model.js";
+import { type Script, ScriptedModel, type ScriptedReply } from "../../src/models/testing/scripted-model.js";
 import { pairsFile, promptOf, quiet } from "../evaluate/benchmarks.js";
 import { finding, score, upheld } from "../protocols/replies.js";
 import { CODE } from "../support/panel.js";

@@ -6,8 +6,8 @@ import { IndexFile } from "../../knowledge-bases/index-file.js";
 import type { Filter } from "../../knowledge-bases/ranking.js";
 import { loadStarterPairs } from "../../knowledge-bases/starter.js";
 import { exactSearch, type VectorSearch } from "../../knowledge-bases/vectors.js";
-import { createEmbeddedEmbedder } from "../../src/embedded/index.js";
 import { indexLeaks } from "../../src/eval/leak-guard.js";
+import { createEmbeddedEmbedder } from "../../src/models/embedded/index.js";
 import { folderWith } from "../support/files.js";
 
 /** Well above the 200 candidates that a walk keeps, so that the graph has to choose. */

@@ -4,7 +4,7 @@ import { END, START, StateGraph } from "@langchain/langgraph";
 import type { Browser, Page } from "playwright-core";
 import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 import { evaluate, loadRun, ReviewState, score } from "../../src/index.js";
-import { ScriptedModel } from "../../src/testing/scripted-model.js";
+import { ScriptedModel } from "../../src/models/testing/scripted-model.js";
 import { fileWith, jsonLines, quiet } from "../evaluate/benchmarks.js";
 import { startBrowser, visit } from "../support/browser.js";
 import { folderWith } from "../support/files.js";

@@ -2,8 +2,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { evaluate, report, scan } from "../../src/index.js";
+import { type ScriptedCall, ScriptedModel, type ScriptedReply } from "../../src/models/testing/scripted-model.js";
 import type { Debate, Packed, ReportIndex } from "../../src/report/data.js";
-import { type ScriptedCall, ScriptedModel, type ScriptedReply } from "../../src/testing/scripted-model.js";
 import { pairsFile, promptOf, quiet } from "../evaluate/benchmarks.js";
 import { folderWith } from "../support/files.js";
 

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { ScriptedModel } from "../../src/testing/index.js";
+import { ScriptedModel } from "../../src/models/testing/index.js";
 import { folderWith } from "../support/files.js";
 
 export type Files = Record<string, string | Uint8Array>;

@@ -15,7 +15,7 @@ import { startService } from "../support/service.js";
 const embedded = vi.hoisted(() => ({ loads: 0, verdict: "benign" }));
 
 // Stands in for the weights: like the real model, it learns its name when it is loaded.
-vi.mock("../../src/embedded/chat-model.js", () => ({
+vi.mock("../../src/models/embedded/chat-model.js", () => ({
   createEmbeddedModel: ({ name }: { name?: string }) => ({
     label: "embedded",
     get identity() {

@@ -1,8 +1,8 @@
 import { pathToFileURL } from "node:url";
 import { expect, it } from "vitest";
 import { evaluate } from "../../src/evaluate/evaluate.js";
+import { ScriptedModel } from "../../src/models/testing/scripted-model.js";
 import { study } from "../../src/study/study.js";
-import { ScriptedModel } from "../../src/testing/scripted-model.js";
 import { parseAddress } from "../../src/workers/link.js";
 import { fileWith, pairsFile, quiet } from "../evaluate/benchmarks.js";
 import { BIN, modelFlags, startNode } from "../support/command.js";

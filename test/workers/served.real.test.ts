@@ -5,7 +5,7 @@ import type { Notice } from "../../core/notices.js";
 import { replay } from "../../src/engine/replay.js";
 import type { EvalOptions } from "../../src/eval/work.js";
 import { evaluate } from "../../src/evaluate/evaluate.js";
-import type { ModelSettings } from "../../src/providers/settings.js";
+import type { ModelSettings } from "../../src/models/settings.js";
 import { loadRun } from "../../src/run/run.js";
 import { scan } from "../../src/scan/scan.js";
 import { type ServeOptions, serve } from "../../src/serve/serve.js";

@@ -2,7 +2,7 @@ import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { replay, type ScanOptions, scan } from "../../../src/index.js";
-import { ScriptedModel } from "../../../src/testing/index.js";
+import { ScriptedModel } from "../../../src/models/testing/index.js";
 import { modelFlags, ROOT, vulmoot } from "../../support/command.js";
 import { folderWith } from "../../support/files.js";
 import { CODE } from "../../support/panel.js";

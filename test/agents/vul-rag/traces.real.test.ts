@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import type { Pair } from "../../../knowledge-bases/entries.js";
 import { createPairBase } from "../../../knowledge-bases/pair-base.js";
 import { createDebateGraph, createPanel } from "../../../src/index.js";
-import { ScriptedModel } from "../../../src/testing/index.js";
+import { ScriptedModel } from "../../../src/models/testing/index.js";
 import { dataPath } from "../../support/files.js";
 
 interface Trace {

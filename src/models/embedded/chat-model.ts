@@ -1,0 +1,133 @@
+import type { ChatHistoryItem, Token } from "node-llama-cpp";
+import type { CallContext, ChatMessage, ChatModel, ChatReply, ChatRequest } from "../../../core/chat.js";
+import { CallError, InputError } from "../../../core/errors.js";
+import type { Notify } from "../../../core/notices.js";
+import { lazy } from "../../../knowledge-bases/lazy.js";
+import { resolveEmbeddedName } from "./default-model.js";
+import { fingerprintOf } from "./fingerprint.js";
+import { generate } from "./generate.js";
+import { grammarFor } from "./grammar.js";
+import { firstLine, inTurn, type LoadedModel, loadModel } from "./runtime.js";
+import { sequenceFor } from "./sequences.js";
+import { ensureWeights, isLocal } from "./weights.js";
+
+const DEFAULT_CONTEXT_TOKENS = 8192;
+const DEFAULT_MAX_TOKENS = 768;
+const SMALL_PARAMETERS = 10e9;
+
+/** Settings of a chat model that runs in this process. */
+export interface EmbeddedModelSettings {
+  /** A path to a `.gguf`, `hf:user/repo/file.gguf`, `hf:user/repo:QUANT` or `user/repo`. */
+  readonly name?: string;
+  readonly temperature?: number;
+  readonly maxTokens?: number;
+  readonly seed?: number;
+  readonly contextTokens?: number;
+}
+
+const warnedOf = new WeakSet<LoadedModel>();
+
+function warnIfSmall(loaded: LoadedModel, name: string, notify: Notify): void {
+  if (warnedOf.has(loaded) || loaded.model.fileInsights.totalParameters >= SMALL_PARAMETERS) return;
+  warnedOf.add(loaded);
+  notify({
+    kind: "warning",
+    message: `${name} is a small model, and its verdicts are weak. For verdicts to act on, name a larger one with --model.`,
+  });
+}
+
+/** Applies the model's chat template. Text that spells a control token stays text. */
+function promptWriter({ library, model }: LoadedModel): (messages: readonly ChatMessage[]) => Token[] {
+  // Thinking is turned off with an empty thought, which a Qwen that was not trained to think must not be given.
+  const thinks = model.fileInfo.metadata.tokenizer.chat_template?.includes("<think>");
+  const wrapper = library.resolveChatWrapper(model, {
+    warningLogs: false,
+    customWrapperSettings: {
+      qwen: thinks ? { thoughts: "discourage" } : {},
+      jinjaTemplate: { additionalRenderParameters: { enable_thinking: false } },
+    },
+  });
+  return (messages) => {
+    const history = messages.map(
+      ({ role, content }): ChatHistoryItem =>
+        role === "assistant"
+          ? { type: "model", response: [content] }
+          : { type: role === "system" ? role : "user", text: content },
+    );
+    const { contextText } = wrapper.generateContextState({
+      chatHistory: [...history, { type: "model", response: [] }],
+    });
+    return contextText.tokenize(model.tokenizer);
+  };
+}
+
+/** A chat model that runs in this process. Nothing is downloaded or loaded until `prepare` or `complete` is called. */
+export function createEmbeddedModel(settings: EmbeddedModelSettings, notify: Notify): ChatModel {
+  const { temperature = 0, seed, contextTokens = DEFAULT_CONTEXT_TOKENS } = settings;
+  const maxTokens = settings.maxTokens ?? Math.min(DEFAULT_MAX_TOKENS, Math.ceil(contextTokens / 4));
+  let name = settings.name;
+  let fingerprint: string | undefined;
+
+  const load = lazy(async () => {
+    name ??= await resolveEmbeddedName(undefined, notify);
+    const loaded = await loadModel(await ensureWeights(name, notify));
+    if (/bert/.test(loaded.model.architecture)) throw new InputError(`${name} is an embedding model and can't chat.`);
+    const window = Math.min(contextTokens, loaded.model.trainContextSize);
+    if (maxTokens >= window) {
+      throw new InputError(`maxTokens (${maxTokens}) leaves no room for a prompt in the ${window} tokens of ${name}.`);
+    }
+    warnIfSmall(loaded, name, notify);
+    return { loaded, window, writePrompt: promptWriter(loaded) };
+  });
+
+  /** Checks a request, and gives the computation that answers it. */
+  async function admit({ messages, format }: ChatRequest, call: CallContext): Promise<() => Promise<ChatReply>> {
+    call.signal?.throwIfAborted();
+    const { loaded, window, writePrompt } = await load();
+    const prompt = writePrompt(messages);
+    if (prompt.length + maxTokens >= window) {
+      throw new CallError(
+        "too-long",
+        `The prompt (${prompt.length} tokens) and the reply (up to ${maxTokens}) don't fit the ${window} tokens of ${name}.`,
+      );
+    }
+    const grammar = format && grammarFor(format.schema);
+    return async () => {
+      call.signal?.throwIfAborted();
+      const sequence = await sequenceFor(loaded, call.place.agent, window);
+      return generate(loaded, sequence, { prompt, grammar, maxTokens, temperature, seed, signal: call.signal });
+    };
+  }
+
+  return {
+    get label() {
+      return `embedded:${name ?? "default"}`;
+    },
+    get identity() {
+      return { provider: "embedded", name, temperature, maxTokens, seed };
+    },
+    get cacheScope() {
+      if (name === undefined || !isLocal(name)) return "embedded";
+      // Taken once, since the weights that were loaded stay in use if their file is then replaced.
+      fingerprint ??= fingerprintOf(name);
+      return fingerprint && `embedded:${fingerprint}`;
+    },
+    contextTokens,
+    maxTokens,
+    concurrency: 1,
+    price: { input: 0, output: 0 },
+    async prepare() {
+      await load();
+    },
+    async complete(request, call) {
+      const fail = (cause: unknown): never => {
+        if (cause instanceof CallError) throw cause;
+        if (call.signal?.aborted) throw new CallError("interrupted", "The call was interrupted.", { cause });
+        throw new CallError("failed", firstLine(cause), { cause, fatal: cause instanceof InputError });
+      };
+      const run = await admit(request, call).catch(fail);
+      await call.beforeSend?.();
+      return inTurn(run).catch(fail);
+    },
+  };
+}
