@@ -4,8 +4,8 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { findFunctions } from "../dist/src/inputs/source/functions.js";
 import { decodeText } from "../dist/src/io/files/decode.js";
-import { findFunctions } from "../dist/src/source/functions.js";
 
 const { values, positionals } = parseArgs({ options: { list: { type: "boolean" } }, allowPositionals: true });
 if (positionals.length === 0) {

@@ -5,7 +5,7 @@ import { cpSync, mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
-import { rootOf, sourceFilesIn } from "../dist/src/repository/walk.js";
+import { rootOf, sourceFilesIn } from "../dist/src/inputs/repository/walk.js";
 
 const folders = process.argv.slice(2);
 if (folders.length === 0) {

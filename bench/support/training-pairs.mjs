@@ -1,8 +1,8 @@
 // PairVul's training set as a knowledge base, and as queries that the leak guard keeps from their own answers.
 import { createHash } from "node:crypto";
 import { join } from "node:path";
-import { readDatasets } from "../../dist/src/datasets/read.js";
 import { fingerprintOf, indexLeaks } from "../../dist/src/eval/leak-guard.js";
+import { readDatasets } from "../../dist/src/inputs/datasets/read.js";
 
 /** Change it, and the held-out half is no longer held out. */
 const SPLIT_SEED = "precedents-1";

@@ -1,6 +1,6 @@
 // Any number of distinct pairs, made from PairVul's.
 import { resolve } from "node:path";
-import { readDatasets } from "../../dist/src/datasets/read.js";
+import { readDatasets } from "../../dist/src/inputs/datasets/read.js";
 
 export async function pairsIn(data, set) {
   const pairs = [];

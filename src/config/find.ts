@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { InputError } from "../../core/errors.js";
+import { wayFrom, workTreeOf } from "../inputs/repository/root.js";
 import { isInside } from "../io/files/inside.js";
-import { wayFrom, workTreeOf } from "../repository/root.js";
 import { hasOwnConfig } from "./authorship.js";
 import { fileLayer, type Layer } from "./layers.js";
 

@@ -4,10 +4,10 @@ import { InputError } from "../../core/errors.js";
 import type { Notify } from "../../core/notices.js";
 import type { Pair } from "../../knowledge-bases/entries.js";
 import { isPath } from "../config/places.js";
-import { readDatasets } from "../datasets/read.js";
+import { readDatasets } from "../inputs/datasets/read.js";
+import { createCollection } from "../inputs/knowledge/merge.js";
+import { BUILT_IN, hasBase } from "../inputs/knowledge/store.js";
 import { count } from "../io/terminal/text.js";
-import { createCollection } from "../kb/merge.js";
-import { BUILT_IN, hasBase } from "../kb/store.js";
 import { loadPairs } from "../setup/knowledge.js";
 
 /** Starts the part of a pair's `source` that names the model behind its lesson. */

@@ -1,6 +1,6 @@
 import type { Decision } from "../../core/decision.js";
 import { InputError } from "../../core/errors.js";
-import type { DatasetFormat, Surroundings, Truth } from "../datasets/sample.js";
+import type { DatasetFormat, Surroundings, Truth } from "../inputs/datasets/sample.js";
 import type { Prediction } from "../metrics/prediction.js";
 import type { Item } from "../run/format.js";
 import type { Run } from "../run/run.js";

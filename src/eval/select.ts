@@ -1,6 +1,6 @@
 import { InputError } from "../../core/errors.js";
 import { digest } from "../../core/json.js";
-import type { Sample } from "../datasets/sample.js";
+import type { Sample } from "../inputs/datasets/sample.js";
 import type { EvalSettings } from "./about.js";
 
 async function* withCwe(samples: AsyncIterable<Sample>, wanted: readonly string[]): AsyncGenerator<Sample> {

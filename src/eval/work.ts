@@ -1,9 +1,9 @@
 import { normalizeCwe } from "../../core/cwe.js";
 import { InputError } from "../../core/errors.js";
 import type { JsonObject } from "../../core/json.js";
-import { readDatasets } from "../datasets/read.js";
 import { checkNumber, type RunOptions } from "../engine/options.js";
 import type { Work } from "../engine/start.js";
+import { readDatasets } from "../inputs/datasets/read.js";
 import { notifyOnStandardError } from "../io/terminal/status.js";
 import type { Item } from "../run/format.js";
 import type { EvalDetails, EvalSettings } from "./about.js";

@@ -7,12 +7,12 @@ import { InputError } from "../../core/errors.js";
 import { isRecord } from "../../core/json.js";
 import type { Notify } from "../../core/notices.js";
 import { writeUserFile } from "../../core/write-file.js";
+import { rootOf } from "../inputs/repository/root.js";
 import { decodeText } from "../io/files/decode.js";
 import { isInside } from "../io/files/inside.js";
 import { readTextFile, systemReason } from "../io/files/read.js";
 import { parseJson } from "../io/files/structured.js";
 import { validate } from "../io/files/validate.js";
-import { rootOf } from "../repository/root.js";
 import { type ScanAbout, standingOf, summaryOf } from "./standing.js";
 
 const VERSION = 1;

@@ -1,5 +1,5 @@
 import { weaknesses } from "../../knowledge-bases/weaknesses.js";
-import { loadCatalogue } from "../kb/catalogue.js";
+import { loadCatalogue } from "../inputs/knowledge/catalogue.js";
 
 /** CWE-120 is two steps below CWE-119. A third step reaches pillars such as CWE-664, which cover most flaws. */
 const NEAR_STEPS = 2;

@@ -6,7 +6,7 @@ import { InputError, messageOf } from "../../core/errors.js";
 import { dataFolder } from "../../core/folders.js";
 import type { Notify } from "../../core/notices.js";
 import { writePrivateFile } from "../../core/write-file.js";
-import { datasetFiles } from "../datasets/paths.js";
+import { datasetFiles } from "../inputs/datasets/paths.js";
 import { suggestion } from "../io/files/validate.js";
 import { checkOut } from "./checkout.js";
 import { type ImportResult, importKnowledge } from "./import.js";

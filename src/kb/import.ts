@@ -1,10 +1,10 @@
 import { basename, parse, resolve } from "node:path";
 import { InputError } from "../../core/errors.js";
 import type { Notify } from "../../core/notices.js";
-import { datasetFiles, isTestData } from "../datasets/paths.js";
-import { CATALOGUE } from "./catalogue.js";
-import { contentOf, createCollection, withEdits } from "./merge.js";
-import { entriesIn, type Found, knowledgeFiles, type LeaveOut } from "./readers/file.js";
+import { datasetFiles, isTestData } from "../inputs/datasets/paths.js";
+import { CATALOGUE } from "../inputs/knowledge/catalogue.js";
+import { contentOf, createCollection, withEdits } from "../inputs/knowledge/merge.js";
+import { entriesIn, type Found, knowledgeFiles, type LeaveOut } from "../inputs/knowledge/readers/file.js";
 import {
   type BaseHeader,
   type BaseInfo,
@@ -15,7 +15,7 @@ import {
   hasBase,
   readBase,
   writeBase,
-} from "./store.js";
+} from "../inputs/knowledge/store.js";
 
 export interface ImportOptions {
   /** Unless set, the name of the first path, or `cwe` for the catalogue. */

@@ -1,6 +1,6 @@
 import type { Notify } from "../../core/notices.js";
 import { loadStarterPairs, loadStarterRules } from "../../knowledge-bases/starter.js";
-import { type BaseInfo, BUILT_IN, listBases } from "./store.js";
+import { type BaseInfo, BUILT_IN, listBases } from "../inputs/knowledge/store.js";
 
 /** A built-in base has no path. */
 export type ListedKnowledge = Omit<BaseInfo, "path"> & { readonly path: string | null };

@@ -1,5 +1,5 @@
-import { CERT_LICENCE } from "./readers/cert.js";
-import { CWE_LICENCE } from "./readers/cwe.js";
+import { CERT_LICENCE } from "../inputs/knowledge/readers/cert.js";
+import { CWE_LICENCE } from "../inputs/knowledge/readers/cwe.js";
 
 /** Published knowledge, in its makers' repository. */
 export interface Upstream {

@@ -2,9 +2,9 @@
 import type { Decision, Turn } from "../../core/decision.js";
 import type { Subject } from "../../core/subject.js";
 import type { ChangeOfMind } from "../../core/turns.js";
-import type { Truth } from "../datasets/sample.js";
 import type { Standing } from "../gate/standing.js";
 import type { Suppression } from "../gate/suppression.js";
+import type { Truth } from "../inputs/datasets/sample.js";
 import type { Ruling } from "../judge/rulings.js";
 import type { StepEvent } from "../run/format.js";
 import type { Spending } from "../run/spending.js";

@@ -7,12 +7,12 @@ import { writePrivateFile } from "../../core/write-file.js";
 import { configPlaces } from "../config/find.js";
 import { fileLayer, type Layer } from "../config/layers.js";
 import { mapPaths } from "../config/places.js";
-import type { Base } from "../git/base.js";
-import { bytesOf } from "../git/changes.js";
+import type { Base } from "../inputs/git/base.js";
+import { bytesOf } from "../inputs/git/changes.js";
+import { wayFrom } from "../inputs/repository/root.js";
 import { decodeText } from "../io/files/decode.js";
 import { isInside } from "../io/files/inside.js";
 import { systemReason } from "../io/files/read.js";
-import { wayFrom } from "../repository/root.js";
 
 /** Stable, so that a resumed run names the same files. Like an index, a copy is made again once the cache is cleared. */
 function copiesOf({ commit }: Base): string {

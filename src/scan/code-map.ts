@@ -1,8 +1,8 @@
 import type { CodeAnswer, CodeMap, CodeQuery } from "../../core/code-map.js";
 import { digest } from "../../core/json.js";
 import type { Subject } from "../../core/subject.js";
-import { nearestNames } from "../context/nearest-names.js";
-import type { Repository } from "../repository/repository.js";
+import { nearestNames } from "../inputs/context/nearest-names.js";
+import type { Repository } from "../inputs/repository/repository.js";
 
 /** The tree's call graph, with names meaning what they do in the subject's file. `path` is relative to the root. */
 export function repositoryCodeMap(repository: Repository, subject: Subject, path: string): CodeMap {

@@ -1,15 +1,15 @@
 import { statSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve, sep } from "node:path";
 import { InputError } from "../../core/errors.js";
-import { type Base, openBase } from "../git/base.js";
-import { changedFiles } from "../git/changes.js";
-import { changedSubmodules } from "../git/submodules.js";
+import { type Base, openBase } from "../inputs/git/base.js";
+import { changedFiles } from "../inputs/git/changes.js";
+import { changedSubmodules } from "../inputs/git/submodules.js";
+import { matcherFrom } from "../inputs/repository/globs.js";
+import { isFolder, type Root, rootOf, wayFrom } from "../inputs/repository/root.js";
+import { LEADS_OUT, sourceFilesIn } from "../inputs/repository/walk.js";
+import { isSourcePath } from "../inputs/source/language.js";
 import { isInside } from "../io/files/inside.js";
 import { systemReason } from "../io/files/read.js";
-import { matcherFrom } from "../repository/globs.js";
-import { isFolder, type Root, rootOf, wayFrom } from "../repository/root.js";
-import { LEADS_OUT, sourceFilesIn } from "../repository/walk.js";
-import { isSourcePath } from "../source/language.js";
 
 /** Code in scope that couldn't be read. */
 export type Skipped = { readonly path: string; readonly reason: string };

@@ -1,6 +1,6 @@
 import { diffArrays } from "diff";
-import type { SourceFile } from "../repository/repository.js";
-import type { SourceFunction, UnreadRegion } from "../source/functions.js";
+import type { SourceFile } from "../inputs/repository/repository.js";
+import type { SourceFunction, UnreadRegion } from "../inputs/source/functions.js";
 
 /** Past this many edits, lines are counted without aligning them, as that takes quadratic time. */
 const MOST_EDITS = 1000;

@@ -4,12 +4,12 @@ import type { Notify } from "../../core/notices.js";
 import { type Baseline, readBaseline } from "../gate/baseline.js";
 import { fingerprintOf } from "../gate/fingerprint.js";
 import { type Suppression, suppressionOf } from "../gate/suppression.js";
-import type { Base } from "../git/base.js";
+import type { Base } from "../inputs/git/base.js";
+import type { SourceFile } from "../inputs/repository/repository.js";
+import { wayFrom } from "../inputs/repository/root.js";
+import type { SourceFunction } from "../inputs/source/functions.js";
 import { isInside } from "../io/files/inside.js";
 import { readTextFile } from "../io/files/read.js";
-import type { SourceFile } from "../repository/repository.js";
-import { wayFrom } from "../repository/root.js";
-import type { SourceFunction } from "../source/functions.js";
 
 /** A path from the root, if either its name or its target is in the repository. */
 function wayInto({ root }: Base, path: string): string | undefined {

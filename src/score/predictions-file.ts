@@ -1,5 +1,5 @@
 import { InputError } from "../../core/errors.js";
-import { cwesOf, shown } from "../datasets/cells.js";
+import { cwesOf, shown } from "../inputs/datasets/cells.js";
 import { fieldOf, hasField, labelOf } from "../io/files/fields.js";
 import { recordsIn } from "../io/files/records.js";
 import type { Prediction } from "../metrics/prediction.js";

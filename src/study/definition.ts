@@ -5,7 +5,7 @@ import { settingLayer } from "../config/layers.js";
 import { resolvePaths } from "../config/places.js";
 import { configSchema } from "../config/schema.js";
 import type { ConfigVariant } from "../config/variant.js";
-import { datasetFormats } from "../datasets/sample.js";
+import { datasetFormats } from "../inputs/datasets/sample.js";
 import { validate } from "../io/files/validate.js";
 import { type MetricName, metricNames } from "../metrics/score.js";
 

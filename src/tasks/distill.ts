@@ -8,9 +8,9 @@ import { withoutThinking } from "../../agents/reading/thinking.js";
 import { describeFunction, describePrompts } from "../../agents/vul-rag/describe.js";
 import type { ChatMessage, ChatReply } from "../../core/chat.js";
 import { type Lesson, type Pair, pairSchema } from "../../knowledge-bases/entries.js";
+import { patchOf } from "../inputs/source/patch.js";
 import { validate } from "../io/files/validate.js";
 import type { Item } from "../run/format.js";
-import { patchOf } from "./patch.js";
 import type { Task } from "./task.js";
 
 const lessonPrompts: PromptSet = {

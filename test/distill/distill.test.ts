@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { importBatch } from "../../src/engine/batch-import.js";
 import { type DistillOptions, distill, loadRun, replay } from "../../src/index.js";
-import { hasBase, readBase, writeBase } from "../../src/kb/store.js";
+import { hasBase, readBase, writeBase } from "../../src/inputs/knowledge/store.js";
 import { paidService } from "../engine/paid.js";
 import { after, before, fileWith, jsonLines, pairsFile } from "../evaluate/benchmarks.js";
 import { folderWith } from "../support/files.js";

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
-import { readDatasets } from "../../src/datasets/read.js";
 import { itemsOf } from "../../src/eval/items.js";
 import { evaluate } from "../../src/index.js";
+import { readDatasets } from "../../src/inputs/datasets/read.js";
 import { importKnowledge } from "../../src/kb/import.js";
 import { ScriptedModel } from "../../src/models/testing/scripted-model.js";
 import { dataPath } from "../support/files.js";

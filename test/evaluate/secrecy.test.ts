@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { type DatasetFormat, datasetFormats } from "../../src/datasets/sample.js";
 import { aboutOf } from "../../src/eval/about.js";
 import { type EvalOptions, evaluate, fromVectorStore, loadRun } from "../../src/index.js";
+import { type DatasetFormat, datasetFormats } from "../../src/inputs/datasets/sample.js";
 import { ScriptedModel } from "../../src/models/testing/index.js";
 import { folderWith } from "../support/files.js";
 import { after, before, fileWith, jsonLines, promptOf, quiet } from "./benchmarks.js";

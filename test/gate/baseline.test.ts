@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { existingBaseline, readBaseline, writeBaseline } from "../../src/gate/baseline.js";
 import { fingerprintOf } from "../../src/gate/fingerprint.js";
+import { findFunctions } from "../../src/inputs/source/functions.js";
 import { scanStatus } from "../../src/scan/result.js";
-import { findFunctions } from "../../src/source/functions.js";
 import { folderWith } from "../support/files.js";
 import { judged, MIXED, scanned } from "../support/scanned.js";
 

@@ -3,7 +3,7 @@ import { expect, it } from "vitest";
 import type { Pair } from "../../knowledge-bases/entries.js";
 import { loadConfig } from "../../src/config/load.js";
 import { fingerprintOf, leaksOf } from "../../src/eval/leak-guard.js";
-import { loadCatalogue } from "../../src/kb/catalogue.js";
+import { loadCatalogue } from "../../src/inputs/knowledge/catalogue.js";
 import { importKnowledge } from "../../src/kb/import.js";
 import { Cast } from "../../src/setup/cast.js";
 import { splitOptions } from "../../src/setup/options.js";

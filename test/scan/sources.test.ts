@@ -3,7 +3,7 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { scan } from "../../src/index.js";
-import { openRepository } from "../../src/repository/repository.js";
+import { openRepository } from "../../src/inputs/repository/repository.js";
 import { repositoryCodeMap } from "../../src/scan/code-map.js";
 import { folderWith } from "../support/files.js";
 

@@ -86,7 +86,7 @@ export function addKb(program: Command, session: Session): void {
     .description("delete an imported base")
     .argument("<name>")
     .action(async (name: string) => {
-      await (await import("../../kb/store.js")).removeBase(name);
+      await (await import("../../inputs/knowledge/store.js")).removeBase(name);
       session.print(`Removed ${name}.\n`);
     });
 }

@@ -1,0 +1,52 @@
+import type { Context, Neighbour } from "../../../core/subject.js";
+
+const MOST_SHOWN = 5;
+const WORD = /[\p{L}\p{N}_]+/gu;
+
+/** Kept for as long as the neighbour itself, so a caller that reuses its objects has each function read once. */
+const cachedTokens = new WeakMap<Neighbour, Int32Array>();
+
+/** FNV-1a. A rare collision only nudges a ranking. */
+function hashOf(word: string): number {
+  let hash = 0x811c9dc5;
+  for (let index = 0; index < word.length; index++) hash = Math.imul(hash ^ word.charCodeAt(index), 0x01000193);
+  return hash;
+}
+
+/** The distinct words as sorted hashes: four bytes each, which lets a whole repository's stay in memory. */
+function tokensOf(code: string): Int32Array {
+  return Int32Array.from(new Set(code.match(WORD)?.map(hashOf))).sort();
+}
+
+function jaccard(left: Int32Array, right: Int32Array): number {
+  let shared = 0;
+  for (let l = 0, r = 0; l < left.length && r < right.length; ) {
+    const difference = (left[l] as number) - (right[r] as number);
+    if (difference === 0) shared++;
+    if (difference <= 0) l++;
+    if (difference >= 0) r++;
+  }
+  return shared && shared / (left.length + right.length - shared);
+}
+
+/**
+ * The five callers and five callees that share the most words with `code`, the most similar first. Ties keep their
+ * order. A recursive function is not shown as its own neighbour.
+ */
+export function nearestContext(code: string, { callers, callees }: Context): Context {
+  const own = tokensOf(code);
+  const similarity = (neighbour: Neighbour): number => {
+    const tokens = cachedTokens.get(neighbour) ?? tokensOf(neighbour.code);
+    cachedTokens.set(neighbour, tokens);
+    return jaccard(own, tokens);
+  };
+  // A neighbour's code may have to be read from disk, so it is compared only where the words are the same.
+  const nearest = (candidates: readonly Neighbour[]): Neighbour[] =>
+    [...new Set(candidates)]
+      .map((neighbour) => ({ neighbour, score: similarity(neighbour) }))
+      .filter(({ neighbour, score }) => (score < 1 && own.length > 0) || neighbour.code !== code)
+      .sort((a, b) => b.score - a.score)
+      .slice(0, MOST_SHOWN)
+      .map(({ neighbour }) => neighbour);
+  return { callers: nearest(callers), callees: nearest(callees) };
+}

@@ -1,0 +1,82 @@
+import { normalizeCwe } from "../../../core/cwe.js";
+import { InputError } from "../../../core/errors.js";
+import { fieldOf, labelOf } from "../../io/files/fields.js";
+import type { PlacedRecord } from "../../io/files/records.js";
+import type { Truth } from "./sample.js";
+
+/** A field as text. Exports write "None", "nan" or "N/A" where there is no value. */
+export function textOf(value: unknown, ...names: readonly string[]): string | undefined {
+  return names
+    .map((name) => fieldOf(value, name))
+    .flatMap((field) => (typeof field === "string" || typeof field === "number" ? [String(field).trim()] : []))
+    .find((text) => !/^(none|null|nan|#?n\/a)$/i.test(text));
+}
+
+export function codeIn({ value, place }: PlacedRecord, ...names: readonly string[]): string {
+  const code = fieldOf(value, ...names);
+  if (textOf(value, ...names) === undefined && typeof code !== "object") {
+    throw new InputError(`${place}: "${names[0]}" is missing or empty. It must hold a function's code.`);
+  }
+  if (typeof code === "string" && labelOf(code) === undefined) return code;
+  throw new InputError(`${place}: "${names[0]}" must hold a function's code, not ${shown(code)}.`);
+}
+
+export function labelIn({ value, place }: PlacedRecord, ...names: readonly string[]): boolean {
+  const field = fieldOf(value, ...names);
+  const label = labelOf(field);
+  if (label !== undefined) return label;
+  const problem = field === undefined ? "is missing or empty" : `is ${shown(field)}, which is no label`;
+  throw new InputError(`${place}: "${names[0]}" ${problem}. Write 1 or 0, true or false, vulnerable or benign.`);
+}
+
+/** A user's value, short and on one line. */
+export function shown(value: unknown): string {
+  const text = JSON.stringify(value) ?? "empty";
+  return text.length > 40 ? `${text.slice(0, 40)}...` : text;
+}
+
+/** From a list, or from a cell such as `CWE-20; CWE-787` or `['CWE-20']`. `NVD-CWE-Other` is no CWE. */
+export function cwesOf(field: unknown): string[] {
+  const parts = [field].flat().flatMap((item) => String(item).split(/[,;|/[\]'"]|(?=\bCWE)/i));
+  return [...new Set(parts.flatMap((part) => normalizeCwe(part.replace(/\.0\s*$/, "")) ?? []))];
+}
+
+const truthFields = {
+  cwe: ["cwe", "cwe_id", "cwes", "cwe_ids", "vul_type"],
+  cve: ["cve", "cve_id"],
+  commit: ["commit", "commit_id", "commit_hash", "vulnerability_fixing_commit_id", "commit_link", "commit_url"],
+  description: ["description", "cve_desc", "cve_description"],
+  commitMessage: ["commit_message", "vulnerability_fixing_commit_message"],
+  patch: ["patch", "diff"],
+  project: ["project", "repo", "repository"],
+} as const;
+
+export const truthColumns: readonly string[] = Object.values(truthFields).flat();
+
+/** One fix may close several CVEs, and the leak guard must know them all. Text that names none is kept as it is. */
+function cvesOf(value: unknown): string | undefined {
+  const list = fieldOf(value, ...truthFields.cve);
+  const text = (Array.isArray(list) ? list.join() : textOf(value, ...truthFields.cve))?.toUpperCase();
+  return [...new Set(text?.match(/CVE-\d+-\d+/g))].join(", ") || text || undefined;
+}
+
+/** What a record says of its flaw, under the names that any of the formats use. */
+export function truthOf(value: unknown): Truth {
+  const commit = textOf(value, ...truthFields.commit)?.toLowerCase();
+  return {
+    cwe: cwesOf(fieldOf(value, ...truthFields.cwe)),
+    cve: cvesOf(value),
+    commit: commit?.match(/\b[0-9a-f]{7,64}\b/g)?.at(-1) ?? commit,
+    description: textOf(value, ...truthFields.description),
+    commitMessage: textOf(value, ...truthFields.commitMessage),
+    patch: textOf(value, ...truthFields.patch),
+    project: textOf(value, ...truthFields.project),
+  };
+}
+
+/** Of a pair in two rows: the vulnerable row's account, with its gaps filled from the fixed one's. */
+export function truthOfRows(vulnerable: unknown, fixed: unknown): Truth {
+  const [first, second] = [truthOf(vulnerable), truthOf(fixed)];
+  const stated = Object.fromEntries(Object.entries(first).filter(([, field]) => field !== undefined));
+  return { ...second, ...stated, cwe: first.cwe.length > 0 ? first.cwe : second.cwe };
+}

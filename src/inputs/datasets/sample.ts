@@ -1,0 +1,46 @@
+import type { Neighbour, Subject } from "../../../core/subject.js";
+
+/** What a dataset knows of a flaw. None of it may reach an agent. */
+export interface Truth {
+  /** Normalised, the one that per-CWE tables use first. */
+  readonly cwe: readonly string[];
+  readonly cve?: string | undefined;
+  /** The fixing commit's hash, in lower case. */
+  readonly commit?: string | undefined;
+  readonly description?: string | undefined;
+  readonly commitMessage?: string | undefined;
+  readonly patch?: string | undefined;
+  readonly project?: string | undefined;
+}
+
+/** The functions around one half of a pair, at that half's commit. */
+export interface Surroundings {
+  readonly callers: readonly string[];
+  readonly callees: readonly string[];
+  /** Those whose code the record has. */
+  readonly bodies: readonly Neighbour[];
+}
+
+export interface LabelledFunction {
+  readonly code: string;
+  readonly vulnerable: boolean;
+  readonly language: Subject["language"];
+  readonly name?: string | undefined;
+  readonly surroundings?: Surroundings | undefined;
+}
+
+export const datasetFormats = ["primevul", "pairvul", "jitvul", "sven", "reposvul", "pairs", "functions"] as const;
+
+export type DatasetFormat = (typeof datasetFormats)[number];
+
+/** A pair, or a single labelled function: the unit that is sampled and scored. */
+export interface Sample {
+  /** Unique among the samples that are read together, and the same wherever the files lie. */
+  readonly id: string;
+  /** The file and line of its record, for messages. */
+  readonly place: string;
+  readonly format: DatasetFormat;
+  readonly truth: Truth;
+  /** Of a pair, the vulnerable half and then the fixed one. */
+  readonly functions: readonly [LabelledFunction] | readonly [LabelledFunction, LabelledFunction];
+}

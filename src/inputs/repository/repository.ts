@@ -1,0 +1,151 @@
+import { resolve } from "node:path";
+import { setImmediate } from "node:timers/promises";
+import { digest } from "../../../core/json.js";
+import type { Notify } from "../../../core/notices.js";
+import type { Context, Neighbour } from "../../../core/subject.js";
+import { nearestContext } from "../context/nearest.js";
+import type { SourceFunction } from "../source/functions.js";
+import { countUpTo } from "../source/lines.js";
+import { Files, type Refusal, type SourceFile, type StoredFunction } from "./files.js";
+import { CallGraph } from "./graph.js";
+import { isFolder, type Root, wayFrom } from "./root.js";
+import { sourceFilesIn } from "./walk.js";
+
+export type { Refusal, SourceFile } from "./files.js";
+
+/** From this many files on, reading the call graph takes long enough to say how to shorten it. */
+const MANY_FILES = 3000;
+
+export interface RepositoryOptions {
+  /** Blanks the comments of neighbours and definitions. `read` still gives a file as it is written. */
+  readonly blankComments?: boolean | undefined;
+  /** Globs of what to leave out of the call graph. */
+  readonly exclude?: readonly string[] | undefined;
+  readonly notify?: Notify | undefined;
+}
+
+/** A function in the tree. Its path is relative to the root, and its code is read when it is asked for. */
+export type Definition = Neighbour & { readonly path: string; readonly outline: { readonly startLine: number } };
+
+type Index = { readonly graph: CallGraph; readonly digests: ReadonlyMap<string, string> };
+
+/** Opens a tree without reading any of it yet. */
+export function openRepository(root: Root | string, options: RepositoryOptions = {}): Repository {
+  return new Repository(typeof root === "string" ? { folder: resolve(root) } : root, options);
+}
+
+/** A tree's source files and, from the first question about it, their call graph. */
+export class Repository {
+  readonly root: Root;
+  readonly #options: RepositoryOptions;
+  readonly #files: Files;
+  readonly #outsiders = new Map<string, CallGraph>();
+  #indexing: Promise<Index> | undefined;
+
+  constructor(root: Root, options: RepositoryOptions) {
+    this.root = root;
+    this.#options = options;
+    this.#files = new Files(root.folder, options.blankComments ?? false);
+  }
+
+  /** `path` is absolute or relative to the working folder. */
+  read(path: string): Promise<SourceFile | Refusal> {
+    return this.#files.read(wayFrom(this.root.folder, path));
+  }
+
+  /** The nearest callers and callees of a function that `read(path)` gave. */
+  async contextOf(path: string, { name, startLine }: Pick<SourceFunction, "name" | "startLine">): Promise<Context> {
+    const way = wayFrom(this.root.folder, path);
+    const { graph, digests } = await this.#index();
+    const functions = await this.#functionsOf(way);
+    let at = countUpTo(functions, startLine - 1, ({ outline }) => outline.startLine);
+    while (functions[at]?.outline.startLine === startLine && functions[at]?.name !== name) at++;
+    const one = functions[at];
+    if (one?.outline.startLine !== startLine) return { callers: [], callees: [] };
+    const all = digests.has(way)
+      ? { callers: graph.callersOf(one), callees: graph.calleesOf(one) }
+      : this.#aroundOutsider(one, functions, graph);
+    const { callers, callees } = nearestContext(one.code, all);
+    const plain = (some: readonly Neighbour[]): Neighbour[] =>
+      some.map(({ name, code, path }) => ({ name, code, path })).filter(({ code }) => code !== "");
+    return { callers: plain(callers), callees: plain(callees) };
+  }
+
+  /**
+   * What `name` means in the file `fromPath`, which is absolute or relative to the root. Without a file, or if it can
+   * reach none, every function of that name.
+   */
+  async definitionsOf(name: string, fromPath?: string): Promise<Definition[]> {
+    return this.#lookUp((await this.#index()).graph, name, fromPath);
+  }
+
+  async callersOf(name: string, fromPath?: string): Promise<Definition[]> {
+    const { graph } = await this.#index();
+    return [...new Set(this.#lookUp(graph, name, fromPath).flatMap((one) => graph.callersOf(one)))];
+  }
+
+  async calleesOf(name: string, fromPath?: string): Promise<Definition[]> {
+    const { graph } = await this.#index();
+    return [...new Set(this.#lookUp(graph, name, fromPath).flatMap((one) => graph.calleesOf(one)))];
+  }
+
+  async names(): Promise<string[]> {
+    return (await this.#index()).graph.names();
+  }
+
+  /** Changes whenever an answer about the graph could. It doesn't depend on where the root is. */
+  async digest(): Promise<string> {
+    return digest([this.#options.blankComments ?? false, [...(await this.#index()).digests]]);
+  }
+
+  #lookUp(graph: CallGraph, name: string, fromPath: string | undefined): StoredFunction[] {
+    const { folder } = this.root;
+    const seen = fromPath ? graph.resolve(name, { path: wayFrom(folder, resolve(folder, fromPath)), name: "" }) : [];
+    return seen.length > 0 ? seen : graph.named(name);
+  }
+
+  /** A file that was named although it is ignored or excluded calls into the tree, but only itself calls it. */
+  #aroundOutsider(one: StoredFunction, functions: StoredFunction[], graph: CallGraph): Context {
+    const own = this.#outsiders.get(one.path) ?? new CallGraph(functions);
+    this.#outsiders.set(one.path, own);
+    const others = one.outline.calls.filter((name) => own.calleesOf(one, [name]).length === 0);
+    return { callers: own.callersOf(one), callees: [...own.calleesOf(one), ...graph.calleesOf(one, others)] };
+  }
+
+  async #functionsOf(way: string): Promise<StoredFunction[]> {
+    const parsed = await this.#files.parse(way);
+    return "refused" in parsed ? [] : parsed.functions;
+  }
+
+  #index(): Promise<Index> {
+    this.#indexing ??= this.#buildIndex();
+    return this.#indexing;
+  }
+
+  async #buildIndex(): Promise<Index> {
+    const { root } = this;
+    const { exclude, notify } = this.#options;
+    const paths = (root.only ?? [root.folder]).flatMap((path) =>
+      isFolder(path) ? sourceFilesIn(path, { exclude, root }).files : [path],
+    );
+    const ways = [...new Set(paths.map((path) => wayFrom(root.folder, path)))].sort();
+    if (ways.length >= MANY_FILES) {
+      const message = `The call graph covers ${ways.length} files. --exclude leaves folders out of it, and --no-context skips it.`;
+      notify?.({ kind: "info", message });
+    }
+    const digests = new Map<string, string>();
+    const functions: StoredFunction[][] = [];
+    for (const [index, way] of ways.entries()) {
+      const parsed = await this.#files.parse(way);
+      if (!("refused" in parsed) && parsed.functions.length > 0) {
+        digests.set(way, parsed.digest);
+        functions.push(parsed.functions);
+      }
+      // A small tree is read before anyone would wonder. The pause lets an interrupt through.
+      if (ways.length < 200) continue;
+      notify?.({ kind: "progress", message: "Reading the call graph", done: index + 1, total: ways.length });
+      await setImmediate();
+    }
+    return { graph: new CallGraph(functions.flat()), digests };
+  }
+}

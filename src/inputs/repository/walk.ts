@@ -1,0 +1,119 @@
+import { type Dirent, readdirSync, realpathSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { isInside } from "../../io/files/inside.js";
+import { systemReason } from "../../io/files/read.js";
+import { isSourcePath } from "../source/language.js";
+import { matcherFrom } from "./globs.js";
+import { Ignores } from "./ignores.js";
+import { isFolder, isWorkTree, type Root, wayFrom, workTreeOf } from "./root.js";
+
+export { type Root, rootOf } from "./root.js";
+
+export const LEADS_OUT = "it is a link that leads out of the tree: scan its target by itself, or --exclude it";
+const NOT_CHECKED_OUT = "it is a submodule that is not checked out: run git submodule update --init, or --exclude it";
+
+/** A glob may be relative to the folder, to the root, or to the working folder. */
+export interface WalkOptions {
+  readonly include?: readonly string[] | undefined;
+  readonly exclude?: readonly string[] | undefined;
+  /** No link is followed out of it. The enclosing git work tree unless set, or else the folder. */
+  readonly root?: Root | string | undefined;
+}
+
+/** Each path starts with the folder as it was given. Both lists are sorted. */
+export interface SourceFiles {
+  readonly files: string[];
+  readonly skipped: { readonly path: string; readonly reason: string }[];
+}
+
+/** The C and C++ sources and headers below a folder, each once, less those that git ignores and doesn't track. */
+export function sourceFilesIn(folder: string, options: WalkOptions = {}): SourceFiles {
+  const walk = new Walk(resolve(folder), options);
+  const shown = (path: string): string => join(folder, wayFrom(resolve(folder), path));
+  return {
+    files: walk.files.sort().map(shown),
+    skipped: [...walk.skipped]
+      .sort(([a], [b]) => (a < b ? -1 : 1))
+      .map(([at, reason]) => ({ path: shown(at), reason })),
+  };
+}
+
+class Walk {
+  readonly files: string[] = [];
+  readonly skipped = new Map<string, string>();
+  readonly #start: string;
+  readonly #tree: string;
+  readonly #isIncluded: (path: string) => boolean;
+  readonly #isExcluded: (path: string) => boolean;
+  /** Real paths. */
+  readonly #seen = new Set<string>();
+  /** Followed last, so that a file goes by its own name where it has one. */
+  readonly #links: (() => void)[] = [];
+
+  constructor(start: string, { include = [], exclude = [], root }: WalkOptions) {
+    const workTree = workTreeOf(start);
+    const top = resolve((typeof root === "string" ? root : root?.folder) ?? workTree ?? start);
+    this.#start = start;
+    // What merely lies between the named paths is not part of the tree.
+    this.#tree = typeof root === "object" && root.only ? (workTree ?? start) : top;
+    const folders = [start, top, process.cwd()];
+    this.#isIncluded = include.length > 0 ? matcherFrom(folders, include) : () => true;
+    this.#isExcluded = matcherFrom(folders, exclude);
+    this.#enter(start, Ignores.from(workTree ?? this.#tree, start), false);
+    for (const follow of this.#links) follow();
+  }
+
+  #enter(folder: string, ignores: Ignores, isIgnored: boolean): void {
+    let real: string;
+    let entries: Dirent[];
+    try {
+      real = realpathSync.native(folder);
+      if (!this.#isNew(real)) return;
+      entries = readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
+    } catch (error) {
+      this.skipped.set(folder, systemReason(error));
+      return;
+    }
+    if (entries.length === 0 && ignores.tracked?.isSubmodule(folder)) this.skipped.set(folder, NOT_CHECKED_OUT);
+    for (const entry of entries) {
+      const path = join(folder, entry.name);
+      const holdsMore = entry.isDirectory() || (entry.isSymbolicLink() && isFolder(path));
+      const isWanted = holdsMore ? entry.name !== ".git" : isSourcePath(path) && this.#isIncluded(path);
+      if (!isWanted || this.#isExcluded(path)) continue;
+      const matched = isIgnored || ignores.matches(path, holdsMore);
+      if (matched && !this.#isTracked(path, ignores)) continue;
+      const take = (target: string): void => {
+        if (holdsMore) this.#enter(path, ignores.within(path), matched && !isWorkTree(path));
+        else if (this.#isNew(target)) this.files.push(path);
+      };
+      if (entry.isSymbolicLink()) this.#links.push(() => this.#follow(path, take));
+      else if (holdsMore || entry.isFile()) take(join(real, entry.name));
+      else this.skipped.set(path, "it is not a regular file");
+    }
+  }
+
+  #follow(link: string, take: (target: string) => void): void {
+    try {
+      const target = realpathSync.native(link);
+      // A link to a folder above is a loop.
+      if (isInside(target, this.#start)) return;
+      if (!isInside(this.#tree, target)) this.skipped.set(link, LEADS_OUT);
+      else if (isFolder(target) || statSync(target).isFile()) take(target);
+      else this.skipped.set(link, "it is not a regular file");
+    } catch (error) {
+      this.skipped.set(link, `it is a broken link: ${systemReason(error)}`);
+    }
+  }
+
+  #isTracked(path: string, { tracked }: Ignores): boolean {
+    if (tracked?.has(path)) return true;
+    if (tracked?.failure) {
+      this.skipped.set(this.#start, `git can't tell which ignored files it tracks: ${tracked.failure}`);
+    }
+    return false;
+  }
+
+  #isNew(real: string): boolean {
+    return this.#seen.size < this.#seen.add(real).size;
+  }
+}
