@@ -19,6 +19,8 @@ export { createVulTrialGraph, type VulTrialOptions } from "../graphs/vultrial.js
 export type { Pair, Rule } from "../knowledge-bases/entries.js";
 export type { KnowledgeBase } from "../knowledge-bases/knowledge-base.js";
 export { fromVectorStore } from "../knowledge-bases/vector-store-base.js";
+export type { ConfigOptions } from "./config/setup/options.js";
+export { createPanel } from "./config/setup/panel.js";
 export { type DistillOptions, distill } from "./distill/distill.js";
 export type { DistillResult } from "./distill/result.js";
 export type { RunOptions } from "./engine/options.js";
@@ -33,8 +35,6 @@ export type { ScanResult } from "./scan/result.js";
 export { type ScanOptions, scan } from "./scan/scan.js";
 export { type Comparison, compare } from "./score/compare.js";
 export { type ScoreOptions, type ScoreResult, score } from "./score/score.js";
-export type { ConfigOptions } from "./setup/options.js";
-export { createPanel } from "./setup/panel.js";
 export type { StudyDefinition } from "./study/definition.js";
 export { type ForkOptions, fork } from "./study/fork.js";
 export type { StudyResult } from "./study/result.js";

@@ -4,11 +4,11 @@ import { InputError } from "../../core/errors.js";
 import type { Notify } from "../../core/notices.js";
 import type { Pair } from "../../knowledge-bases/entries.js";
 import { isPath } from "../config/places.js";
+import { loadPairs } from "../config/setup/knowledge.js";
 import { readDatasets } from "../inputs/datasets/read.js";
 import { createCollection } from "../inputs/knowledge/merge.js";
 import { BUILT_IN, hasBase } from "../inputs/knowledge/store.js";
 import { count } from "../io/terminal/text.js";
-import { loadPairs } from "../setup/knowledge.js";
 
 /** Starts the part of a pair's `source` that names the model behind its lesson. */
 export const CREDIT = "lesson written by ";

@@ -5,12 +5,12 @@ import { type Failure, InputError } from "../../core/errors.js";
 import { digest } from "../../core/json.js";
 import type { Notify } from "../../core/notices.js";
 import { PRIVATE_FILE } from "../../core/write-file.js";
+import type { Cast } from "../config/setup/cast.js";
 import { count } from "../io/terminal/text.js";
 import { chatBody } from "../models/chat-format.js";
 import type { ModelSettings } from "../models/settings.js";
 import type { StepEvent } from "../run/format.js";
 import type { StoredRun } from "../run/run.js";
-import type { Cast } from "../setup/cast.js";
 
 export const PENDING: Failure = {
   reason: "pending",

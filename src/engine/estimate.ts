@@ -10,9 +10,9 @@ import { ASSUMED_REPLY_TOKENS, type ChatModel, estimateTokens } from "../../core
 import type { Reference } from "../../core/decision.js";
 import { linesOf, type Subject } from "../../core/subject.js";
 import { taughtPairs } from "../../knowledge-bases/vul-rag.js";
+import type { Cast, Role } from "../config/setup/cast.js";
+import type { PlannedCall } from "../config/setup/protocols.js";
 import { costOf } from "../run/spending.js";
-import type { Cast, Role } from "../setup/cast.js";
-import type { PlannedCall } from "../setup/protocols.js";
 
 /** The shortest reply that holds an opinion. */
 const LEAST_REPLY_TOKENS = 20;

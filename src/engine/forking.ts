@@ -1,8 +1,8 @@
 import type { Failure } from "../../core/errors.js";
 import { digest, type JsonObject } from "../../core/json.js";
+import type { Cast } from "../config/setup/cast.js";
 import type { Manifest } from "../run/format.js";
 import type { StoredRun } from "../run/run.js";
-import type { Cast } from "../setup/cast.js";
 import { currentConfig, searchSettings } from "./manifest.js";
 
 export const NOT_LIVE: Failure = {

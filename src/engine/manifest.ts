@@ -5,11 +5,11 @@ import { isRecord, type JsonObject } from "../../core/json.js";
 import type { Layer } from "../config/layers.js";
 import { loadPersona } from "../config/personas.js";
 import { type Config, configSchema, storedRoleSchema } from "../config/schema.js";
+import type { Cast } from "../config/setup/cast.js";
 import { packageVersion } from "../io/version.js";
 import { redactUrl, scrubJson, writtenSecretsOf } from "../models/secrets.js";
 import type { ServiceSettings } from "../models/settings.js";
 import { FORMAT_VERSION, MANIFEST_FILE, type Manifest } from "../run/format.js";
-import type { Cast } from "../setup/cast.js";
 
 function withoutSecrets(settings: ServiceSettings): unknown {
   const scrubbed = scrubJson(settings, writtenSecretsOf(settings)) as ServiceSettings;

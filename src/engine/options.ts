@@ -1,6 +1,6 @@
 import { InputError } from "../../core/errors.js";
-import type { ConfigOptions, FoundConfig } from "../setup/options.js";
-import type { ReviewRunnable } from "../setup/protocols.js";
+import type { ConfigOptions, FoundConfig } from "../config/setup/options.js";
+import type { ReviewRunnable } from "../config/setup/protocols.js";
 import type { Limits } from "./budget.js";
 import type { Progress } from "./execute.js";
 

@@ -1,14 +1,14 @@
 import { InputError } from "../../core/errors.js";
 import type { JsonObject } from "../../core/json.js";
 import type { Notify } from "../../core/notices.js";
+import type { Cast } from "../config/setup/cast.js";
+import type { FoundConfig } from "../config/setup/options.js";
 import type { ConfigVariant } from "../config/variant.js";
 import { notifyOnStandardError } from "../io/terminal/status.js";
 import { claimFolder, writeManifest } from "../run/folder.js";
 import type { Item, Manifest } from "../run/format.js";
 import { RunLog } from "../run/log.js";
 import { readManifest, StoredRun } from "../run/run.js";
-import type { Cast } from "../setup/cast.js";
-import type { FoundConfig } from "../setup/options.js";
 import { taskOf } from "../tasks/tasks.js";
 import type { Coordinator } from "../workers/coordinator.js";
 import { checkBatchable, writeBatchFiles } from "./batch.js";

@@ -1,9 +1,9 @@
 import { type Decision, decisionSchema, unknownDecision } from "../../core/decision.js";
 import { attempt } from "../../core/seam.js";
 import { storedRoleSchema } from "../config/schema.js";
+import type { Cast } from "../config/setup/cast.js";
 import { validate } from "../io/files/validate.js";
 import { MANIFEST_FILE, type Manifest } from "../run/format.js";
-import type { Cast } from "../setup/cast.js";
 import type { Task } from "../tasks/task.js";
 import { addCall, BOUNDS, emptyEstimate, tokensOf } from "./estimate.js";
 import { type Job, settled } from "./review.js";

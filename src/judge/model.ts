@@ -2,10 +2,10 @@ import { InputError } from "../../core/errors.js";
 import { isRecord } from "../../core/json.js";
 import { type Layer, parseModel } from "../config/layers.js";
 import { JUDGE_MODEL, loadConfig } from "../config/load.js";
+import { type ConfigOptions, type FoundConfig, splitOptions } from "../config/setup/options.js";
 import { demandTrust } from "../config/trust.js";
 import { storedLayer } from "../engine/manifest.js";
 import type { Run } from "../run/run.js";
-import { type ConfigOptions, type FoundConfig, splitOptions } from "../setup/options.js";
 import type { JudgeChoice } from "./options.js";
 
 const KEY = `models.${JUDGE_MODEL}`;

@@ -3,14 +3,14 @@ import type { Reference } from "../../core/decision.js";
 import { InputError } from "../../core/errors.js";
 import type { Notify } from "../../core/notices.js";
 import { loadConfig } from "../config/load.js";
+import { Cast } from "../config/setup/cast.js";
+import { type ConfigOptions, type FoundConfig, splitOptions } from "../config/setup/options.js";
 import { codeIn } from "../inputs/datasets/cells.js";
 import { BUILT_IN, describeBase } from "../inputs/knowledge/store.js";
 import { recordsIn } from "../io/files/records.js";
 import { notifyOnStandardError } from "../io/terminal/status.js";
 import { scopeOf } from "../scan/scope.js";
 import { type Selection, Sources } from "../scan/sources.js";
-import { Cast } from "../setup/cast.js";
-import { type ConfigOptions, type FoundConfig, splitOptions } from "../setup/options.js";
 
 export interface Query {
   readonly place: string;

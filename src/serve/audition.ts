@@ -5,13 +5,13 @@ import type { Notify } from "../../core/notices.js";
 import type { LoadedConfig } from "../config/load.js";
 import { isPath } from "../config/places.js";
 import { configSchema, storedRoleSchema, storedSourceSchema } from "../config/schema.js";
+import type { ConfigOptions, FoundConfig } from "../config/setup/options.js";
 import type { Answers } from "../engine/cache.js";
 import { describeRun, mismatches } from "../engine/manifest.js";
 import { type Stage, setStage } from "../engine/stage.js";
 import { validate } from "../io/files/validate.js";
 import { packageVersion } from "../io/version.js";
 import type { Manifest } from "../run/format.js";
-import type { ConfigOptions, FoundConfig } from "../setup/options.js";
 import { type Announcement, announcementSchema } from "../workers/messages.js";
 
 const THE_RUN = "the run";

@@ -4,9 +4,9 @@ import { fileURLToPath } from "node:url";
 import { InputError } from "../../core/errors.js";
 import { loadConfig } from "../config/load.js";
 import { isPath } from "../config/places.js";
+import { type ConfigOptions, type FoundConfig, splitOptions } from "../config/setup/options.js";
 import { readYamlFile } from "../io/files/structured.js";
 import { suggestion } from "../io/files/validate.js";
-import { type ConfigOptions, type FoundConfig, splitOptions } from "../setup/options.js";
 import { type Plan, planOf, type StudyDefinition } from "./definition.js";
 import { PANEL_STUDIES } from "./panel-studies.js";
 

@@ -2,7 +2,7 @@ import { InputError } from "../../core/errors.js";
 import { digest } from "../../core/json.js";
 import { JUDGE_MODEL } from "../config/load.js";
 import type { Config } from "../config/schema.js";
-import type { Supplied } from "../setup/options.js";
+import type { Supplied } from "../config/setup/options.js";
 import type { StudyDefinition, VariantDefinition } from "./definition.js";
 
 const PRESETS = ["reasonvul", "default"];

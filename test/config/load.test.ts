@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { InputError } from "../../core/errors.js";
 import { loadConfig } from "../../src/config/load.js";
 import type { Config } from "../../src/config/schema.js";
-import { type ConfigOptions, splitOptions } from "../../src/setup/options.js";
+import { type ConfigOptions, splitOptions } from "../../src/config/setup/options.js";
 import { folderWith } from "../support/files.js";
 
 async function load(

@@ -1,9 +1,9 @@
 import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, afterEach, describe, expect, test, vi } from "vitest";
+import type { FoundConfig } from "../../src/config/setup/options.js";
 import { type ConfigOptions, createPanel, replay, scan } from "../../src/index.js";
 import { DEFAULT_MODELS } from "../../src/models/embedded/default-model.js";
-import type { FoundConfig } from "../../src/setup/options.js";
 import { folderWith } from "../support/files.js";
 import { startService } from "../support/service.js";
 

@@ -9,8 +9,8 @@ import {
   type Speaker,
 } from "../../src/index.js";
 import { type Script, ScriptedModel, type ScriptedReply } from "../../src/models/testing/scripted-model.js";
+import { finding, score, upheld } from "../config/protocols/replies.js";
 import { pairsFile, promptOf, quiet } from "../evaluate/benchmarks.js";
-import { finding, score, upheld } from "../protocols/replies.js";
 import { CODE } from "../support/panel.js";
 
 type Four = [Speaker, Speaker, Speaker, Speaker];

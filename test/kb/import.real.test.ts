@@ -2,11 +2,11 @@ import { readdirSync, readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import type { Pair } from "../../knowledge-bases/entries.js";
 import { loadConfig } from "../../src/config/load.js";
+import { Cast } from "../../src/config/setup/cast.js";
+import { splitOptions } from "../../src/config/setup/options.js";
 import { fingerprintOf, leaksOf } from "../../src/eval/leak-guard.js";
 import { loadCatalogue } from "../../src/inputs/knowledge/catalogue.js";
 import { importKnowledge } from "../../src/kb/import.js";
-import { Cast } from "../../src/setup/cast.js";
-import { splitOptions } from "../../src/setup/options.js";
 import { dataPath } from "../support/files.js";
 
 const C = "sei-cert/content/4.sei-cert-c-coding-standard";

@@ -2,7 +2,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as delay } from "node:timers/promises";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { examine } from "../../src/doctor/doctor.js";
+import { examine } from "../../src/config/doctor/doctor.js";
 import { ensureWeights } from "../../src/models/embedded/weights.js";
 import type { ModelSettings } from "../../src/models/settings.js";
 import { scan } from "../../src/scan/scan.js";

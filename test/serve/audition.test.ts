@@ -2,10 +2,10 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { merge } from "../../src/config/layers.js";
+import type { ConfigOptions } from "../../src/config/setup/options.js";
 import { describeRun } from "../../src/engine/manifest.js";
 import { setStage } from "../../src/engine/stage.js";
 import { audition } from "../../src/serve/audition.js";
-import type { ConfigOptions } from "../../src/setup/options.js";
 import { fileWith } from "../evaluate/benchmarks.js";
 import { folderWith } from "../support/files.js";
 

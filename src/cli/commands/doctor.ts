@@ -10,8 +10,8 @@ export function addDoctor(program: Command, session: Session): void {
     .addOption(formatFlag("text", "json"));
   addConfigFlags(command).action(async ({ format, ...flags }: ConfigFlags & { readonly format: Format }) => {
     const [{ examine }, { doctorText }] = await Promise.all([
-      import("../../doctor/doctor.js"),
-      import("../../doctor/doctor-text.js"),
+      import("../../config/doctor/doctor.js"),
+      import("../../config/doctor/doctor-text.js"),
     ]);
     const report = await examine(configOptions(flags, session), session.status.notify);
     session.print(format === "json" ? jsonText(report) : `${doctorText(report, session.paint)}\n`);

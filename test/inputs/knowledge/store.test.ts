@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { beforeEach, expect, it, vi } from "vitest";
 import { dataFolder } from "../../../core/folders.js";
 import type { Pair } from "../../../knowledge-bases/entries.js";
+import { loadPairs, loadRules } from "../../../src/config/setup/knowledge.js";
 import { listBases, readBase, removeBase, writeBase } from "../../../src/inputs/knowledge/store.js";
-import { loadPairs, loadRules } from "../../../src/setup/knowledge.js";
 
 const folder = join(dataFolder(), "knowledge");
 const file = join(folder, "fixes.jsonl");

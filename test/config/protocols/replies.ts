@@ -1,4 +1,4 @@
-import type { ServiceRequest } from "../support/service.js";
+import type { ServiceRequest } from "../../support/service.js";
 
 export const finding = { explanation: "The index is not checked.", cwe: "CWE-125", lines: [3] };
 export const upheld = { ...finding, decision: "valid", severity: "high", action: "fix immediately" };

@@ -1,8 +1,8 @@
 import { fileURLToPath } from "node:url";
 import { z } from "zod";
-import type { Persona, PromptSet } from "../../agents/persona.js";
-import { readYamlFile } from "../io/files/structured.js";
-import { validate } from "../io/files/validate.js";
+import type { Persona, PromptSet } from "../../../agents/persona.js";
+import { readYamlFile } from "../../io/files/structured.js";
+import { validate } from "../../io/files/validate.js";
 
 /** A persona with the default of each prompt in `sets` that it leaves out. Its own are checked against them. */
 export async function withPrompts(persona: Persona, sets: readonly PromptSet[], place: string): Promise<Persona> {

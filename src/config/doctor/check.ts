@@ -1,4 +1,4 @@
-import { CallError, InputError } from "../../core/errors.js";
+import { CallError, InputError } from "../../../core/errors.js";
 
 /** How one part of the config fared. */
 export interface Finding {

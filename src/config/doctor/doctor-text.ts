@@ -1,4 +1,4 @@
-import { count, oneLine, type Paint, paragraph } from "../io/terminal/text.js";
+import { count, oneLine, type Paint, paragraph } from "../../io/terminal/text.js";
 import type { DoctorReport } from "./doctor.js";
 
 const COLOURS = { ok: "green", warning: "yellow", broken: "red", unused: "dim" } as const;

@@ -1,12 +1,12 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { createPanel, createReviewGraph, evaluate, fork, lastWord, replay, type Speaker } from "../../src/index.js";
-import { ScriptedModel } from "../../src/models/testing/index.js";
-import { paidService } from "../engine/paid.js";
-import { fileWith, oracle, pairsFile, quiet } from "../evaluate/benchmarks.js";
-import { modelFlags, ROOT, startNode, vulmoot } from "../support/command.js";
-import { folderWith } from "../support/files.js";
+import { createPanel, createReviewGraph, evaluate, fork, lastWord, replay, type Speaker } from "../../../src/index.js";
+import { ScriptedModel } from "../../../src/models/testing/index.js";
+import { paidService } from "../../engine/paid.js";
+import { fileWith, oracle, pairsFile, quiet } from "../../evaluate/benchmarks.js";
+import { modelFlags, ROOT, startNode, vulmoot } from "../../support/command.js";
+import { folderWith } from "../../support/files.js";
 import { anyRole } from "./replies.js";
 
 const EXAMPLE = `${ROOT}examples/own-protocol/`;

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
-import { type ConfigOptions, createDebateGraph, createPanel, InputError, replay, scan } from "../../src/index.js";
-import { folderWith } from "../support/files.js";
-import { startService } from "../support/service.js";
+import { type ConfigOptions, createDebateGraph, createPanel, InputError, replay, scan } from "../../../src/index.js";
+import { folderWith } from "../../support/files.js";
+import { startService } from "../../support/service.js";
 
 const service = await startService(() => '{"explanation": "Fine.", "verdict": "benign"}');
 const served = { provider: "openai-compatible", name: "m", baseUrl: service.url } as const;

@@ -1,8 +1,8 @@
 import { parse } from "node:path";
 import { pathToFileURL } from "node:url";
-import { InputError } from "../../core/errors.js";
-import { digest } from "../../core/json.js";
-import { readTextFile } from "../io/files/read.js";
+import { InputError } from "../../../core/errors.js";
+import { digest } from "../../../core/json.js";
+import { readTextFile } from "../../io/files/read.js";
 
 type Exported = (...given: unknown[]) => unknown;
 

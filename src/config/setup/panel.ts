@@ -1,6 +1,6 @@
-import { createSpeaker, type Speaker } from "../../agents/speaker.js";
-import { loadConfig } from "../config/load.js";
-import { notifyOnStandardError } from "../io/terminal/status.js";
+import { createSpeaker, type Speaker } from "../../../agents/speaker.js";
+import { notifyOnStandardError } from "../../io/terminal/status.js";
+import { loadConfig } from "../load.js";
 import { Cast } from "./cast.js";
 import { type ConfigOptions, splitOptions } from "./options.js";
 

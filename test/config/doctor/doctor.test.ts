@@ -1,9 +1,9 @@
 import { expect, onTestFinished, test } from "vitest";
-import { examine } from "../../src/doctor/doctor.js";
-import type { ConfigOptions } from "../../src/setup/options.js";
-import { modelFlags, vulmoot } from "../support/command.js";
-import { folderWith } from "../support/files.js";
-import { type Service, type ServiceHandler, type ServiceOptions, startService } from "../support/service.js";
+import { examine } from "../../../src/config/doctor/doctor.js";
+import type { ConfigOptions } from "../../../src/config/setup/options.js";
+import { modelFlags, vulmoot } from "../../support/command.js";
+import { folderWith } from "../../support/files.js";
+import { type Service, type ServiceHandler, type ServiceOptions, startService } from "../../support/service.js";
 
 const ready: ServiceHandler = ({ body }) => (body.input ? { body: { data: [{ embedding: [1, 2] }] } } : "{}");
 

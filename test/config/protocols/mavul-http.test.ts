@@ -1,11 +1,11 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { replay, scan } from "../../src/index.js";
-import { paidService } from "../engine/paid.js";
-import { quiet } from "../evaluate/benchmarks.js";
-import { folderWith } from "../support/files.js";
-import type { ServiceAnswer, ServiceRequest } from "../support/service.js";
+import { replay, scan } from "../../../src/index.js";
+import { paidService } from "../../engine/paid.js";
+import { quiet } from "../../evaluate/benchmarks.js";
+import { folderWith } from "../../support/files.js";
+import type { ServiceAnswer, ServiceRequest } from "../../support/service.js";
 
 const FLAW = "memcpy(slot, text, length);";
 const OBJECTION = "store copies length bytes into 16, and line 3 admits 64.";

@@ -1,12 +1,12 @@
-import type { Notify } from "../../core/notices.js";
-import { foundLayerForScan } from "../config/find.js";
-import { loadConfig } from "../config/load.js";
-import { demandTrust } from "../config/trust.js";
-import { count } from "../io/terminal/text.js";
-import { createEmbedder } from "../models/embedders.js";
+import type { Notify } from "../../../core/notices.js";
+import { count } from "../../io/terminal/text.js";
+import { createEmbedder } from "../../models/embedders.js";
+import { foundLayerForScan } from "../find.js";
+import { loadConfig } from "../load.js";
 import { Cast } from "../setup/cast.js";
 import { type ConfigOptions, type FoundConfig, splitOptions } from "../setup/options.js";
 import { buildProtocol } from "../setup/protocols.js";
+import { demandTrust } from "../trust.js";
 import { type Check, check, type Finding, impatient } from "./check.js";
 import { examineModel } from "./model.js";
 

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import type { Strategy } from "../../agents/strategies.js";
-import { InputError } from "../../core/errors.js";
-import { pairSchema } from "../../knowledge-bases/entries.js";
-import { validate } from "../io/files/validate.js";
+import type { Strategy } from "../../../agents/strategies.js";
+import { InputError } from "../../../core/errors.js";
+import { pairSchema } from "../../../knowledge-bases/entries.js";
+import { validate } from "../../io/files/validate.js";
 import { SUPPLIED_STRATEGY } from "./options.js";
 import { importFunction } from "./own-module.js";
 

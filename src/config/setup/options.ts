@@ -1,18 +1,18 @@
 import type { EmbeddingsInterface } from "@langchain/core/embeddings";
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
 import type { z } from "zod";
-import type { Strategy } from "../../agents/strategies.js";
-import type { ChatModel } from "../../core/chat.js";
-import { isRecord } from "../../core/json.js";
-import type { Notify } from "../../core/notices.js";
-import type { Pair, Rule } from "../../knowledge-bases/entries.js";
-import type { Embedder, KnowledgeBase } from "../../knowledge-bases/knowledge-base.js";
-import { foundLayer } from "../config/find.js";
-import { type Draft, fileLayer, type Layer } from "../config/layers.js";
-import type { ConfigSources } from "../config/load.js";
-import type { AgentSettings, configSchema } from "../config/schema.js";
-import { fromLangChainEmbeddings, fromLangChainModel, isLangChainModel } from "../models/langchain.js";
-import type { EmbeddingSettings, ModelSettings } from "../models/settings.js";
+import type { Strategy } from "../../../agents/strategies.js";
+import type { ChatModel } from "../../../core/chat.js";
+import { isRecord } from "../../../core/json.js";
+import type { Notify } from "../../../core/notices.js";
+import type { Pair, Rule } from "../../../knowledge-bases/entries.js";
+import type { Embedder, KnowledgeBase } from "../../../knowledge-bases/knowledge-base.js";
+import { fromLangChainEmbeddings, fromLangChainModel, isLangChainModel } from "../../models/langchain.js";
+import type { EmbeddingSettings, ModelSettings } from "../../models/settings.js";
+import { foundLayer } from "../find.js";
+import { type Draft, fileLayer, type Layer } from "../layers.js";
+import type { ConfigSources } from "../load.js";
+import type { AgentSettings, configSchema } from "../schema.js";
 
 type FileKeys = Omit<z.input<typeof configSchema>, "$schema" | "models" | "agents" | "knowledge" | "embeddings">;
 

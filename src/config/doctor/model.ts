@@ -1,10 +1,10 @@
-import type { ChatReply, ChatRequest } from "../../core/chat.js";
-import { CallError } from "../../core/errors.js";
-import type { Notify } from "../../core/notices.js";
-import { suggestion } from "../io/files/validate.js";
-import { Fault } from "../models/faults.js";
-import { createModel, listModels, servedWindow } from "../models/models.js";
-import type { ModelSettings } from "../models/settings.js";
+import type { ChatReply, ChatRequest } from "../../../core/chat.js";
+import { CallError } from "../../../core/errors.js";
+import type { Notify } from "../../../core/notices.js";
+import { suggestion } from "../../io/files/validate.js";
+import { Fault } from "../../models/faults.js";
+import { createModel, listModels, servedWindow } from "../../models/models.js";
+import type { ModelSettings } from "../../models/settings.js";
 import { type Finding, impatient } from "./check.js";
 
 /** Below this, a debate's prompts leave little room for the function. */

@@ -1,10 +1,10 @@
-import { createAgent } from "../../agents/agent.js";
-import { createReporter } from "../../agents/reporter.js";
-import { createSpeaker } from "../../agents/speaker.js";
-import type { NodeConfig } from "../../core/seam.js";
-import type { CodeInput } from "../../core/subject.js";
-import { type Config, protocolNames, storedRoleSchema } from "../config/schema.js";
-import { validate } from "../io/files/validate.js";
+import { createAgent } from "../../../agents/agent.js";
+import { createReporter } from "../../../agents/reporter.js";
+import { createSpeaker } from "../../../agents/speaker.js";
+import type { NodeConfig } from "../../../core/seam.js";
+import type { CodeInput } from "../../../core/subject.js";
+import { validate } from "../../io/files/validate.js";
+import { type Config, protocolNames, storedRoleSchema } from "../schema.js";
 import type { Cast, Role } from "./cast.js";
 import { ownGraph } from "./own-protocol.js";
 import { Seats } from "./seats.js";
@@ -45,7 +45,7 @@ function openingCalls(role: Role): PlannedCall[] {
 }
 
 async function debate(cast: Cast, { reports, stored }: Purpose): Promise<Protocol> {
-  const { createDebateGraph } = await import("../../graphs/debate.js");
+  const { createDebateGraph } = await import("../../../graphs/debate.js");
   const { report, ...rules } = cast.config.debate;
   const panel = await cast.agents();
   // A user who gave every agent a model of its own didn't ask for the embedded one.
@@ -66,7 +66,7 @@ async function debate(cast: Cast, { reports, stored }: Purpose): Promise<Protoco
 }
 
 async function mavul(cast: Cast): Promise<Protocol> {
-  const { createMavulGraph } = await import("../../graphs/mavul.js");
+  const { createMavulGraph } = await import("../../../graphs/mavul.js");
   const { maxRounds } = cast.config.mavul;
   const seats = await Seats.of(cast, ["analyst", "architect"]);
   const analyst = await seats.agent("analyst");
@@ -85,7 +85,7 @@ async function mavul(cast: Cast): Promise<Protocol> {
 }
 
 async function gptlens(cast: Cast): Promise<Protocol> {
-  const { createGptLensGraph } = await import("../../graphs/gptlens.js");
+  const { createGptLensGraph } = await import("../../../graphs/gptlens.js");
   const seats = await Seats.of(cast);
   const critic = await seats.speaker("critic");
   const others = seats.roles.filter((role) => role !== critic);
@@ -97,7 +97,7 @@ async function gptlens(cast: Cast): Promise<Protocol> {
 }
 
 async function vultrial(cast: Cast): Promise<Protocol> {
-  const { createVulTrialGraph } = await import("../../graphs/vultrial.js");
+  const { createVulTrialGraph } = await import("../../../graphs/vultrial.js");
   const { maxRounds } = cast.config.vultrial;
   const seats = await Seats.of(cast, ["researcher", "author", "moderator", "board"]);
   const researcher = await seats.speaker("researcher");

@@ -1,7 +1,7 @@
-import type { Persona } from "../../agents/persona.js";
-import { InputError } from "../../core/errors.js";
-import { loadPersona } from "../config/personas.js";
-import type { Config } from "../config/schema.js";
+import type { Persona } from "../../../agents/persona.js";
+import { InputError } from "../../../core/errors.js";
+import { loadPersona } from "../personas.js";
+import type { Config } from "../schema.js";
 import type { Cast, Role } from "./cast.js";
 
 /** The prompts that belong to a seat in a protocol, and not to whoever sits in it. */

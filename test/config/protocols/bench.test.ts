@@ -1,12 +1,12 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { importBatch } from "../../src/engine/batch-import.js";
-import { createPanel, type EvalOptions, evaluate, loadRun, replay, scan } from "../../src/index.js";
-import { paidService } from "../engine/paid.js";
-import { before, fileWith, jsonLines, pairsFile } from "../evaluate/benchmarks.js";
-import { ROOT } from "../support/command.js";
-import { folderWith } from "../support/files.js";
+import { importBatch } from "../../../src/engine/batch-import.js";
+import { createPanel, type EvalOptions, evaluate, loadRun, replay, scan } from "../../../src/index.js";
+import { paidService } from "../../engine/paid.js";
+import { before, fileWith, jsonLines, pairsFile } from "../../evaluate/benchmarks.js";
+import { ROOT } from "../../support/command.js";
+import { folderWith } from "../../support/files.js";
 import { anyRole } from "./replies.js";
 
 /** Answers a run's open requests, and gives their number. */

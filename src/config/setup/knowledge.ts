@@ -1,10 +1,10 @@
-import { InputError } from "../../core/errors.js";
-import type { Pair, Rule } from "../../knowledge-bases/entries.js";
-import { loadStarterPairs, loadStarterRules } from "../../knowledge-bases/starter.js";
-import { isPath } from "../config/places.js";
-import { createCollection } from "../inputs/knowledge/merge.js";
-import { BUILT_IN, type EntryOf, entrySchemas, readBase } from "../inputs/knowledge/store.js";
-import { readEntries } from "../io/files/entries.js";
+import { InputError } from "../../../core/errors.js";
+import type { Pair, Rule } from "../../../knowledge-bases/entries.js";
+import { loadStarterPairs, loadStarterRules } from "../../../knowledge-bases/starter.js";
+import { createCollection } from "../../inputs/knowledge/merge.js";
+import { BUILT_IN, type EntryOf, entrySchemas, readBase } from "../../inputs/knowledge/store.js";
+import { readEntries } from "../../io/files/entries.js";
+import { isPath } from "../places.js";
 
 type Sources = string | readonly string[];
 

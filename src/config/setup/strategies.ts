@@ -1,12 +1,12 @@
-import { lookUpCodePairs } from "../../agents/code-pairs.js";
-import type { PromptSet } from "../../agents/persona.js";
-import { lookUpNothing, lookUpPairs, lookUpRules, type Strategy } from "../../agents/strategies.js";
-import { describePrompts } from "../../agents/vul-rag/describe.js";
-import { createVulRag, PAPER, RELEASED, type Variant } from "../../agents/vul-rag/detect.js";
-import { detectPrompts } from "../../agents/vul-rag/questions.js";
-import { InputError } from "../../core/errors.js";
-import { isPath } from "../config/places.js";
-import { suggestion } from "../io/files/validate.js";
+import { lookUpCodePairs } from "../../../agents/code-pairs.js";
+import type { PromptSet } from "../../../agents/persona.js";
+import { lookUpNothing, lookUpPairs, lookUpRules, type Strategy } from "../../../agents/strategies.js";
+import { describePrompts } from "../../../agents/vul-rag/describe.js";
+import { createVulRag, PAPER, RELEASED, type Variant } from "../../../agents/vul-rag/detect.js";
+import { detectPrompts } from "../../../agents/vul-rag/questions.js";
+import { InputError } from "../../../core/errors.js";
+import { suggestion } from "../../io/files/validate.js";
+import { isPath } from "../places.js";
 import { checkedStrategy, importStrategy, refuseStored } from "./own-strategy.js";
 
 export type BaseName = "rules" | "pairs";
