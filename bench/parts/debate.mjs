@@ -2,7 +2,7 @@
 import { appendFileSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { chatBody } from "../../dist/src/models/chat-format.js";
-import { loadRun } from "../../dist/src/run/run.js";
+import { loadRun } from "../../dist/src/run/log/run.js";
 import { IN_FLIGHT, prepareEvaluation, recordedEndpoint } from "../support/evaluation.mjs";
 import { measured, median, pathOf, withEndpoint } from "../support/processes.mjs";
 

@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
 import { join, resolve } from "node:path";
 import { digest } from "../../dist/core/json.js";
-import { loadRun } from "../../dist/src/run/run.js";
+import { loadRun } from "../../dist/src/run/log/run.js";
 import { prepareConfig, recordedEndpoint } from "../support/evaluation.mjs";
 import { COMMAND, homeIn, measured, median, printed, start } from "../support/processes.mjs";
 

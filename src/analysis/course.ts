@@ -1,7 +1,7 @@
 import type { Decision, Verdict } from "../../core/decision.js";
 import { predictionOf } from "../eval/about.js";
 import type { Prediction } from "../metrics/prediction.js";
-import type { LoggedReview } from "../run/run.js";
+import type { LoggedReview } from "../run/log/run.js";
 
 /** What each agent that had a turn in one round concluded. A failed turn is `unknown`. */
 export type Round = ReadonlyMap<string, Decision["verdict"]>;

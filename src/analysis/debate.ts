@@ -1,7 +1,7 @@
 import type { Decision } from "../../core/decision.js";
 import { type DeadlockRuleName, deadlockRuleNames } from "../../graphs/deadlock.js";
 import { type Figures, type MetricOptions, scorePredictions } from "../metrics/score.js";
-import type { LoggedReview, Run } from "../run/run.js";
+import type { LoggedReview, Run } from "../run/log/run.js";
 import { type Changes, changesIn, type Influence } from "./changes.js";
 import { type Course, courseOf } from "./course.js";
 import { type Conflicts, conflictsIn, followsDebate, verdictAfter } from "./outcomes.js";

@@ -1,5 +1,5 @@
 import type { ChatReply } from "../../core/chat.js";
-import type { StepEvent } from "../run/format.js";
+import type { StepEvent } from "../run/log/format.js";
 
 /** What some replies take, whether this run paid for them or had them from the cache or another run. */
 export interface Tokens {

@@ -1,6 +1,6 @@
 import type { Command, Option as Flag } from "commander";
 import type { ConfigOptions, FoundConfig } from "../config/setup/options.js";
-import type { RunOptions } from "../engine/options.js";
+import type { RunOptions } from "../run/options.js";
 import { InvalidArgumentError, Option } from "./commander.js";
 import type { Session } from "./session.js";
 

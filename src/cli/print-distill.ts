@@ -1,7 +1,7 @@
 import { type DistillResult, distillResultOf } from "../distill/result.js";
 import { count, jsonText, oneLine } from "../io/terminal/text.js";
+import type { Run } from "../run/log/run.js";
 import { estimateText, spendingText } from "../run/print/spending-text.js";
-import type { Run } from "../run/run.js";
 import type { Format } from "./flags.js";
 import type { Session } from "./session.js";
 

@@ -4,7 +4,7 @@ import { sarifOf } from "../findings/sarif.js";
 import { scanText } from "../findings/text.js";
 import { BUILT_IN } from "../inputs/knowledge/store.js";
 import { jsonText } from "../io/terminal/text.js";
-import type { Run } from "../run/run.js";
+import type { Run } from "../run/log/run.js";
 import { type ScanDetails, type ScanResult, scanResultOf, scanStatus } from "../scan/result.js";
 import type { Format } from "./flags.js";
 import type { Session } from "./session.js";

@@ -4,14 +4,14 @@ import { InputError } from "../../core/errors.js";
 import { digest } from "../../core/json.js";
 import type { Notify } from "../../core/notices.js";
 import type { Pair } from "../../knowledge-bases/entries.js";
-import { checkNumber, type RunOptions } from "../engine/options.js";
-import { estimateRun, startRun, type Work } from "../engine/start.js";
 import { lowest } from "../eval/select.js";
 import { changingBases, checkBaseName, describeBase, hasBase, readBase, writeBase } from "../inputs/knowledge/store.js";
 import { notifyOnStandardError } from "../io/terminal/status.js";
 import { count } from "../io/terminal/text.js";
-import { type Item, MANIFEST_FILE } from "../run/format.js";
-import { notRun, openRun, type Run } from "../run/run.js";
+import { type Item, MANIFEST_FILE } from "../run/log/format.js";
+import { notRun, openRun, type Run } from "../run/log/run.js";
+import { checkNumber, type RunOptions } from "../run/options.js";
+import { estimateRun, startRun, type Work } from "../run/start.js";
 import { creditOf, type DistillResult, distillResultOf, taughtPairs } from "./result.js";
 import { readSources } from "./sources.js";
 

@@ -1,9 +1,9 @@
 import { lessonSchema, type Pair } from "../../knowledge-bases/entries.js";
-import type { Estimate } from "../engine/estimate.js";
 import { validate } from "../io/files/validate.js";
-import type { Run } from "../run/run.js";
-import type { SpendingReport } from "../run/spending.js";
-import { pairOf } from "../tasks/distill.js";
+import { pairOf } from "../kb/distill/task.js";
+import type { Estimate } from "../run/estimate.js";
+import type { Run } from "../run/log/run.js";
+import type { SpendingReport } from "../run/log/spending.js";
 import { CREDIT } from "./sources.js";
 
 /** What `kb distill --format json` prints. */

@@ -2,7 +2,7 @@ import type { CodeAnswer, CodeMap, CodeQuery, MappedFunction } from "../../core/
 import { digest } from "../../core/json.js";
 import { nearestNames } from "../inputs/context/nearest-names.js";
 import { leadingName } from "../inputs/datasets/language.js";
-import type { Item } from "../run/format.js";
+import type { Item } from "../run/log/format.js";
 import { aboutOf } from "./about.js";
 import { fingerprintOf } from "./leak-guard.js";
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { writePrivateFile } from "../../core/write-file.js";
 import type { Figures } from "../metrics/score.js";
-import type { Run } from "../run/run.js";
+import type { Run } from "../run/log/run.js";
 import { predictionsOf } from "./about.js";
 
 const PREDICTIONS_FILE = "predictions.jsonl";

@@ -2,7 +2,7 @@ import { digest, type JsonObject } from "../../core/json.js";
 import type { Context, Neighbour } from "../../core/subject.js";
 import { nearestContext } from "../inputs/context/nearest.js";
 import type { LabelledFunction, Sample } from "../inputs/datasets/sample.js";
-import type { Item } from "../run/format.js";
+import type { Item } from "../run/log/format.js";
 import type { About } from "./about.js";
 import { fingerprintOf } from "./leak-guard.js";
 

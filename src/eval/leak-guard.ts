@@ -1,10 +1,10 @@
 import { digest, isRecord } from "../../core/json.js";
 import { attempt, type ListedBase } from "../../core/seam.js";
-import type { Exclusions } from "../engine/execute.js";
 import { blankComments } from "../inputs/source/comments.js";
 import { indexNearCopies } from "../inputs/source/near-copies.js";
-import type { Item } from "../run/format.js";
-import type { LoggedReview, Run } from "../run/run.js";
+import type { Exclusions } from "../run/execute.js";
+import type { Item } from "../run/log/format.js";
+import type { LoggedReview, Run } from "../run/log/run.js";
 import { type About, aboutOf, type EvalSettings } from "./about.js";
 
 const CVE = /CVE[\s_\u2010-\u2015-]?(\d{4})[\s_\u2010-\u2015-](\d{4,})/gi;

@@ -1,11 +1,11 @@
 import { normalizeCwe } from "../../core/cwe.js";
 import { InputError } from "../../core/errors.js";
 import type { JsonObject } from "../../core/json.js";
-import { checkNumber, type RunOptions } from "../engine/options.js";
-import type { Work } from "../engine/start.js";
 import { readDatasets } from "../inputs/datasets/read.js";
 import { notifyOnStandardError } from "../io/terminal/status.js";
-import type { Item } from "../run/format.js";
+import type { Item } from "../run/log/format.js";
+import { checkNumber, type RunOptions } from "../run/options.js";
+import type { Work } from "../run/start.js";
 import type { EvalDetails, EvalSettings } from "./about.js";
 import { recordedCodeMap } from "./code-map.js";
 import { itemsOf } from "./items.js";

@@ -1,10 +1,10 @@
-import type { RunOptions } from "../engine/options.js";
-import { estimateRun, startRun, type Work } from "../engine/start.js";
 import { aboutOf, predictionOf } from "../eval/about.js";
 import { finishEval } from "../eval/finish.js";
 import { type EvalOptions, evalWork, runOptionsOf } from "../eval/work.js";
 import type { Prediction } from "../metrics/prediction.js";
 import { scorePredictions } from "../metrics/score.js";
+import type { RunOptions } from "../run/options.js";
+import { estimateRun, startRun, type Work } from "../run/start.js";
 import { type EvalResult, evalResultOf } from "./result.js";
 
 async function dryRun(work: Work, options: RunOptions): Promise<EvalResult> {

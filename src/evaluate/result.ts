@@ -1,6 +1,6 @@
-import type { Estimate } from "../engine/estimate.js";
 import type { EvalDetails } from "../eval/about.js";
-import type { Run } from "../run/run.js";
+import type { Estimate } from "../run/estimate.js";
+import type { Run } from "../run/log/run.js";
 import { type ScoreResult, scoreRun } from "../score/score.js";
 
 /** What `eval --format json` prints. A dry run scores every function as `unknown`. */

@@ -1,5 +1,5 @@
 import { aboutOf } from "../eval/about.js";
-import type { Run } from "../run/run.js";
+import type { Run } from "../run/log/run.js";
 import type { Finding } from "./findings.js";
 import type { Kinship } from "./kinship.js";
 import { type Outcome, Rulings, ruleOn } from "./rulings.js";

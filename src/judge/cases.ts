@@ -1,8 +1,8 @@
 import { aboutOf } from "../eval/about.js";
+import type { Case } from "../eval/judge/task.js";
 import { patchOf } from "../inputs/source/patch.js";
-import type { Item } from "../run/format.js";
-import type { Run } from "../run/run.js";
-import type { Case } from "../tasks/judge.js";
+import type { Item } from "../run/log/format.js";
+import type { Run } from "../run/log/run.js";
 import { claimOf, type Finding, findingId, findingsOf } from "./findings.js";
 import type { Kinship } from "./kinship.js";
 import { foregone } from "./rulings.js";

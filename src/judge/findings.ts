@@ -1,5 +1,5 @@
 import { aboutOf, checkBenchmark } from "../eval/about.js";
-import type { Decided, Run } from "../run/run.js";
+import type { Decided, Run } from "../run/log/run.js";
 
 /** A `vulnerable` verdict in a benchmark's run: the only kind that needs a ruling. */
 export interface Finding extends Decided {

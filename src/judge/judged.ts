@@ -2,8 +2,8 @@ import { predictionOf, predictionsOf } from "../eval/about.js";
 import { type ErrorRate, errorRateOf } from "../metrics/error-rate.js";
 import type { Prediction } from "../metrics/prediction.js";
 import { type MetricOptions, type Score, scorePredictions } from "../metrics/score.js";
-import type { Run } from "../run/run.js";
-import type { SpendingReport } from "../run/spending.js";
+import type { Run } from "../run/log/run.js";
+import type { SpendingReport } from "../run/log/spending.js";
 import type { Ruling, Rulings } from "./rulings.js";
 
 /** A run's figures once each finding has been checked against the known flaw. */

@@ -4,8 +4,8 @@ import { type Layer, parseModel } from "../config/layers.js";
 import { JUDGE_MODEL, loadConfig } from "../config/load.js";
 import { type ConfigOptions, type FoundConfig, splitOptions } from "../config/setup/options.js";
 import { demandTrust } from "../config/trust.js";
-import { storedLayer } from "../engine/manifest.js";
-import type { Run } from "../run/run.js";
+import type { Run } from "../run/log/run.js";
+import { storedLayer } from "../run/manifest.js";
 import type { JudgeChoice } from "./options.js";
 
 const KEY = `models.${JUDGE_MODEL}`;

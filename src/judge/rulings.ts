@@ -4,11 +4,11 @@ import { digest } from "../../core/json.js";
 import type { Notify } from "../../core/notices.js";
 import { publicDecision } from "../../core/public-failure.js";
 import { aboutOf } from "../eval/about.js";
+import { answerSchema, caseOf } from "../eval/judge/task.js";
 import { validate } from "../io/files/validate.js";
 import { notifyOnStandardError } from "../io/terminal/status.js";
-import { MANIFEST_FILE } from "../run/format.js";
-import { type Decided, openRun, type Run, type StoredRun } from "../run/run.js";
-import { answerSchema, caseOf } from "../tasks/judge.js";
+import { MANIFEST_FILE } from "../run/log/format.js";
+import { type Decided, openRun, type Run, type StoredRun } from "../run/log/run.js";
 import { claimOf, type Finding, findingId, findingsOf } from "./findings.js";
 
 /** The judge's own run, inside the folder of the run that it judges. */

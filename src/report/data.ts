@@ -6,8 +6,8 @@ import type { Standing } from "../gate/standing.js";
 import type { Suppression } from "../gate/suppression.js";
 import type { Truth } from "../inputs/datasets/sample.js";
 import type { Ruling } from "../judge/rulings.js";
-import type { StepEvent } from "../run/format.js";
-import type { Spending } from "../run/spending.js";
+import type { StepEvent } from "../run/log/format.js";
+import type { Spending } from "../run/log/spending.js";
 import type { Skipped } from "../scan/sources.js";
 import type { FigureData } from "./figures.js";
 

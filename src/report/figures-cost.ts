@@ -1,8 +1,8 @@
 import type { ChatReply } from "../../core/chat.js";
 import { sumTokens, TokenCounter, type Tokens } from "../analysis/tokens.js";
 import { dollars } from "../io/terminal/text.js";
-import type { Run } from "../run/run.js";
-import { costOf } from "../run/spending.js";
+import type { Run } from "../run/log/run.js";
+import { costOf } from "../run/log/spending.js";
 import type { Key } from "./figures-data.js";
 import { type Draft, ESTIMATE_KEY, headlineOf } from "./figures-draft.js";
 import type { NamedScore } from "./figures-scores.js";

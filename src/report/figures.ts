@@ -2,7 +2,7 @@ import { digest, isRecord } from "../../core/json.js";
 import { type EvalResult, evalResultOf } from "../evaluate/result.js";
 import { cellText } from "../io/tables/document.js";
 import { count } from "../io/terminal/text.js";
-import type { Run } from "../run/run.js";
+import type { Run } from "../run/log/run.js";
 import { hintNote, leakNote, predictionWarnings, samplesText } from "../score/notes.js";
 import { costFigure } from "./figures-cost.js";
 import type { Figure, FigureData } from "./figures-data.js";

@@ -1,10 +1,10 @@
 import { basename, dirname, resolve } from "node:path";
 import { InputError } from "../../core/errors.js";
 import type { Notify } from "../../core/notices.js";
-import { STUDY_FILE } from "../run/format.js";
-import { openWholeRun, type StoredRun } from "../run/run.js";
-import { isStudy, studyRuns } from "../run/study-folder.js";
-import { taskOf } from "../tasks/tasks.js";
+import { STUDY_FILE } from "../run/log/format.js";
+import { openWholeRun, type StoredRun } from "../run/log/run.js";
+import { isStudy, studyRuns } from "../run/log/study-folder.js";
+import { taskOf } from "../run/tasks.js";
 
 export interface NamedRun {
   readonly name: string;

@@ -14,7 +14,7 @@ import { wayFrom } from "../inputs/repository/root.js";
 import { blankComments } from "../inputs/source/comments.js";
 import { labelOf, type SourceFunction } from "../inputs/source/functions.js";
 import { suggestion } from "../io/files/validate.js";
-import type { Item } from "../run/format.js";
+import type { Item } from "../run/log/format.js";
 import { repositoryCodeMap } from "./code-map.js";
 import type { Scope, ScopeOptions, Skipped, Target } from "./scope.js";
 import { touchedIn } from "./touched.js";

@@ -3,7 +3,7 @@ import type { EvalSettings } from "../eval/about.js";
 import { count } from "../io/terminal/text.js";
 import { BY_CWE } from "../judge/by-cwe.js";
 import type { Score } from "../metrics/score.js";
-import type { Manifest } from "../run/format.js";
+import type { Manifest } from "../run/log/format.js";
 import type { Experiment, PaperRow } from "./papers.js";
 
 /** Roles that have no say in a verdict. */

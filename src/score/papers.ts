@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { EvalDetails } from "../eval/about.js";
 import { parseYaml } from "../io/files/structured.js";
 import { metricNames, type Score } from "../metrics/score.js";
-import type { Manifest } from "../run/format.js";
+import type { Manifest } from "../run/log/format.js";
 import { departuresOf, usesOnly } from "./departures.js";
 
 const figureName = z.enum([...metricNames, "bothVulnerable", "bothBenign", "reversed"]);

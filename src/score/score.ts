@@ -1,6 +1,5 @@
 import type { Notify } from "../../core/notices.js";
 import { analyseDebate, type DebateAnalysis } from "../analysis/debate.js";
-import type { Estimate } from "../engine/estimate.js";
 import { checkBenchmark, hintSetting, predictionOf } from "../eval/about.js";
 import { type LeakReport, watchLeaks } from "../eval/leak-guard.js";
 import type { JudgeOptions } from "../judge/judge.js";
@@ -8,8 +7,9 @@ import { type JudgedScore, judgedScore } from "../judge/judged.js";
 import type { Rulings } from "../judge/rulings.js";
 import type { Prediction } from "../metrics/prediction.js";
 import { type MetricOptions, type Score, scorePredictions } from "../metrics/score.js";
-import type { LoggedReview, Run } from "../run/run.js";
-import type { SpendingReport } from "../run/spending.js";
+import type { Estimate } from "../run/estimate.js";
+import type { LoggedReview, Run } from "../run/log/run.js";
+import type { SpendingReport } from "../run/log/spending.js";
 import { judgeFor } from "./judging.js";
 import { type PaperFigures, papersFor } from "./papers.js";
 import { openSource } from "./source.js";

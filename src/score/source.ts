@@ -2,8 +2,8 @@ import { statSync } from "node:fs";
 import { basename } from "node:path";
 import type { Notify } from "../../core/notices.js";
 import type { Prediction } from "../metrics/prediction.js";
-import { EVENTS_FILE, MANIFEST_FILE } from "../run/format.js";
-import { loadRun, type Run } from "../run/run.js";
+import { EVENTS_FILE, MANIFEST_FILE } from "../run/log/format.js";
+import { loadRun, type Run } from "../run/log/run.js";
 import { readPredictions } from "./predictions-file.js";
 
 function isFolder(path: string): boolean {

@@ -1,11 +1,11 @@
 import type { ChatReply } from "../../core/chat.js";
-import type { Estimate } from "../engine/estimate.js";
 import { type EvalDetails, predictionsOf } from "../eval/about.js";
 import { type JudgedScore, judgedScore } from "../judge/judged.js";
 import type { Rulings } from "../judge/rulings.js";
 import { type MetricName, type Score, scorePredictions } from "../metrics/score.js";
-import type { Run } from "../run/run.js";
-import type { Spending } from "../run/spending.js";
+import type { Estimate } from "../run/estimate.js";
+import type { Run } from "../run/log/run.js";
+import type { Spending } from "../run/log/spending.js";
 import type { JudgedFigureName, Plan, Variant } from "./definition.js";
 
 /** Replies, and the tokens that the service reported for them. */

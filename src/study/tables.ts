@@ -1,7 +1,7 @@
-import type { Amounts } from "../engine/estimate.js";
 import type { Cell, Document, Note, Table } from "../io/tables/document.js";
 import { count, dollars } from "../io/terminal/text.js";
 import { metricNames } from "../metrics/score.js";
+import type { Amounts } from "../run/estimate.js";
 import { CELL_COLUMNS, cellShares, ERROR_RATE_NOTE, judgeName, unruledWarning } from "../score/judge-tables.js";
 import { COIN_NOTE, FIGURE_TITLES } from "../score/score-tables.js";
 import { type JudgedFigureName, judgedFigureNames } from "./definition.js";

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import type { Context } from "../../core/subject.js";
-import type { RunOptions } from "../../src/engine/options.js";
-import { replay } from "../../src/engine/replay.js";
-import { estimateRun, startRun, type Work } from "../../src/engine/start.js";
 import { createPanel } from "../../src/index.js";
+import type { RunOptions } from "../../src/run/options.js";
+import { replay } from "../../src/run/replay.js";
+import { estimateRun, startRun, type Work } from "../../src/run/start.js";
 import { folderWith } from "../support/files.js";
 import { CODE, opinion, startPanel } from "../support/panel.js";
 

@@ -1,12 +1,12 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { importBatch } from "../../src/engine/batch-import.js";
 import { fork, loadRun, replay, type ScanOptions, scan } from "../../src/index.js";
 import type { ModelSettings } from "../../src/models/settings.js";
+import { importBatch } from "../../src/run/batch/import.js";
 import { debateText } from "../../src/run/print/debate-text.js";
-import { opinion, paidService } from "../engine/paid.js";
 import { choice, error } from "../models/support.js";
+import { opinion, paidService } from "../run/paid.js";
 import { folderWith } from "../support/files.js";
 import type { ServiceAnswer, ServiceHandler, ServiceRequest } from "../support/service.js";
 import { callTools } from "../support/tool-user.js";

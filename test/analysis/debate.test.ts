@@ -2,14 +2,14 @@ import fc from "fast-check";
 import { beforeAll, describe, expect, test } from "vitest";
 import { analyseDebate, type DebateAnalysis } from "../../src/analysis/debate.js";
 import { analysisTables } from "../../src/analysis/tables.js";
-import type { RunOptions } from "../../src/engine/options.js";
-import { startRun } from "../../src/engine/start.js";
 import { predictionsOf } from "../../src/eval/about.js";
 import { createDebateGraph, createPanel } from "../../src/index.js";
 import { render } from "../../src/io/tables/render.js";
 import { scorePredictions } from "../../src/metrics/score.js";
 import { ScriptedModel } from "../../src/models/testing/index.js";
-import type { Run } from "../../src/run/run.js";
+import type { Run } from "../../src/run/log/run.js";
+import type { RunOptions } from "../../src/run/options.js";
+import { startRun } from "../../src/run/start.js";
 import { folderWith } from "../support/files.js";
 import { AGENTS, opinion, startPanel } from "../support/panel.js";
 

@@ -1,11 +1,11 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { importBatch } from "../../src/engine/batch-import.js";
 import { type DistillOptions, distill, loadRun, replay } from "../../src/index.js";
 import { hasBase, readBase, writeBase } from "../../src/inputs/knowledge/store.js";
-import { paidService } from "../engine/paid.js";
+import { importBatch } from "../../src/run/batch/import.js";
 import { after, before, fileWith, jsonLines, pairsFile } from "../evaluate/benchmarks.js";
+import { paidService } from "../run/paid.js";
 import { folderWith } from "../support/files.js";
 import type { ServiceHandler } from "../support/service.js";
 import { lessonOf, teacher, textOf } from "./teacher.js";

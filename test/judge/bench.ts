@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { EvalOptions } from "../../src/eval/work.js";
 import { evaluate } from "../../src/evaluate/evaluate.js";
 import { type ScoreOptions, score } from "../../src/score/score.js";
-import { paidService } from "../engine/paid.js";
+import { paidService } from "../run/paid.js";
 import { folderWith } from "../support/files.js";
 import type { ServiceHandler, ServiceRequest } from "../support/service.js";
 

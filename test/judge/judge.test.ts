@@ -1,13 +1,13 @@
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { importBatch } from "../../src/engine/batch-import.js";
-import { replay } from "../../src/engine/replay.js";
 import { writeBase } from "../../src/inputs/knowledge/store.js";
 import { weaknessSchema } from "../../src/inputs/knowledge/weakness.js";
 import { loadKinship } from "../../src/judge/kinship.js";
 import { rulingsOf } from "../../src/judge/rulings.js";
-import { loadRun } from "../../src/run/run.js";
+import { importBatch } from "../../src/run/batch/import.js";
+import { loadRun } from "../../src/run/log/run.js";
+import { replay } from "../../src/run/replay.js";
 import { compare } from "../../src/score/compare.js";
 import { score } from "../../src/score/score.js";
 import { vulmoot } from "../support/command.js";

@@ -5,7 +5,7 @@ import { toolSpecs } from "../../agents/tools.js";
 import { isRecord } from "../../core/json.js";
 import { createEmbedder } from "../../src/models/embedders.js";
 import { providerNames } from "../../src/models/settings.js";
-import { debater, functions, paidService } from "../engine/paid.js";
+import { debater, functions, paidService } from "../run/paid.js";
 import { dataPath } from "../support/files.js";
 import { call, modelOn, request, serve } from "./support.js";
 

@@ -1,7 +1,7 @@
-import type { RunOptions } from "../../src/engine/options.js";
-import { startRun } from "../../src/engine/start.js";
 import { ScriptedModel } from "../../src/models/testing/index.js";
-import type { Run } from "../../src/run/run.js";
+import type { Run } from "../../src/run/log/run.js";
+import type { RunOptions } from "../../src/run/options.js";
+import { startRun } from "../../src/run/start.js";
 import { folderWith } from "../support/files.js";
 import { AGENTS } from "../support/panel.js";
 

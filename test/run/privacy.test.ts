@@ -5,11 +5,11 @@ import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { markdownOf } from "../../src/findings/markdown.js";
 import { sarifOf } from "../../src/findings/sarif.js";
 import { evaluate, report, scan } from "../../src/index.js";
-import { fault, modelAt, newOut, opinion, scanOf, serve } from "../engine/whole-runs.js";
 import { pairsFile, quiet } from "../evaluate/benchmarks.js";
 import { judgeBench } from "../judge/bench.js";
 import { contentOf, pageFor, scanRun } from "../report/runs.js";
 import { folderWith } from "../support/files.js";
+import { fault, modelAt, newOut, opinion, scanOf, serve } from "./whole-runs.js";
 
 beforeEach(() => {
   const umask = process.umask(0o022);

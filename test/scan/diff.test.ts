@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
-import { cacheSize, clearCache } from "../../src/engine/cache.js";
 import { replay } from "../../src/index.js";
 import type { ScriptedModel } from "../../src/models/testing/index.js";
+import { cacheSize, clearCache } from "../../src/run/seam/cache.js";
 import { scanResultOf, scanStatus } from "../../src/scan/result.js";
 import { runScan, type ScanOptions, scan } from "../../src/scan/scan.js";
 import { modelFlags, vulmoot } from "../support/command.js";

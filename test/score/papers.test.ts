@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { scorePredictions } from "../../src/metrics/score.js";
-import type { Manifest } from "../../src/run/format.js";
+import type { Manifest } from "../../src/run/log/format.js";
 import { papersFor } from "../../src/score/papers.js";
 import { pairsOf } from "../metrics/predictions.js";
 

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { replay } from "../../src/engine/replay.js";
+import { replay } from "../../src/run/replay.js";
 import type { StudyResult } from "../../src/study/result.js";
 import { study } from "../../src/study/study.js";
-import { paidService } from "../engine/paid.js";
 import { ruling, TRUTH, textOf } from "../judge/bench.js";
+import { paidService } from "../run/paid.js";
 import { modelFlags, vulmoot } from "../support/command.js";
 import { folderWith } from "../support/files.js";
 import type { ServiceHandler } from "../support/service.js";

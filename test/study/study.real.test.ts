@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { loadRun } from "../../src/run/run.js";
+import { loadRun } from "../../src/run/log/run.js";
 import { type StudyOptions, study } from "../../src/study/study.js";
 import { dataPath } from "../support/files.js";
 import { startRecordedEndpoint } from "../support/recorded.js";

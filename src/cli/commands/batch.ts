@@ -14,7 +14,7 @@ export function addBatch(program: Command, session: Session): void {
     .addOption(formatFlag("text", "json"))
     .action(async (folder: string, files: string[], { format }: { readonly format: Format }) => {
       const [{ importBatch }, { batchImportText }] = await Promise.all([
-        import("../../engine/batch-import.js"),
+        import("../../run/batch/import.js"),
         import("../../run/print/spending-text.js"),
       ]);
       const report = await importBatch(folder, files, session.status.notify);

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import type { FolderSize } from "../../engine/cache.js";
 import { count, jsonText, oneLine } from "../../io/terminal/text.js";
+import type { FolderSize } from "../../run/seam/cache.js";
 import { type Format, formatFlag } from "../flags.js";
 import type { Session } from "../session.js";
 
@@ -12,7 +12,7 @@ export function addCache(program: Command, session: Session): void {
       .description(description)
       .addOption(formatFlag("text", "json"))
       .action(async ({ format }: { readonly format: Format }) => {
-        const { cacheSize, clearCache } = await import("../../engine/cache.js");
+        const { cacheSize, clearCache } = await import("../../run/seam/cache.js");
         const size = await cacheSize();
         if (name === "clear") await clearCache();
         const line = (things: string, { bytes, folder }: FolderSize): string => {

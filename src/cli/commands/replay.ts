@@ -2,8 +2,8 @@ import type { Command } from "commander";
 import { InputError } from "../../../core/errors.js";
 import type { Notify } from "../../../core/notices.js";
 import { oneLine } from "../../io/terminal/text.js";
-import type { Item } from "../../run/format.js";
-import type { Run, StoredRun } from "../../run/run.js";
+import type { Item } from "../../run/log/format.js";
+import type { Run, StoredRun } from "../../run/log/run.js";
 import { addRunFlags, type Format, formatFlag, type RunFlags, runOptions } from "../flags.js";
 import type { Session } from "../session.js";
 
@@ -91,7 +91,7 @@ async function printerOf({ folder, manifest }: Run, format: Format, session: Ses
 }
 
 async function replayLogged(run: StoredRun, notify: Notify): Promise<void> {
-  if (run.manifest.config) return (await import("../../engine/replay.js")).replayRun(run, { notify });
+  if (run.manifest.config) return (await import("../../run/replay.js")).replayRun(run, { notify });
   notify({
     kind: "warning",
     message:
@@ -110,7 +110,7 @@ export function addReplay(program: Command, session: Session): void {
   addRunFlags(command, { dryRun: false }).action(async (folder: string, given: ReplayFlags) => {
     const { format, function: wanted, ...flags } = given;
     const { notify } = session.status;
-    const run = (await import("../../run/run.js")).openWholeRun(folder, notify);
+    const run = (await import("../../run/log/run.js")).openWholeRun(folder, notify);
     const print = await printerOf(run, format, session);
     const isTask = KINDS.get(run.manifest.command)?.isTask;
     if (isTask && wanted !== undefined)
@@ -122,7 +122,7 @@ export function addReplay(program: Command, session: Session): void {
     if (!forks) await replayLogged(run, notify);
     // A config that lies in the working folder says nothing about how this run should change.
     const options = forks && { ...(await runOptions(flags, session)), findConfig: false };
-    const shown = options ? await (await import("../../study/fork.js")).fork(folder, options) : run;
+    const shown = options ? await (await import("../../run/fork.js")).fork(folder, options) : run;
     if (format === "text" && !isTask && (!forks || wanted !== undefined)) await showDebates(shown, wanted, session);
     await print(shown);
   });

@@ -12,7 +12,7 @@ export function addWorker(program: Command, session: Session): void {
     .option("--concurrency <n>", "model calls in flight on this worker (default: 8)", wholeNumber(1))
     .option("--no-cache", "neither read nor write this machine's cache of replies");
   addConfigFlags(command).action(async (flags: WorkerFlags) => {
-    const { serve } = await import("../../serve/serve.js");
+    const { serve } = await import("../../run/workers/worker/serve.js");
     const onShift = (working: boolean): void => {
       session.running = working;
     };

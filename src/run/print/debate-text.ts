@@ -3,7 +3,7 @@ import { endLineOf, linesOf, type Subject } from "../../../core/subject.js";
 import { changesOfMind } from "../../../core/turns.js";
 import { standingOf } from "../../gate/standing.js";
 import { count, oneLine, type Paint, paragraph, plain } from "../../io/terminal/text.js";
-import type { LoggedReview } from "../run.js";
+import type { LoggedReview } from "../log/run.js";
 
 const COLOURS = { vulnerable: "red", benign: "green", unknown: "yellow" } as const;
 const OUTPUT_LINES = 8;

@@ -1,6 +1,6 @@
-import type { Progress } from "../../engine/execute.js";
 import type { Status } from "../../io/terminal/status.js";
 import { count, dollars } from "../../io/terminal/text.js";
+import type { Progress } from "../execute.js";
 import { basisText, subjectText } from "./debate-text.js";
 
 const BAR_WIDTH = 20;

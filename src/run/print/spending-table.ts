@@ -1,6 +1,6 @@
 import type { Cell, Table } from "../../io/tables/document.js";
 import { dollars } from "../../io/terminal/text.js";
-import type { Spending, SpendingReport } from "../spending.js";
+import type { Spending, SpendingReport } from "../log/spending.js";
 
 export const SPENDING_COLUMNS = ["Calls", "Failed", "Reused", "Tokens in", "(cached)", "Tokens out", "Cost"] as const;
 

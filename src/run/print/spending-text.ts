@@ -1,9 +1,9 @@
 import { ASSUMED_REPLY_TOKENS } from "../../../core/chat.js";
-import type { BatchImport } from "../../engine/batch-import.js";
-import type { Amounts, Estimate } from "../../engine/estimate.js";
 import { gridText } from "../../io/tables/render.js";
 import { count, dollars, table } from "../../io/terminal/text.js";
-import type { SpendingReport } from "../spending.js";
+import type { BatchImport } from "../batch/import.js";
+import type { Amounts, Estimate } from "../estimate.js";
+import type { SpendingReport } from "../log/spending.js";
 import { spendingTable } from "./spending-table.js";
 
 function numbers(...amounts: number[]): string[] {

@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { importBatch } from "../../../src/engine/batch-import.js";
 import { createPanel, type EvalOptions, evaluate, loadRun, replay, scan } from "../../../src/index.js";
-import { paidService } from "../../engine/paid.js";
+import { importBatch } from "../../../src/run/batch/import.js";
 import { before, fileWith, jsonLines, pairsFile } from "../../evaluate/benchmarks.js";
+import { paidService } from "../../run/paid.js";
 import { ROOT } from "../../support/command.js";
 import { folderWith } from "../../support/files.js";
 import { anyRole } from "./replies.js";

@@ -1,0 +1,177 @@
+import type { CodeMap } from "../../core/code-map.js";
+import { type Decision, type Turn, unknownDecision } from "../../core/decision.js";
+import { type Failure, failureOf } from "../../core/errors.js";
+import { createScope, type ListedBase, type Scope } from "../../core/seam.js";
+import type { Subject } from "../../core/subject.js";
+import { hintOf } from "./hints.js";
+import type { Item, StepEvent } from "./log/format.js";
+import type { StoredRun } from "./log/run.js";
+import type { SpendingReport } from "./log/spending.js";
+import type { Conclusion, Job } from "./review.js";
+import type { Allowance, Budget } from "./seam/budget.js";
+import type { Dispatcher } from "./seam/dispatcher.js";
+import { type LoggingOptions, loggingSeam } from "./seam/seams.js";
+
+/** Sent when a run starts, and after each turn and each decision. */
+export interface Progress {
+  readonly folder: string;
+  /** Reviews decided, counting those of an earlier attempt. */
+  readonly done: number;
+  readonly total: number;
+  readonly spending: SpendingReport;
+  readonly subject?: Subject;
+  readonly turn?: Turn;
+  readonly decision?: Decision;
+}
+
+/** The ids that a function's searches must leave out. */
+export type Exclusions = (item: Item, base: ListedBase) => Promise<readonly string[]>;
+
+/** What a function's tools answer from, if anything. It must do no work until it is asked. */
+export type CodeMaps = (item: Item) => CodeMap | undefined;
+
+/** One review, wherever it runs. */
+export interface Assignment extends Pick<Scope, "repeat" | "hint" | "codeMap" | "record"> {
+  readonly item: Item;
+}
+
+/** Other machines, which run the reviews in this one's place and send their steps to its log. */
+export interface Crew {
+  /** Most reviews open at once. It follows the number of workers. */
+  readonly width: number;
+  onWidened: (() => void) | undefined;
+  /** Gives `undefined` if the run was stopped before any worker saw the review through. */
+  review(assignment: Assignment): Promise<Conclusion | undefined>;
+}
+
+/** Runs a review in this process. */
+export function perform(
+  job: Job,
+  { item, ...parts }: Assignment,
+  logging: LoggingOptions,
+  exclusions: Exclusions | undefined,
+): Promise<Conclusion> {
+  const excluded = async (base: ListedBase): Promise<readonly string[]> => (await exclusions?.(item, base)) ?? [];
+  return job.perform(item, createScope({ ...parts, subject: item.subject, seam: loggingSeam(logging), excluded }));
+}
+
+export interface Execution {
+  readonly job: Job;
+  readonly crew?: Crew | undefined;
+  readonly dispatcher: Dispatcher;
+  readonly budget: Budget;
+  /** Most reviews open at once, without a crew. */
+  readonly width: number;
+  readonly allowanceOf: (item: Item) => Allowance;
+  readonly borrowed: readonly StoredRun[];
+  readonly sameKnowledge: boolean;
+  readonly withheldSearch?: Failure | undefined;
+  readonly withheldTools?: Failure | undefined;
+  readonly codeMaps?: CodeMaps | undefined;
+  /** Whether a failure that is logged already stands, for a step and for a whole review. */
+  readonly stands: (reason: string) => boolean;
+  readonly exclusions?: Exclusions | undefined;
+  readonly signal?: AbortSignal | undefined;
+  readonly onProgress?: ((progress: Progress) => void) | undefined;
+}
+
+/** Reviews every function of a run that has no verdict yet. If the run is stopped, the rest become `unknown`. */
+export async function execute(run: StoredRun, execution: Execution): Promise<void> {
+  const { job, crew, dispatcher, budget, stands, signal } = execution;
+  const { log } = run;
+  const isSettled = (id: string, repeat: number): boolean => {
+    const { decision, skipped, output } = log.decision(id, repeat) ?? {};
+    if (output !== undefined) return true;
+    return decision !== undefined && (decision.verdict !== "unknown" || (!skipped && stands(decision.basis)));
+  };
+  const total = log.size * run.manifest.repeats;
+  let done = 0;
+  for (const slot of run.slots()) if (isSettled(...slot)) done++;
+  const report = (news: Partial<Progress>): void =>
+    execution.onProgress?.({ folder: run.folder, done, total, spending: run.spending(), ...news });
+
+  function skip(subject: string, repeat: number): void {
+    const decision = unknownDecision(dispatcher.stopped ?? INTERRUPTED);
+    log.append({ type: "decision", subject, repeat, decision, skipped: true });
+  }
+
+  async function decide(item: Item, repeat: number): Promise<void> {
+    const { subject } = item;
+    const where = { subject: subject.id, repeat };
+    const logging = (): LoggingOptions => ({
+      log,
+      dispatcher,
+      own: log.history(subject.id, repeat),
+      unreadable: job.isTask && log.decision(subject.id, repeat)?.decision.basis === "unreadable",
+      borrowed: execution.borrowed.map((other) => other.log.history(subject.id, repeat)),
+      sameKnowledge: execution.sameKnowledge,
+      withheldSearch: execution.withheldSearch,
+      withheldTools: execution.withheldTools,
+      stands: ({ failure }: StepEvent) => failure !== undefined && stands(failure.reason),
+    });
+    const record = (turn: Turn): void => {
+      log.append({ type: "turn", ...where, turn });
+      report({ subject, turn });
+    };
+    const assignment = { item, repeat, hint: hintOf(run.manifest, item), codeMap: execution.codeMaps?.(item), record };
+    const conclusion = await (crew
+      ? crew.review(assignment)
+      : perform(job, assignment, logging(), execution.exclusions));
+    if (!conclusion) return skip(subject.id, repeat);
+    const { decision, output } = conclusion;
+    log.append({ type: "decision", ...where, decision, output });
+    done++;
+    report(output === undefined ? { subject, decision } : { subject });
+  }
+
+  const open = new Map<Promise<void>, Allowance>();
+  const errors: unknown[] = [];
+  let wake = (): void => {};
+  if (crew) crew.onWidened = () => wake();
+  /** A new review waits until the budget could see it and all the open ones through, so those are finished first. */
+  const mustWait = (next: Allowance): boolean => {
+    const { width } = crew ?? execution;
+    if (open.size === 0 || open.size >= width || !budget.isLimited) return open.size >= width;
+    const sum = [...open.values()].reduce((a, b) => ({ calls: a.calls + b.calls, cost: a.cost + b.cost }), next);
+    return !budget.hasRoomFor(sum);
+  };
+
+  const interrupt = (): void => dispatcher.stop(INTERRUPTED);
+  if (signal?.aborted) interrupt();
+  signal?.addEventListener("abort", interrupt, { once: true });
+  // At once, and not when the review has failed: a call sent in between would be paid for and lost.
+  log.onBroken = (error) => dispatcher.stop(failureOf(error));
+  try {
+    report({});
+    for (const [id, repeat] of run.slots()) {
+      if (isSettled(id, repeat)) continue;
+      const item = log.item(id);
+      const allowance = budget.isLimited ? execution.allowanceOf(item) : { calls: 0, cost: 0 };
+      while (mustWait(allowance))
+        await new Promise<void>((resolve) => {
+          wake = resolve;
+        });
+      if (errors.length > 0) break;
+      if (dispatcher.stopped) {
+        skip(id, repeat);
+        continue;
+      }
+      const reviewing: Promise<void> = decide(item, repeat)
+        .catch((error: unknown) => {
+          errors.push(error);
+          dispatcher.stop(failureOf(error));
+        })
+        .finally(() => {
+          open.delete(reviewing);
+          wake();
+        });
+      open.set(reviewing, allowance);
+    }
+  } finally {
+    await Promise.all(open.keys());
+    signal?.removeEventListener("abort", interrupt);
+  }
+  if (errors.length > 0) throw log.broken ?? errors[0];
+}
+
+export const INTERRUPTED: Failure = { reason: "interrupted", message: "The run was interrupted. Go on with --resume." };

@@ -1,0 +1,42 @@
+import { isRecord } from "../../core/json.js";
+import type { Notify } from "../../core/notices.js";
+import type { Hint } from "../../core/seam.js";
+import { describeCwe } from "../../knowledge-bases/weaknesses.js";
+import type { Item, Manifest } from "./log/format.js";
+import type { RunLog } from "./log/log.js";
+
+function hintedCwe({ command, config }: Manifest, { about }: Item): string | undefined {
+  if (config?.hint !== "truth") return config?.hint as string | undefined;
+  const truth = command === "eval" ? about?.truth : undefined;
+  return isRecord(truth) && Array.isArray(truth.cwe) ? truth.cwe[0] : undefined;
+}
+
+/** A function's hint, from the run alone. This is the one way by which any of the truth reaches an agent. */
+export function hintOf(manifest: Manifest, item: Item): Hint | undefined {
+  const cwe = hintedCwe(manifest, item);
+  return manifest.hints?.find((hint) => hint.cwe === cwe);
+}
+
+/** Every hint that a run will give. One that an `earlier` run gave keeps its wording, and so do the requests. */
+export function hintsFor(
+  manifest: Manifest,
+  log: RunLog,
+  earlier: readonly (Manifest | undefined)[],
+  notify: Notify,
+): Manifest["hints"] {
+  if (manifest.config?.hint === undefined) return undefined;
+  const cwes = Array.from(log.ids(), (id) => hintedCwe(manifest, log.item(id)));
+  const without = cwes.filter((cwe) => cwe === undefined).length;
+  if (without > 0) {
+    const why =
+      manifest.command === "eval"
+        ? `${without} of ${cwes.length} functions have no CWE, so they get no hint.`
+        : "only eval knows a function's CWE, so no hint is given. To give one, set hint to an id, such as CWE-787.";
+    notify({ kind: "warning", message: `hint is truth, but ${why}` });
+  }
+  const given = earlier.flatMap((run) => run?.hints ?? []);
+  const hints: Hint[] = [];
+  for (const cwe of new Set(cwes))
+    if (cwe) hints.push(given.find((hint) => hint.cwe === cwe) ?? { cwe, description: describeCwe(cwe) });
+  return hints;
+}

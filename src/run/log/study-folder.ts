@@ -1,0 +1,42 @@
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { z } from "zod";
+import { validate } from "../../io/files/validate.js";
+import { MANIFEST_FILE, STUDY_FILE } from "./format.js";
+import { readMarker } from "./run.js";
+
+const studyManifestSchema = z.object({
+  format: z.literal(1, "this format is not one that this version reads. Upgrade vulmoot"),
+  version: z.string(),
+  name: z.string(),
+  /** A study may be a stranger's, so a folder is a plain name that can't lead out of it. */
+  variants: z.array(z.object({ name: z.string(), folder: z.string().regex(/^[a-z\d][a-z\d-]*$/) })),
+});
+
+/** The content of `study.json`. */
+export type StudyManifest = z.infer<typeof studyManifestSchema>;
+
+/** A variant of a study, and where its run lies. */
+export interface StudyRun {
+  readonly name: string;
+  readonly folder: string;
+  /** Whether the folder holds a run yet. */
+  readonly started: boolean;
+}
+
+export function isStudy(folder: string): boolean {
+  return existsSync(join(folder, STUDY_FILE));
+}
+
+export function readStudyManifest(folder: string): StudyManifest {
+  return validate(studyManifestSchema, readMarker(folder, STUDY_FILE, "study"), join(folder, STUDY_FILE));
+}
+
+/** The variants in a study's folder, in the order of its table. `loadRun` opens each that is started. */
+export function studyRuns(study: string): StudyRun[] {
+  return readStudyManifest(study).variants.map(({ name, folder }) => ({
+    name,
+    folder: resolve(study, folder),
+    started: existsSync(join(study, folder, MANIFEST_FILE)),
+  }));
+}

@@ -1,0 +1,117 @@
+import { InputError } from "../../core/errors.js";
+import type { Notify } from "../../core/notices.js";
+import type { Layer } from "../config/layers.js";
+import { type LoadedConfig, loadConfig } from "../config/load.js";
+import type { Config } from "../config/schema.js";
+import { Cast } from "../config/setup/cast.js";
+import { type ConfigOptions, type FoundConfig, SUPPLIED_STRATEGY, splitOptions } from "../config/setup/options.js";
+import { buildProtocol } from "../config/setup/protocols.js";
+import type { ConfigVariant } from "../config/variant.js";
+import { DEFAULT_MODELS } from "../models/embedded/default-model.js";
+import { redactUrl } from "../models/secrets.js";
+import type { Manifest } from "./log/format.js";
+import { absentModels } from "./manifest.js";
+import { type Job, reviewJob } from "./review.js";
+import { type Answers, cachingQueries } from "./seam/cache.js";
+import { taskJob } from "./task-job.js";
+import { taskOf } from "./tasks.js";
+
+/** A job, and the cast that it was built from. A user's own graph has none. */
+export interface Stage extends Job {
+  readonly cast?: Cast;
+  /** A knowledge base or the embedder came from code, so the config doesn't say what is searched. */
+  readonly suppliedKnowledge?: boolean;
+}
+
+export interface StageOptions {
+  readonly command: string;
+  readonly notify: Notify;
+  readonly cache?: Answers | undefined;
+  readonly variant?: ConfigVariant | undefined;
+  /** No model will be called. */
+  readonly offline?: boolean;
+  /** Makes the config from the one that the options describe. */
+  readonly adapt?: (own: LoadedConfig) => LoadedConfig;
+  /** The run that is being resumed, replayed, forked or served. */
+  readonly earlier?: {
+    readonly manifest: Manifest;
+    readonly layer: Layer | undefined;
+    /** `replay` takes its models as they were. `fork` starts from its config. `resume` does if given no other. */
+    readonly use: "replay" | "fork" | "resume" | "serve";
+  };
+}
+
+/**
+ * Which embedded model is the default depends on what could be downloaded, and a run must keep the one it began with.
+ * The run may be a stranger's, so no name but a default's is taken from it.
+ */
+function pinEmbeddedModels(config: Config, { roles }: Manifest): void {
+  for (const { model, identity } of roles) {
+    const settings = config.models[model] ?? { provider: "embedded" };
+    const name = DEFAULT_MODELS.find((name) => identity.provider === "embedded" && name === identity.name);
+    if (name && settings.provider === "embedded" && settings.name === undefined) {
+      config.models[model] = { ...settings, name };
+    }
+  }
+}
+
+/** A stored config has masks where its secrets were, and a service must not be sent those in their place. */
+function checkUnmasked(cast: Cast, { origin }: Layer): void {
+  const services = cast.roles.map(({ modelName }) => [`models.${modelName}`, cast.settingsOf(modelName)] as const);
+  for (const [key, settings] of [...services, ...(cast.embeds() ? [["embeddings", cast.config.embeddings]] : [])]) {
+    if (settings && /\[redacted\]|\/redacted-[\da-f]{8}/.test(JSON.stringify(settings))) {
+      throw new InputError(
+        `${origin}: ${key} is stored without its secrets. Give the run's --config or --model again.`,
+      );
+    }
+  }
+}
+
+/** Refuses a stage that no worker could build from a config of its own. */
+export function checkServable({ cast, suppliedKnowledge }: Stage, command: string): void {
+  if (!["scan", "eval"].includes(command)) throw new InputError(`Only scan and eval take redis, not ${command}.`);
+  const refuse = (what: string): never => {
+    throw new InputError(`${what} was passed from code, so it can't go with redis: workers don't have it.`);
+  };
+  if (suppliedKnowledge) refuse("A knowledge base or an embedder");
+  for (const { name, modelName, model, settings } of cast?.roles ?? []) {
+    if (!cast?.settingsOf(modelName)) refuse(`The model ${model.label}`);
+    if (settings.strategy === SUPPLIED_STRATEGY) refuse(`The strategy of ${name}`);
+    if (model.identity.name === undefined) {
+      throw new InputError(
+        "--redis needs the model that the workers have, by name: give --model, such as ollama:phi4:14b or embedded:NAME.",
+      );
+    }
+  }
+}
+
+export async function setStage(
+  options: ConfigOptions & FoundConfig,
+  { command, notify, cache, earlier, variant, offline, adapt = (own) => own }: StageOptions,
+): Promise<Stage> {
+  const { sources, supplied } = await splitOptions(options);
+  const describesRun = sources.layers.length > 0 || (sources.preset ?? sources.model ?? variant) !== undefined;
+  const stored = earlier && (earlier.use !== "resume" || !describesRun) ? earlier.layer : undefined;
+  const loaded = adapt(await loadConfig({ ...sources, stored, variant }));
+  const { config } = loaded;
+  if (earlier && earlier.use !== "replay") pinEmbeddedModels(config, earlier.manifest);
+  const absent = [...(earlier && stored && !supplied.model ? absentModels(earlier.manifest) : [])].filter(
+    ([name]) => earlier?.use === "replay" || !Object.hasOwn(config.models, name),
+  );
+  const address = config.embeddings.baseUrl ? redactUrl(config.embeddings.baseUrl) : config.embeddings.provider;
+  // A run stores its embedded model by name even if nobody chose it, so only its roles tell whether someone did.
+  const chosenBefore = stored ? (earlier?.manifest.roles ?? []).filter(({ named }) => named) : [];
+  const cast = new Cast(
+    { ...loaded, chosenModels: new Set([...loaded.chosenModels, ...chosenBefore.map(({ model }) => model)]) },
+    { ...supplied, models: new Map([...absent, ...supplied.models]) },
+    { notify, wrapEmbedder: cache && ((embedder) => cachingQueries(embedder, address, cache)) },
+  );
+  const keepsRoles = stored || earlier?.use === "serve";
+  const extraRoles = keepsRoles ? (earlier?.manifest.extraRoles as Config["agents"] | undefined) : undefined;
+  const task = await taskOf(command);
+  const job = task
+    ? await taskJob(task, cast, earlier?.manifest.extraRoles)
+    : reviewJob(await buildProtocol(cast, { reports: command === "scan", stored: extraRoles }), cast);
+  if (stored && earlier?.use !== "replay" && !offline) checkUnmasked(cast, stored);
+  return { cast, suppliedKnowledge: !!(supplied.rules ?? supplied.pairs ?? supplied.embedder), ...job };
+}

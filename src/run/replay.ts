@@ -1,0 +1,76 @@
+import type { Decision, Turn } from "../../core/decision.js";
+import { InputError } from "../../core/errors.js";
+import { digest } from "../../core/json.js";
+import { createScope } from "../../core/seam.js";
+import type { ConfigOptions } from "../config/setup/options.js";
+import type { ReviewRunnable } from "../config/setup/protocols.js";
+import { notifyOnStandardError } from "../io/terminal/status.js";
+import { hintOf } from "./hints.js";
+import { openWholeRun, type Run, type StoredRun } from "./log/run.js";
+import { storedLayer } from "./manifest.js";
+import { setStage } from "./prepare.js";
+import { reviewJob } from "./review.js";
+import { replaySeam } from "./seam/seams.js";
+
+/** What a replay needs beyond the log, which is nothing unless the run used code of your own. */
+export interface ReplayOptions extends Pick<ConfigOptions, "agents" | "notify"> {
+  /** The compiled graph, for a run that was made with one of your own. */
+  readonly graph?: ReviewRunnable;
+}
+
+function decisionDeparture(replayed: Decision, logged: Decision): string | undefined {
+  if (digest(replayed) === digest(logged)) return undefined;
+  const [now, was] = [replayed, logged].map(({ verdict, basis }) => `${verdict} by ${basis}`);
+  return `the decision: ${now === was ? "its explanation or citations differ" : `it is ${now}, and was ${was}`}`;
+}
+
+/** The logged turns are what people are shown, so they too must follow from the logged replies. No reply tells `shed`. */
+function turnDeparture(replayed: readonly Turn[], logged: readonly Turn[]): string | undefined {
+  const odd = logged.find((turn) => {
+    const again = replayed.findLast(({ agent, round }) => agent === turn.agent && round === turn.round);
+    return again !== undefined && digest({ ...again, shed: [] }) !== digest({ ...turn, shed: [] });
+  });
+  return odd && `agent ${odd.agent}, round ${odd.round}: the turn differs from the logged one`;
+}
+
+export async function replayRun(run: StoredRun, { graph, ...options }: ReplayOptions): Promise<void> {
+  const { folder, manifest, log } = run;
+  if (!graph && !manifest.config) {
+    throw new InputError(`${folder} was made with a graph of its own, so pass that graph: replay(folder, { graph }).`);
+  }
+  if (graph && typeof graph.invoke !== "function") {
+    throw new InputError("graph must be compiled: pass the result of its .compile().");
+  }
+  const earlier = { manifest, layer: storedLayer(folder, manifest), use: "replay" as const };
+  const notify = options.notify ?? notifyOnStandardError();
+  const stage = graph ? reviewJob({ graph }) : await setStage(options, { command: manifest.command, notify, earlier });
+  for (const [id, repeat] of run.slots()) {
+    const logged = log.decision(id, repeat);
+    if (!logged || logged.skipped) continue;
+    const history = log.history(id, repeat);
+    const seam = replaySeam(history, log.path);
+    const turns: Turn[] = [];
+    const item = log.item(id);
+    const hint = hintOf(manifest, item);
+    const scope = createScope({ subject: item.subject, repeat, hint, seam, record: (turn) => turns.push(turn) });
+    const { decision, output } = await stage.perform(item, scope);
+    const departure =
+      decisionDeparture(decision, logged.decision) ??
+      turnDeparture(turns, history.turns) ??
+      (digest([output]) === digest([logged.output]) ? undefined : "the output: it differs from the logged one");
+    if (departure) {
+      const place = `${id}${repeat > 0 ? `, repeat ${repeat}` : ""}`;
+      throw new InputError(`${log.path}: the replay departs from the log at ${place}, ${departure}.`);
+    }
+  }
+}
+
+/**
+ * Runs a run's graph again with every step answered from its log: no key, network, model or knowledge base is needed.
+ * It gives the run if each request, turn and decision comes out as logged, and otherwise throws, naming the place.
+ */
+export async function replay(folder: string, options: ReplayOptions = {}): Promise<Run> {
+  const run = openWholeRun(folder, options.notify ?? notifyOnStandardError());
+  await replayRun(run, options);
+  return run;
+}

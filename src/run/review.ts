@@ -1,0 +1,68 @@
+import { type Decision, decisionSchema, unknownDecision } from "../../core/decision.js";
+import type { Failure } from "../../core/errors.js";
+import { isRecord } from "../../core/json.js";
+import type { Outcome, Scope, Seam } from "../../core/seam.js";
+import type { Cast } from "../config/setup/cast.js";
+import type { Protocol, ReviewRunnable } from "../config/setup/protocols.js";
+import { validate } from "../io/files/validate.js";
+import { createEstimator, type Estimate } from "./estimate.js";
+import type { DecisionEvent, Item } from "./log/format.js";
+
+/** How a review ended. */
+export type Conclusion = Pick<DecisionEvent, "decision" | "output">;
+
+/** What a run does with each item: review it by a graph, or perform a task on it. */
+export interface Job {
+  perform(item: Item, scope: Scope): Promise<Conclusion>;
+  /** Gives the function that adds one item to an estimate. A user's own graph has none. */
+  readonly estimator?: (() => Promise<(item: Item, into?: Estimate) => Estimate>) | undefined;
+  readonly isTask?: boolean;
+}
+
+export function decisionIn(state: unknown): Decision {
+  return validate(decisionSchema, isRecord(state) ? state.decision : undefined, "The graph's decision");
+}
+
+/** Returns only when every step of `action` has ended, so no paid reply goes unlogged. */
+export async function settled<Result>(
+  scope: Scope,
+  action: (scope: Scope) => Promise<Result>,
+): Promise<{ result: Result; pending: Failure | undefined }> {
+  const steps: Promise<Outcome>[] = [];
+  const seam: Seam = (place, step) => {
+    const outcome = scope.seam(place, step);
+    steps.push(outcome);
+    return outcome;
+  };
+  const result = await action({ ...scope, seam }).finally(() => Promise.allSettled(steps));
+  return { result, pending: (await Promise.all(steps)).find(({ failure }) => failure?.reason === "pending")?.failure };
+}
+
+async function review(graph: ReviewRunnable, scope: Scope): Promise<Decision> {
+  const { code, language, startLine } = scope.subject;
+  const { result, pending } = await settled(scope, async (watched) => {
+    try {
+      return await graph.invoke({ code, language, startLine }, { configurable: { vulmoot: () => watched } });
+    } catch (error) {
+      // When parallel nodes fail together, LangGraph's wrapper names none of the causes.
+      throw error instanceof AggregateError ? (error.errors[0] ?? error) : error;
+    }
+  });
+  const decision = decisionIn(result);
+  // Even a step that the graph can do without, like the report, leaves the review open until its batch comes back.
+  return pending ? unknownDecision(pending, decision.rounds) : decision;
+}
+
+/** The item stops here: a graph gets the scope alone. */
+export function reviewJob({ graph, calls }: Protocol, cast?: Cast): Job {
+  return {
+    perform: async (_item, scope) => ({ decision: await review(graph, scope) }),
+    estimator:
+      cast &&
+      calls &&
+      (async () => {
+        const add = await createEstimator(cast, calls);
+        return ({ subject }, into) => add(subject, into);
+      }),
+  };
+}

@@ -1,0 +1,183 @@
+import { InputError } from "../../core/errors.js";
+import type { JsonObject } from "../../core/json.js";
+import type { Notify } from "../../core/notices.js";
+import type { Cast } from "../config/setup/cast.js";
+import type { FoundConfig } from "../config/setup/options.js";
+import type { ConfigVariant } from "../config/variant.js";
+import { notifyOnStandardError } from "../io/terminal/status.js";
+import { checkBatchable, writeBatchFiles } from "./batch/write.js";
+import { type Estimate, emptyEstimate } from "./estimate.js";
+import { type CodeMaps, type Exclusions, execute } from "./execute.js";
+import { type Fork, hasSameKnowledge, inheritedKnowledge, NO_REPOSITORY, NOT_LIVE } from "./forking.js";
+import { hintsFor } from "./hints.js";
+import { checkInputs, type Items, logInputs } from "./inputs.js";
+import { claimFolder, writeManifest } from "./log/folder.js";
+import type { Item, Manifest } from "./log/format.js";
+import { RunLog } from "./log/log.js";
+import { readManifest, StoredRun } from "./log/run.js";
+import { checkResumable, describeRun, type Particulars, storedLayer } from "./manifest.js";
+import { type RunControls, type RunOptions, splitRunOptions } from "./options.js";
+import { checkServable, type Stage, type StageOptions, setStage } from "./prepare.js";
+import { reviewJob } from "./review.js";
+import { openPurse, type Purse } from "./seam/call-limits.js";
+import { LASTING } from "./seam/seams.js";
+import { taskOf } from "./tasks.js";
+import type { Coordinator } from "./workers/coordinator.js";
+
+/** What a command wants reviewed or, if `src/tasks` has a task of its name, put through that. */
+export interface Work {
+  readonly command: string;
+  /** Read once, before any call. A function is given the cast, which a graph of the user's own doesn't have. */
+  readonly items: Items | ((cast?: Cast) => Items);
+  readonly repeats?: number;
+  /** Whatever of the command's own shapes requests or decisions. A resumed run must have the same. */
+  readonly settings?: JsonObject;
+  /** Stored for the command's result. It is asked for after `items` has been read. */
+  readonly details?: () => JsonObject;
+  readonly exclusions?: Exclusions;
+  readonly codeMaps?: CodeMaps;
+  /** Other runs over the same functions, whose answers are taken wherever a request is the same. */
+  readonly borrowed?: readonly StoredRun[];
+  readonly fork?: Fork;
+  readonly variant?: ConfigVariant;
+  /** For a run that is one of several. Whoever gives it also writes the batch files, for them all. */
+  readonly purse?: Purse;
+}
+
+export function itemsOf({ items }: Work, cast?: Cast): Items {
+  return typeof items === "function" ? items(cast) : items;
+}
+
+function checkControls(stage: Stage, { command, purse, fork }: Work, { maxCost, batch, redis }: RunControls): void {
+  const { cast } = stage;
+  if (redis !== undefined) checkServable(stage, fork ? "a fork" : purse ? "a study or a judge" : command);
+  const unpriced = maxCost === undefined ? undefined : cast?.roles.find(({ model }) => !model.price);
+  if (unpriced) {
+    throw new InputError(
+      `--max-cost needs the price of ${unpriced.model.label}: set models.${unpriced.modelName}.price.`,
+    );
+  }
+  if (batch && cast) checkBatchable(cast);
+}
+
+async function stageOf(
+  work: Work,
+  options: RunOptions & FoundConfig,
+  more: Partial<StageOptions> = {},
+): Promise<Stage> {
+  const { controls, config } = splitRunOptions(options);
+  if (controls.graph && (await taskOf(work.command))) throw new InputError(`${work.command} takes no graph.`);
+  if (controls.graph) return reviewJob({ graph: controls.graph });
+  const notify = config.notify ?? notifyOnStandardError();
+  return setStage(config, { command: work.command, variant: work.variant, notify, ...more });
+}
+
+function earlierRun(folder: string, manifest: Manifest, use: "fork" | "resume"): StageOptions["earlier"] {
+  return { manifest, layer: storedLayer(folder, manifest), use };
+}
+
+function particularsOf(work: Work, inputs: Manifest["inputs"]): Particulars {
+  const { command, repeats = 1, settings = {}, fork } = work;
+  return { command, repeats, inputs, settings, details: work.details?.() ?? {}, forkOf: fork?.parent.folder };
+}
+
+/** Throws whatever `startRun` would about the config, the keys or resuming `was`, but makes no run. */
+export async function checkRun(work: Work, options: RunOptions & FoundConfig, was?: StoredRun): Promise<void> {
+  const cache = work.purse?.cache;
+  const stage = await stageOf(work, options, { cache, earlier: was && earlierRun(was.folder, was.manifest, "resume") });
+  checkControls(stage, work, options);
+  await stage.cast?.prepare({ models: !options.batch });
+  if (!was) return;
+  const now = await describeRun(particularsOf(work, was.manifest.inputs), stage.cast);
+  await checkResumable(was.folder, was.manifest, now);
+}
+
+/** Makes, forks or resumes a run: checks all that can be checked, logs the inputs, then reviews each of them. */
+export async function startRun(work: Work, options: RunOptions & FoundConfig): Promise<StoredRun> {
+  const { controls, config } = splitRunOptions(options);
+  const notify: Notify = config.notify ?? notifyOnStandardError();
+  const parent = work.fork?.parent;
+  const offline = work.fork?.live === false && !controls.batch;
+  const { budget, cache, dispatcher, concurrency } =
+    work.purse ?? openPurse(controls, notify, { withheld: offline ? NOT_LIVE : undefined });
+  const { folder, resumed, release } = claimFolder(controls.out, controls.resume ?? false);
+  let log: RunLog | undefined;
+  let crew: Coordinator | undefined;
+  try {
+    const was = resumed ? readManifest(folder) : undefined;
+    const earlier = parent
+      ? earlierRun(parent.folder, parent.manifest, "fork")
+      : was && earlierRun(folder, was, "resume");
+    const stage = await stageOf(work, options, { notify, cache, earlier, offline });
+    const { cast } = stage;
+    // A fork that calls no model needs no trust in one, and opens no base that its parent has searched for it.
+    const inherited =
+      offline && parent && cast ? inheritedKnowledge(cast, parent.manifest, !!stage.suppliedKnowledge) : undefined;
+    if (!offline) await cast?.check();
+    else if (cast && !inherited) for (const base of cast.bases()) await cast.knowledge[base].entries?.();
+    checkControls(stage, work, controls);
+    if (controls.redis !== undefined) {
+      const { Coordinator } = await import("./workers/coordinator.js");
+      crew = await Coordinator.connect(controls.redis, { budget, dispatcher, notify });
+      if (controls.concurrency !== undefined)
+        notify({ kind: "warning", message: "--concurrency has no effect with --redis. Give it to each worker." });
+    }
+
+    log = new RunLog(folder, notify);
+    const inputs = was?.inputs ?? (await logInputs(log, itemsOf(work, cast)));
+    if (was) await checkInputs(folder, log, was.inputs, itemsOf(work, cast));
+    if (inputs.count > 0 && !offline && !crew) await cast?.prepare({ models: !controls.batch });
+    const manifest = await describeRun(particularsOf(work, inputs), cast, inherited);
+    if (was) await checkResumable(folder, was, manifest);
+    const beginning = was && { createdAt: was.createdAt, forkOf: was.forkOf };
+    const hints = hintsFor(manifest, log, [was, parent?.manifest], notify);
+    const run = new StoredRun(folder, { ...manifest, ...beginning, ...(hints && { hints }) }, log);
+    await writeManifest(folder, run.manifest);
+
+    const estimate = budget.isLimited ? await stage.estimator?.() : undefined;
+    await execute(run, {
+      job: stage,
+      crew: crew?.hireFor(run, { cache: controls.cache !== false }),
+      dispatcher,
+      budget,
+      width: concurrency,
+      allowanceOf: (item) => {
+        const most = estimate?.(item).most;
+        return { calls: most?.calls ?? Infinity, cost: most?.cost ?? Infinity };
+      },
+      borrowed: [...(parent ? [parent] : []), ...(work.borrowed ?? [])],
+      sameKnowledge: !!parent && hasSameKnowledge(manifest, parent.manifest),
+      withheldSearch: offline && (inherited || cast?.embeds()) ? NOT_LIVE : undefined,
+      withheldTools: parent && !work.codeMaps ? NO_REPOSITORY : undefined,
+      codeMaps: work.codeMaps,
+      // Else a refusal would be written to every later batch, and the run would never end.
+      stands: (reason) => controls.batch === true && LASTING.includes(reason),
+      exclusions: work.exclusions,
+      signal: controls.signal,
+      onProgress: controls.onProgress,
+    });
+    writeBatchFiles(run, !!controls.batch && !work.purse, notify);
+    return run;
+  } finally {
+    await crew?.close();
+    log?.close();
+    release();
+  }
+}
+
+/** What `work` would take, with no call, key, download or folder. `visit` is given each function. */
+export async function estimateRun(
+  work: Work,
+  options: RunOptions & FoundConfig,
+  visit: (item: Item) => void,
+): Promise<Estimate | null> {
+  const stage = await stageOf(work, options);
+  await stage.cast?.check();
+  const add = await stage.estimator?.();
+  const estimate = emptyEstimate();
+  for await (const item of itemsOf(work, stage.cast)) {
+    visit(item);
+    for (let repeat = 0; repeat < (work.repeats ?? 1); repeat++) add?.(item, estimate);
+  }
+  return add ? estimate : null;
+}

@@ -1,0 +1,90 @@
+import { z } from "zod";
+import { InputError } from "../../../../core/errors.js";
+import { isRecord, parseObject } from "../../../../core/json.js";
+import type { Notify } from "../../../../core/notices.js";
+import type { LoadedConfig } from "../../../config/load.js";
+import { isPath } from "../../../config/places.js";
+import { configSchema, storedRoleSchema, storedSourceSchema } from "../../../config/schema.js";
+import type { ConfigOptions, FoundConfig } from "../../../config/setup/options.js";
+import { validate } from "../../../io/files/validate.js";
+import { packageVersion } from "../../../io/version.js";
+import type { Manifest } from "../../log/format.js";
+import { describeRun, mismatches } from "../../manifest.js";
+import { type Stage, setStage } from "../../prepare.js";
+import type { Answers } from "../../seam/cache.js";
+import { type Announcement, announcementSchema } from "../messages.js";
+
+const THE_RUN = "the run";
+const MOST_REASONS = 3;
+
+/** The keys that a run may set. None of them can name an address, a key, a module or a path. */
+const runKeysSchema = configSchema.omit({ models: true, embeddings: true, knowledge: true }).extend({
+  protocol: storedSourceSchema,
+  agents: z.record(configSchema.shape.agents.unwrap().keyType, storedRoleSchema),
+});
+
+/** A run only marks a module. The worker's config names its copy, whose mark must then be the same. */
+function ownCopy(stored: string, own: string | undefined): string {
+  return stored.startsWith("module:") && isPath(own) ? own : stored;
+}
+
+/** The run's personas, rules of debate and prices, with the worker's own models, knowledge and modules. */
+function servedConfig(own: LoadedConfig, { config, roles }: Manifest): LoadedConfig {
+  const { agents, ...keys } = validate(runKeysSchema, config, THE_RUN);
+  const { models, embeddings, knowledge } = own.config;
+  const modelOf = (name: string): (typeof models)[string] =>
+    (Object.hasOwn(models, name) ? models[name] : models.default) ?? { provider: "embedded" };
+  keys.protocol = ownCopy(keys.protocol, own.config.protocol);
+  for (const [name, agent] of Object.entries(agents))
+    agent.strategy &&= ownCopy(agent.strategy, own.config.agents[name]?.strategy);
+  const served = Object.fromEntries(roles.map(({ model, price }) => [model, { ...modelOf(model), price }]));
+  return {
+    ...own,
+    config: { ...keys, agents, models: served, embeddings, knowledge },
+    originOf: (...path) => (path[0] === "agents" ? THE_RUN : own.originOf(...path)),
+  };
+}
+
+/** A difference from the run. Unlike other reasons to refuse, it names no address or path, so the coordinator is told. */
+export class Mismatch extends InputError {}
+
+export interface Engagement extends Announcement {
+  readonly stage: Stage;
+  readonly answers: Answers | undefined;
+}
+
+/**
+ * Readies this worker for an announced run, which may be a stranger's. If it would not make the run's very requests,
+ * this throws the reason.
+ */
+export async function audition(
+  text: string,
+  options: ConfigOptions & FoundConfig,
+  { notify, cache }: { readonly notify: Notify; readonly cache: Answers | undefined },
+): Promise<Engagement> {
+  const given = parseObject(text);
+  const version = isRecord(given?.manifest) ? given.manifest.version : undefined;
+  if (typeof version === "string" && version !== packageVersion()) {
+    throw new Mismatch(`the run is made by vulmoot ${version}, and the worker has ${packageVersion()}.`);
+  }
+  const announcement = validate(announcementSchema, given, THE_RUN);
+  const { manifest } = announcement;
+  const answers = announcement.cache ? cache : undefined;
+  const stage = await setStage(options, {
+    command: manifest.command,
+    notify,
+    cache: answers,
+    earlier: { manifest, layer: undefined, use: "serve" },
+    adapt: (own) => servedConfig(own, manifest),
+  });
+  await stage.cast?.check();
+  const { command, repeats, inputs, settings, details } = manifest;
+  const reasons = await mismatches(
+    manifest,
+    await describeRun({ command, repeats, inputs, settings, details }, stage.cast),
+  );
+  const more = reasons.length > MOST_REASONS ? `; and ${reasons.length - MOST_REASONS} more` : "";
+  if (reasons.length > 0) throw new Mismatch(`${reasons.slice(0, MOST_REASONS).join("; ")}${more}.`);
+  await stage.cast?.prepare({ models: true });
+  return { ...announcement, stage, answers };
+}

@@ -1,0 +1,52 @@
+import { readFileSync } from "node:fs";
+import { expect, test, vi } from "vitest";
+import { rulingsOf } from "../../../src/judge/rulings.js";
+import { loadRun } from "../../../src/run/log/run.js";
+import { studyRuns } from "../../../src/run/log/study-folder.js";
+import { replay } from "../../../src/run/replay.js";
+import { scanResultOf } from "../../../src/scan/result.js";
+import { score, scoreRun } from "../../../src/score/score.js";
+import { ROOT, vulmoot } from "../../support/command.js";
+
+// In this process, the built-in personas are those of some later release.
+vi.mock("../../../agents/persona.js", async (original) => {
+  const { pathToFileURL } = await import("node:url");
+  const { folderWith } = await import("../../support/files.js");
+  const names = ["defaults", "deductive", "inductive", "abductive", "report", "analyst", "architect", "basic"];
+  const folder = folderWith(Object.fromEntries(names.map((name) => [`${name}.yaml`, "role: New.\nstandards: New."])));
+  return { ...(await original<object>()), personaFolder: pathToFileURL(`${folder}/`) };
+});
+
+const FOLDER = `${ROOT}test/fixtures/run-format-1`;
+const PRINTED = JSON.parse(readFileSync(`${FOLDER}.json`, "utf8"));
+
+test("a run of format 1 loads with no warning", async () => {
+  const notify = vi.fn();
+  const run = await loadRun(FOLDER, { notify });
+  expect(Array.from(run.turns(), ({ round }) => round)).toEqual([0, 0, 0, 1, 1, 1, 0, 0, 0]);
+  expect(notify).not.toHaveBeenCalled();
+});
+
+test("it replays after the built-in personas have changed", async () => {
+  expect(scanResultOf(await replay(FOLDER))).toMatchObject(PRINTED);
+});
+
+test("the command prints it and exits as the run did", async () => {
+  const { status, stdout, stderr } = await vulmoot(["replay", FOLDER, "--format=json"]);
+  expect(JSON.parse(stdout)).toMatchObject(PRINTED);
+  expect([status, stderr]).toEqual([1, ""]);
+});
+
+test("a judged study of format 1 opens whole: its labels, tool calls and rulings", async () => {
+  const variants = studyRuns(`${ROOT}test/fixtures/study-format-1`);
+  expect(variants.map(({ name }) => name)).toEqual(["mavul", "basic"]);
+  for (const { name, folder } of variants) {
+    const run = await replay(folder);
+    await replay(`${folder}/judge`);
+    expect([...run.turns()].flatMap(({ tools = [] }) => tools)).toHaveLength(name === "mavul" ? 2 : 0);
+    const { byCwe, judged } = scoreRun(run, {}, rulingsOf(run));
+    expect(byCwe).toMatchObject([{ cwe: "CWE-125", pairs: { total: 1, correct: 1 } }]);
+    expect(judged?.rulings).toMatchObject([{ pair: "get", counts: true, reason: "Both name the unbounded index." }]);
+    expect((await score(`${folder}/predictions.jsonl`)).pairs).toMatchObject({ total: 1, correct: 1 });
+  }
+});
