@@ -1,10 +1,10 @@
 import { isRecord } from "../../core/json.js";
-import { markdownOf } from "../findings/markdown.js";
-import { sarifOf } from "../findings/sarif.js";
-import { scanText } from "../findings/text.js";
 import { BUILT_IN } from "../inputs/knowledge/store.js";
 import { jsonText } from "../io/terminal/text.js";
 import type { Run } from "../run/log/run.js";
+import { markdownOf } from "../scan/findings/markdown.js";
+import { sarifOf } from "../scan/findings/sarif.js";
+import { scanText } from "../scan/findings/text.js";
 import { type ScanDetails, type ScanResult, scanResultOf, scanStatus } from "../scan/result.js";
 import type { Format } from "./flags.js";
 import type { Session } from "./session.js";

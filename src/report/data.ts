@@ -2,12 +2,12 @@
 import type { Decision, Turn } from "../../core/decision.js";
 import type { Subject } from "../../core/subject.js";
 import type { ChangeOfMind } from "../../core/turns.js";
-import type { Standing } from "../gate/standing.js";
-import type { Suppression } from "../gate/suppression.js";
 import type { Truth } from "../inputs/datasets/sample.js";
 import type { Ruling } from "../judge/rulings.js";
 import type { StepEvent } from "../run/log/format.js";
 import type { Spending } from "../run/log/spending.js";
+import type { Standing } from "../scan/gate/finding-status.js";
+import type { Suppression } from "../scan/gate/suppression.js";
 import type { Skipped } from "../scan/sources.js";
 import type { FigureData } from "./figures.js";
 

@@ -1,9 +1,9 @@
 import type { Turn } from "../../core/decision.js";
 import { changesOfMind, turnsOfRound } from "../../core/turns.js";
 import type { About } from "../eval/about.js";
-import { type ScanAbout, standingOf } from "../gate/standing.js";
 import type { Ruling } from "../judge/rulings.js";
 import type { LoggedReview } from "../run/log/run.js";
+import { type ScanAbout, standingOf } from "../scan/gate/finding-status.js";
 import type { Debate, Row } from "./data.js";
 
 const GIST_LENGTH = 180;

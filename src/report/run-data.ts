@@ -1,10 +1,10 @@
 import type { Notify } from "../../core/notices.js";
 import { publicDecision, withPublicFailure } from "../../core/public-failure.js";
 import { aboutOf, hintSetting } from "../eval/about.js";
-import type { ScanAbout } from "../gate/standing.js";
 import { count } from "../io/terminal/text.js";
 import { rulingsOf } from "../judge/rulings.js";
 import type { StoredRun } from "../run/log/run.js";
+import type { ScanAbout } from "../scan/gate/finding-status.js";
 import type { ScanDetails } from "../scan/result.js";
 import { hintNote } from "../score/notes.js";
 import type { Row, RunIndex } from "./data.js";

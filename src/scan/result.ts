@@ -1,10 +1,10 @@
 import type { Decision, Turn } from "../../core/decision.js";
 import { endLineOf, type Subject } from "../../core/subject.js";
 import { type ChangeOfMind, changesOfMind } from "../../core/turns.js";
-import { type ScanAbout, type ScanSummary, standingOf, summaryOf } from "../gate/standing.js";
 import type { Estimate } from "../run/estimate.js";
 import type { Run } from "../run/log/run.js";
 import type { SpendingReport } from "../run/log/spending.js";
+import { type ScanAbout, type ScanSummary, standingOf, summaryOf } from "./gate/finding-status.js";
 import type { Skipped } from "./sources.js";
 
 /** One function's decision, and where the function is. */

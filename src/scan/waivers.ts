@@ -1,15 +1,15 @@
 import { existsSync, realpathSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import type { Notify } from "../../core/notices.js";
-import { type Baseline, readBaseline } from "../gate/baseline.js";
-import { fingerprintOf } from "../gate/fingerprint.js";
-import { type Suppression, suppressionOf } from "../gate/suppression.js";
 import type { Base } from "../inputs/git/base.js";
 import type { SourceFile } from "../inputs/repository/repository.js";
 import { wayFrom } from "../inputs/repository/root.js";
 import type { SourceFunction } from "../inputs/source/functions.js";
 import { isInside } from "../io/files/inside.js";
 import { readTextFile } from "../io/files/read.js";
+import { type Baseline, readBaseline } from "./gate/baseline.js";
+import { fingerprintOf } from "./gate/fingerprint.js";
+import { type Suppression, suppressionOf } from "./gate/suppression.js";
 
 /** A path from the root, if either its name or its target is in the repository. */
 function wayInto({ root }: Base, path: string): string | undefined {

@@ -1,9 +1,9 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { expect, it, onTestFinished } from "vitest";
-import { markdownOf } from "../../src/findings/markdown.js";
-import { sarifOf } from "../../src/findings/sarif.js";
-import { scanText } from "../../src/findings/text.js";
 import { evaluate, replay, scan } from "../../src/index.js";
+import { markdownOf } from "../../src/scan/findings/markdown.js";
+import { sarifOf } from "../../src/scan/findings/sarif.js";
+import { scanText } from "../../src/scan/findings/text.js";
 import { fileWith, jsonLines, quiet } from "../evaluate/benchmarks.js";
 import { folderWith } from "../support/files.js";
 import { startService } from "../support/service.js";

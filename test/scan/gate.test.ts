@@ -1,11 +1,11 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, onTestFinished, test } from "vitest";
-import { markdownOf } from "../../src/findings/markdown.js";
-import { scanText } from "../../src/findings/text.js";
-import { fingerprintOf } from "../../src/gate/fingerprint.js";
 import { loadRun } from "../../src/run/log/run.js";
 import { debateText } from "../../src/run/print/debate-text.js";
+import { markdownOf } from "../../src/scan/findings/markdown.js";
+import { scanText } from "../../src/scan/findings/text.js";
+import { fingerprintOf } from "../../src/scan/gate/fingerprint.js";
 import { scanStatus } from "../../src/scan/result.js";
 import { type ScanOptions, scan } from "../../src/scan/scan.js";
 import { folderWith } from "../support/files.js";

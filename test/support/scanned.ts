@@ -1,4 +1,4 @@
-import { fingerprintOf } from "../../src/gate/fingerprint.js";
+import { fingerprintOf } from "../../src/scan/gate/fingerprint.js";
 import type { FunctionResult, ScanResult } from "../../src/scan/result.js";
 
 /** A vulnerable function, unless `changes` say otherwise. */

@@ -1,8 +1,8 @@
 import type { Decision, Opinion, Turn } from "../../../core/decision.js";
 import { endLineOf, linesOf, type Subject } from "../../../core/subject.js";
 import { changesOfMind } from "../../../core/turns.js";
-import { standingOf } from "../../gate/standing.js";
 import { count, oneLine, type Paint, paragraph, plain } from "../../io/terminal/text.js";
+import { standingOf } from "../../scan/gate/finding-status.js";
 import type { LoggedReview } from "../log/run.js";
 
 const COLOURS = { vulnerable: "red", benign: "green", unknown: "yellow" } as const;

@@ -1,10 +1,10 @@
-import { publicDecision } from "../../core/public-failure.js";
-import { type Standing, standingOf, summaryOf } from "../gate/standing.js";
-import { escapeMarkdown } from "../io/tables/markdown.js";
-import { count } from "../io/terminal/text.js";
-import { basisText, citationsText } from "../run/print/debate-text.js";
-import { estimateText } from "../run/print/spending-text.js";
-import type { FunctionResult, ScanResult } from "../scan/result.js";
+import { publicDecision } from "../../../core/public-failure.js";
+import { escapeMarkdown } from "../../io/tables/markdown.js";
+import { count } from "../../io/terminal/text.js";
+import { basisText, citationsText } from "../../run/print/debate-text.js";
+import { estimateText } from "../../run/print/spending-text.js";
+import { type Standing, standingOf, summaryOf } from "../gate/finding-status.js";
+import type { FunctionResult, ScanResult } from "../result.js";
 import { dryRunText, summaryText, suppressionText, UNNAMED_MODEL } from "./text.js";
 import { caseAgainst, clipped, shedText } from "./wording.js";
 

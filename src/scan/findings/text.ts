@@ -1,9 +1,9 @@
-import type { Subject } from "../../core/subject.js";
-import { type ScanSummary, type Standing, standingOf, summaryOf } from "../gate/standing.js";
-import { count, oneLine, type Paint, paragraph } from "../io/terminal/text.js";
-import { basisText, citationsText, codeText, verdictText } from "../run/print/debate-text.js";
-import { estimateText, spendingText } from "../run/print/spending-text.js";
-import type { FunctionResult, ScanResult } from "../scan/result.js";
+import type { Subject } from "../../../core/subject.js";
+import { count, oneLine, type Paint, paragraph } from "../../io/terminal/text.js";
+import { basisText, citationsText, codeText, verdictText } from "../../run/print/debate-text.js";
+import { estimateText, spendingText } from "../../run/print/spending-text.js";
+import { type ScanSummary, type Standing, standingOf, summaryOf } from "../gate/finding-status.js";
+import type { FunctionResult, ScanResult } from "../result.js";
 import { shedText } from "./wording.js";
 
 function placeOf({ path, startLine, endLine, function: name }: FunctionResult): string {

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import draft04 from "ajv-draft-04";
 import { expect, test } from "vitest";
-import { sarifOf } from "../../src/findings/sarif.js";
-import { dataPath } from "../support/files.js";
-import { judged, MIXED, scanned } from "../support/scanned.js";
+import { sarifOf } from "../../../src/scan/findings/sarif.js";
+import { dataPath } from "../../support/files.js";
+import { judged, MIXED, scanned } from "../../support/scanned.js";
 
 const reference = /^(?:[\w.~:/!$&'()*+,;=@-]|%[\dA-F]{2})+$/;
 const formats = { uri: URL.canParse, "uri-reference": reference, "date-time": true } as const;

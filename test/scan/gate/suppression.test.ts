@@ -1,6 +1,6 @@
 import { expect, test, vi } from "vitest";
-import { suppressionOf } from "../../src/gate/suppression.js";
-import { findFunctions } from "../../src/inputs/source/functions.js";
+import { findFunctions } from "../../../src/inputs/source/functions.js";
+import { suppressionOf } from "../../../src/scan/gate/suppression.js";
 
 async function reasonsIn(text: string): Promise<(string | undefined)[]> {
   return (await findFunctions(text, "a.cpp")).functions.map((fn) => suppressionOf(text, fn)?.reason);

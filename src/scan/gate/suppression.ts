@@ -1,5 +1,5 @@
-import type { Notify } from "../../core/notices.js";
-import { lex } from "../inputs/source/lexer.js";
+import type { Notify } from "../../../core/notices.js";
+import { lex } from "../../inputs/source/lexer.js";
 
 /** Why a function's finding doesn't fail the scan, and the line of the comment that says so. */
 export type Suppression = { readonly reason: string; readonly line: number };

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { modelFlags, vulmoot } from "../support/command.js";
-import { folderWith } from "../support/files.js";
-import { startService } from "../support/service.js";
+import { modelFlags, vulmoot } from "../../support/command.js";
+import { folderWith } from "../../support/files.js";
+import { startService } from "../../support/service.js";
 
 test.each([
   ["sarif", /"executionSuccessful": false.*"ruleId": "CWE-242".*"unknown": 2/s],

@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { existingBaseline, readBaseline, writeBaseline } from "../../src/gate/baseline.js";
-import { fingerprintOf } from "../../src/gate/fingerprint.js";
-import { findFunctions } from "../../src/inputs/source/functions.js";
-import { scanStatus } from "../../src/scan/result.js";
-import { folderWith } from "../support/files.js";
-import { judged, MIXED, scanned } from "../support/scanned.js";
+import { findFunctions } from "../../../src/inputs/source/functions.js";
+import { existingBaseline, readBaseline, writeBaseline } from "../../../src/scan/gate/baseline.js";
+import { fingerprintOf } from "../../../src/scan/gate/fingerprint.js";
+import { scanStatus } from "../../../src/scan/result.js";
+import { folderWith } from "../../support/files.js";
+import { judged, MIXED, scanned } from "../../support/scanned.js";
 
 const fixture = new URL("./baseline-v1.txt", import.meta.url);
 

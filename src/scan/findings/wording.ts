@@ -1,4 +1,4 @@
-import type { FunctionResult } from "../scan/result.js";
+import type { FunctionResult } from "../result.js";
 
 /** `text`, cut to `most` characters with a mark that says so. */
 export function clipped(text: string, most: number): string {

@@ -1,6 +1,6 @@
-import { digest } from "../../core/json.js";
-import { blankComments } from "../inputs/source/comments.js";
-import { lex } from "../inputs/source/lexer.js";
+import { digest } from "../../../core/json.js";
+import { blankComments } from "../../inputs/source/comments.js";
+import { lex } from "../../inputs/source/lexer.js";
 
 /**
  * Identifies one version of one function, by its path from the repository's root, its name and its tokens. Its place

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { markdownOf } from "../../src/findings/markdown.js";
-import { sarifOf } from "../../src/findings/sarif.js";
-import { scanText } from "../../src/findings/text.js";
-import type { ScanResult } from "../../src/scan/result.js";
-import { judged, MIXED, scanned } from "../support/scanned.js";
+import { markdownOf } from "../../../src/scan/findings/markdown.js";
+import { sarifOf } from "../../../src/scan/findings/sarif.js";
+import { scanText } from "../../../src/scan/findings/text.js";
+import type { ScanResult } from "../../../src/scan/result.js";
+import { judged, MIXED, scanned } from "../../support/scanned.js";
 
 const runOf = (scan: ScanResult) => JSON.parse(JSON.stringify(sarifOf(scan))).runs[0];
 

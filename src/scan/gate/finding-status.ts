@@ -1,4 +1,4 @@
-import type { Decision } from "../../core/decision.js";
+import type { Decision } from "../../../core/decision.js";
 import type { Suppression } from "./suppression.js";
 
 /** A scan item's `about`. It is logged, so a replay or a fork reads neither the sources nor the baseline. */

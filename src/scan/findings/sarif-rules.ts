@@ -1,4 +1,4 @@
-import { weaknesses } from "../../knowledge-bases/weaknesses.js";
+import { weaknesses } from "../../../knowledge-bases/weaknesses.js";
 
 /** For a finding that names no CWE. */
 export const UNCLASSIFIED = "vulnerable";

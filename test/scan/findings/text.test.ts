@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { scanText } from "../../src/findings/text.js";
-import type { FunctionResult } from "../../src/scan/result.js";
-import { judged, scanned } from "../support/scanned.js";
+import { scanText } from "../../../src/scan/findings/text.js";
+import type { FunctionResult } from "../../../src/scan/result.js";
+import { judged, scanned } from "../../support/scanned.js";
 
 test("a deadlock is shown as contested, with the dissent and who changed their mind", () => {
   const citations = { cwe: [], lines: [], cites: [] };
