@@ -7,7 +7,7 @@ import { parseArgs } from "node:util";
 import { Bm25Index } from "../dist/knowledge-bases/bm25.js";
 import { embedWhole } from "../dist/knowledge-bases/embed-whole.js";
 import { createPairBase } from "../dist/knowledge-bases/pair-base.js";
-import { bootstrap } from "../dist/src/metrics/intervals.js";
+import { bootstrap } from "../dist/src/eval/metrics/intervals.js";
 import { cachedEmbedder } from "./support/cached-embedder.mjs";
 import { hnswRecall } from "./support/hnsw-recall.mjs";
 import { trainingPairs } from "./support/training-pairs.mjs";

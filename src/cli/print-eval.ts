@@ -1,9 +1,9 @@
 import { evalStatus } from "../eval/finish.js";
-import { type EvalResult, evalResultOf } from "../evaluate/result.js";
+import { type EvalResult, evalResultOf } from "../eval/result.js";
+import { samplesText } from "../eval/score/notes.js";
 import { count, jsonText, oneLine } from "../io/terminal/text.js";
 import type { Run } from "../run/log/run.js";
 import { estimateText } from "../run/print/spending-text.js";
-import { samplesText } from "../score/notes.js";
 import type { Format } from "./flags.js";
 import { printScore } from "./print-score.js";
 import type { Session } from "./session.js";

@@ -1,13 +1,13 @@
+import { judgeOf, loggedRuling } from "../eval/judge/rulings.js";
+import { rulingsTable } from "../eval/score/judge-tables.js";
+import type { ScoreResult } from "../eval/score/score.js";
+import { scoreTables } from "../eval/score/score-tables.js";
 import type { Document } from "../io/tables/document.js";
 import { render } from "../io/tables/render.js";
 import { jsonText } from "../io/terminal/text.js";
-import { judgeOf, loggedRuling } from "../judge/rulings.js";
 import type { Run } from "../run/log/run.js";
 import { spendingTable } from "../run/print/spending-table.js";
 import { estimateText } from "../run/print/spending-text.js";
-import { rulingsTable } from "../score/judge-tables.js";
-import type { ScoreResult } from "../score/score.js";
-import { scoreTables } from "../score/score-tables.js";
 import type { Format } from "./flags.js";
 import type { Session } from "./session.js";
 

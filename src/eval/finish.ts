@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { writePrivateFile } from "../../core/write-file.js";
-import type { Figures } from "../metrics/score.js";
 import type { Run } from "../run/log/run.js";
 import { predictionsOf } from "./about.js";
+import type { Figures } from "./metrics/score.js";
 
 const PREDICTIONS_FILE = "predictions.jsonl";
 

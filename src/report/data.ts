@@ -2,8 +2,8 @@
 import type { Decision, Turn } from "../../core/decision.js";
 import type { Subject } from "../../core/subject.js";
 import type { ChangeOfMind } from "../../core/turns.js";
+import type { Ruling } from "../eval/judge/rulings.js";
 import type { Truth } from "../inputs/datasets/sample.js";
-import type { Ruling } from "../judge/rulings.js";
 import type { StepEvent } from "../run/log/format.js";
 import type { Spending } from "../run/log/spending.js";
 import type { Standing } from "../scan/gate/finding-status.js";

@@ -1,5 +1,5 @@
 import type { ChatReply } from "../../core/chat.js";
-import { sumTokens, TokenCounter, type Tokens } from "../analysis/tokens.js";
+import { sumTokens, TokenCounter, type Tokens } from "../eval/analysis/tokens.js";
 import { dollars } from "../io/terminal/text.js";
 import type { Run } from "../run/log/run.js";
 import { costOf } from "../run/log/spending.js";

@@ -1,7 +1,7 @@
-import type { DebateAnalysis } from "../analysis/debate.js";
-import type { Findings, Region } from "../analysis/overlap.js";
-import { ratio } from "../metrics/intervals.js";
-import type { Figures } from "../metrics/score.js";
+import type { DebateAnalysis } from "../eval/analysis/debate.js";
+import type { Findings, Region } from "../eval/analysis/overlap.js";
+import { ratio } from "../eval/metrics/intervals.js";
+import type { Figures } from "../eval/metrics/score.js";
 import type { Bar, Key } from "./figures-data.js";
 import { type Draft, headlineOf } from "./figures-draft.js";
 

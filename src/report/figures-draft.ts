@@ -1,7 +1,7 @@
+import type { Estimate } from "../eval/metrics/intervals.js";
+import { COIN, type Figures } from "../eval/metrics/score.js";
+import { FIGURE_TITLES } from "../eval/score/score-tables.js";
 import type { Cell } from "../io/tables/document.js";
-import type { Estimate } from "../metrics/intervals.js";
-import { COIN, type Figures } from "../metrics/score.js";
-import { FIGURE_TITLES } from "../score/score-tables.js";
 import type { Figure, Key } from "./figures-data.js";
 
 /** A figure before it is told which runs it shows. */

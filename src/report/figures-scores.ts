@@ -1,8 +1,8 @@
+import { COIN, type Figures, metricNames, type Score } from "../eval/metrics/score.js";
+import type { PaperFigures } from "../eval/score/papers.js";
+import { FIGURE_TITLES } from "../eval/score/score-tables.js";
 import type { Cell } from "../io/tables/document.js";
 import { count } from "../io/terminal/text.js";
-import { COIN, type Figures, metricNames, type Score } from "../metrics/score.js";
-import type { PaperFigures } from "../score/papers.js";
-import { FIGURE_TITLES } from "../score/score-tables.js";
 import type { Bar, IntervalChart, Key } from "./figures-data.js";
 import { type Draft, ESTIMATE_KEY, headlineOf } from "./figures-draft.js";
 

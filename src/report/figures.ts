@@ -1,9 +1,9 @@
 import { digest, isRecord } from "../../core/json.js";
-import { type EvalResult, evalResultOf } from "../evaluate/result.js";
+import { type EvalResult, evalResultOf } from "../eval/result.js";
+import { hintNote, leakNote, predictionWarnings, samplesText } from "../eval/score/notes.js";
 import { cellText } from "../io/tables/document.js";
 import { count } from "../io/terminal/text.js";
 import type { Run } from "../run/log/run.js";
-import { hintNote, leakNote, predictionWarnings, samplesText } from "../score/notes.js";
 import { costFigure } from "./figures-cost.js";
 import type { Figure, FigureData } from "./figures-data.js";
 import { influenceFigure, overlapFigure, roundsFigure, type Stage } from "./figures-debate.js";

@@ -1,7 +1,7 @@
 import type { Turn } from "../../core/decision.js";
 import { changesOfMind, turnsOfRound } from "../../core/turns.js";
 import type { About } from "../eval/about.js";
-import type { Ruling } from "../judge/rulings.js";
+import type { Ruling } from "../eval/judge/rulings.js";
 import type { LoggedReview } from "../run/log/run.js";
 import { type ScanAbout, standingOf } from "../scan/gate/finding-status.js";
 import type { Debate, Row } from "./data.js";

@@ -1,12 +1,12 @@
 import type { Notify } from "../../core/notices.js";
 import { publicDecision, withPublicFailure } from "../../core/public-failure.js";
 import { aboutOf, hintSetting } from "../eval/about.js";
+import { rulingsOf } from "../eval/judge/rulings.js";
+import { hintNote } from "../eval/score/notes.js";
 import { count } from "../io/terminal/text.js";
-import { rulingsOf } from "../judge/rulings.js";
 import type { StoredRun } from "../run/log/run.js";
 import type { ScanAbout } from "../scan/gate/finding-status.js";
 import type { ScanDetails } from "../scan/result.js";
-import { hintNote } from "../score/notes.js";
 import type { Row, RunIndex } from "./data.js";
 import { dataElement } from "./html.js";
 import { debateOf, type Reviewed, rowOf, wordsOf } from "./rows.js";

@@ -4,7 +4,7 @@ import { evaluate, replay, scan } from "../../src/index.js";
 import { markdownOf } from "../../src/scan/findings/markdown.js";
 import { sarifOf } from "../../src/scan/findings/sarif.js";
 import { scanText } from "../../src/scan/findings/text.js";
-import { fileWith, jsonLines, quiet } from "../evaluate/benchmarks.js";
+import { fileWith, jsonLines, quiet } from "../eval/benchmarks.js";
 import { folderWith } from "../support/files.js";
 import { startService } from "../support/service.js";
 

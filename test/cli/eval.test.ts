@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
-import { pairsFile } from "../evaluate/benchmarks.js";
+import { pairsFile } from "../eval/benchmarks.js";
 import { modelFlags, vulmoot } from "../support/command.js";
 import { folderWith } from "../support/files.js";
 import { startService } from "../support/service.js";

@@ -4,7 +4,7 @@ import { expect, test, vi } from "vitest";
 import { type DistillOptions, distill, loadRun, replay } from "../../src/index.js";
 import { hasBase, readBase, writeBase } from "../../src/inputs/knowledge/store.js";
 import { importBatch } from "../../src/run/batch/import.js";
-import { after, before, fileWith, jsonLines, pairsFile } from "../evaluate/benchmarks.js";
+import { after, before, fileWith, jsonLines, pairsFile } from "../eval/benchmarks.js";
 import { paidService } from "../run/paid.js";
 import { folderWith } from "../support/files.js";
 import type { ServiceHandler } from "../support/service.js";

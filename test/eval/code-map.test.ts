@@ -2,8 +2,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { evaluate, fork, type Run, replay } from "../../src/index.js";
 import { ScriptedModel } from "../../src/models/testing/scripted-model.js";
-import { after, before, fileWith, jsonLines, pairsFile, quiet } from "../evaluate/benchmarks.js";
 import { folderWith } from "../support/files.js";
+import { after, before, fileWith, jsonLines, pairsFile, quiet } from "./benchmarks.js";
 
 /** As in the published records, both graphs list a node's children under "callers". */
 function half(prefix: string, code: string, mark: string, other: string): object {

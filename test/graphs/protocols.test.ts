@@ -10,7 +10,7 @@ import {
 } from "../../src/index.js";
 import { type Script, ScriptedModel, type ScriptedReply } from "../../src/models/testing/scripted-model.js";
 import { finding, score, upheld } from "../config/protocols/replies.js";
-import { pairsFile, promptOf, quiet } from "../evaluate/benchmarks.js";
+import { pairsFile, promptOf, quiet } from "../eval/benchmarks.js";
 import { CODE } from "../support/panel.js";
 
 type Four = [Speaker, Speaker, Speaker, Speaker];

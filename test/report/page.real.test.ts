@@ -5,7 +5,7 @@ import type { Browser, Page } from "playwright-core";
 import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 import { evaluate, loadRun, ReviewState, score } from "../../src/index.js";
 import { ScriptedModel } from "../../src/models/testing/scripted-model.js";
-import { fileWith, jsonLines, quiet } from "../evaluate/benchmarks.js";
+import { fileWith, jsonLines, quiet } from "../eval/benchmarks.js";
 import { startBrowser, visit } from "../support/browser.js";
 import { folderWith } from "../support/files.js";
 import { startService } from "../support/service.js";

@@ -5,7 +5,7 @@ import { beforeAll, expect, it } from "vitest";
 import { InputError, loadRun, report, study } from "../../src/index.js";
 import { ScriptedModel } from "../../src/models/testing/scripted-model.js";
 import { pack } from "../../src/report/pack.js";
-import { oracle, pairsFile, quiet } from "../evaluate/benchmarks.js";
+import { oracle, pairsFile, quiet } from "../eval/benchmarks.js";
 import { ROOT, vulmoot } from "../support/command.js";
 import { folderWith } from "../support/files.js";
 import { contentOf, evalRun, pageFor, scanRun, unpacked } from "./runs.js";

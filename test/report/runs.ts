@@ -4,7 +4,7 @@ import { gunzipSync } from "node:zlib";
 import { evaluate, report, scan } from "../../src/index.js";
 import { type ScriptedCall, ScriptedModel, type ScriptedReply } from "../../src/models/testing/scripted-model.js";
 import type { Debate, Packed, ReportIndex } from "../../src/report/data.js";
-import { pairsFile, promptOf, quiet } from "../evaluate/benchmarks.js";
+import { pairsFile, promptOf, quiet } from "../eval/benchmarks.js";
 import { folderWith } from "../support/files.js";
 
 const COPY = "void copy(char *name)\n{\n  char buffer[8];\n  strcpy(buffer, name);\n}\n";

@@ -2,10 +2,10 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { describeCwe } from "../../knowledge-bases/weaknesses.js";
+import { comparisonTables } from "../../src/eval/score/compare-tables.js";
+import { scoreTables } from "../../src/eval/score/score-tables.js";
 import { compare, type EvalOptions, evaluate, fork, replay, scan, score } from "../../src/index.js";
-import { comparisonTables } from "../../src/score/compare-tables.js";
-import { scoreTables } from "../../src/score/score-tables.js";
-import { after, before, fileWith, jsonLines, pairsFile } from "../evaluate/benchmarks.js";
+import { after, before, fileWith, jsonLines, pairsFile } from "../eval/benchmarks.js";
 import { folderWith } from "../support/files.js";
 import { paidService } from "./paid.js";
 

@@ -9,8 +9,8 @@ export function addCompare(program: Command, session: Session): void {
     .argument("<runs...>", "two or more runs' folders or files of predictions")
     .action(async (paths: string[], { format, ...flags }: ScoreFlags) => {
       const [{ compare }, { comparisonTables }, { printTables }] = await Promise.all([
-        import("../../score/compare.js"),
-        import("../../score/compare-tables.js"),
+        import("../../eval/score/compare.js"),
+        import("../../eval/score/compare-tables.js"),
         import("../print-score.js"),
       ]);
       const comparison = await compare(paths, await runOptions(flags, session));

@@ -38,7 +38,7 @@ export function addEval(program: Command, session: Session): void {
     .addOption(formatFlag("text", "json", "csv", "markdown", "latex"));
   addEvalFlags(command).action(async (datasets: string[], { format, ...flags }: EvalFlags & { format: Format }) => {
     const [{ evaluate }, { printEval }] = await Promise.all([
-      import("../../evaluate/evaluate.js"),
+      import("../../eval/evaluate.js"),
       import("../print-eval.js"),
     ]);
     printEval(await evaluate(datasets, await runOptions(flags, session)), format, session);

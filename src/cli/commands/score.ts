@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Command } from "commander";
-import type { JudgeChoice } from "../../judge/options.js";
-import type { MetricOptions } from "../../metrics/score.js";
+import type { JudgeChoice } from "../../eval/judge/options.js";
+import type { MetricOptions } from "../../eval/metrics/score.js";
 import { Option } from "../commander.js";
 import { addRunFlags, type Format, formatFlag, type RunFlags, runOptions, wholeNumber } from "../flags.js";
 import type { Session } from "../session.js";
@@ -57,7 +57,7 @@ export function addScore(program: Command, session: Session): void {
     .action(async (path: string, given: ScoreFlags & { readonly debate?: boolean }) => {
       const { format, debate, ...flags } = given;
       const [{ score }, { printScore }] = await Promise.all([
-        import("../../score/score.js"),
+        import("../../eval/score/score.js"),
         import("../print-score.js"),
       ]);
       const result = await score(path, await runOptions(flags, session));

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
+import type { JudgeChoice } from "../../eval/judge/options.js";
 import type { TableFormat } from "../../io/tables/render.js";
 import { jsonText } from "../../io/terminal/text.js";
-import type { JudgeChoice } from "../../judge/options.js";
 import { formatFlag, runOptions } from "../flags.js";
 import type { Session } from "../session.js";
 import { addEvalFlags, type EvalFlags } from "./eval.js";
@@ -19,8 +19,8 @@ export function addStudy(program: Command, session: Session): void {
   addJudgeFlags(addEvalFlags(command)).action(
     async (name: string, datasets: string[], { format, ...flags }: StudyFlags) => {
       const [{ study }, { studyDocument }, { render }] = await Promise.all([
-        import("../../study/study.js"),
-        import("../../study/tables.js"),
+        import("../../eval/study/study.js"),
+        import("../../eval/study/tables.js"),
         import("../../io/tables/render.js"),
       ]);
       const options = await runOptions(flags, session);

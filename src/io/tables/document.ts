@@ -1,4 +1,4 @@
-import type { Estimate } from "../../metrics/intervals.js";
+import type { Estimate } from "../../eval/metrics/intervals.js";
 
 /** A fraction, shown as a percentage. With `signed`, as a difference. */
 export interface Share extends Pick<Estimate, "value">, Partial<Omit<Estimate, "value">> {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { createPanel, type EvalOptions, evaluate, loadRun, replay, scan } from "../../../src/index.js";
 import { importBatch } from "../../../src/run/batch/import.js";
-import { before, fileWith, jsonLines, pairsFile } from "../../evaluate/benchmarks.js";
+import { before, fileWith, jsonLines, pairsFile } from "../../eval/benchmarks.js";
 import { paidService } from "../../run/paid.js";
 import { ROOT } from "../../support/command.js";
 import { folderWith } from "../../support/files.js";

@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { replay, scan } from "../../../src/index.js";
-import { quiet } from "../../evaluate/benchmarks.js";
+import { quiet } from "../../eval/benchmarks.js";
 import { paidService } from "../../run/paid.js";
 import { folderWith } from "../../support/files.js";
 import type { ServiceAnswer, ServiceRequest } from "../../support/service.js";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { createPanel, createReviewGraph, evaluate, fork, lastWord, replay, type Speaker } from "../../../src/index.js";
 import { ScriptedModel } from "../../../src/models/testing/index.js";
-import { fileWith, oracle, pairsFile, quiet } from "../../evaluate/benchmarks.js";
+import { fileWith, oracle, pairsFile, quiet } from "../../eval/benchmarks.js";
 import { paidService } from "../../run/paid.js";
 import { modelFlags, ROOT, startNode, vulmoot } from "../../support/command.js";
 import { folderWith } from "../../support/files.js";

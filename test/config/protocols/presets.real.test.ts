@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { replay, scan } from "../../../src/index.js";
-import { fileWith, quiet } from "../../evaluate/benchmarks.js";
+import { fileWith, quiet } from "../../eval/benchmarks.js";
 import { folderWith } from "../../support/files.js";
 
 const model = { provider: "embedded", name: "HuggingFaceTB/SmolLM2-135M-Instruct", maxTokens: 128 } as const;

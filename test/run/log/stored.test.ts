@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { expect, test, vi } from "vitest";
-import { rulingsOf } from "../../../src/judge/rulings.js";
+import { rulingsOf } from "../../../src/eval/judge/rulings.js";
+import { score, scoreRun } from "../../../src/eval/score/score.js";
 import { loadRun } from "../../../src/run/log/run.js";
 import { studyRuns } from "../../../src/run/log/study-folder.js";
 import { replay } from "../../../src/run/replay.js";
 import { scanResultOf } from "../../../src/scan/result.js";
-import { score, scoreRun } from "../../../src/score/score.js";
 import { ROOT, vulmoot } from "../../support/command.js";
 
 // In this process, the built-in personas are those of some later release.

@@ -1,10 +1,10 @@
 import { pathToFileURL } from "node:url";
 import { expect, it } from "vitest";
-import { evaluate } from "../../../src/evaluate/evaluate.js";
+import { evaluate } from "../../../src/eval/evaluate.js";
+import { study } from "../../../src/eval/study/study.js";
 import { ScriptedModel } from "../../../src/models/testing/scripted-model.js";
 import { parseAddress } from "../../../src/run/workers/redis-connection.js";
-import { study } from "../../../src/study/study.js";
-import { fileWith, pairsFile, quiet } from "../../evaluate/benchmarks.js";
+import { fileWith, pairsFile, quiet } from "../../eval/benchmarks.js";
 import { BIN, modelFlags, startNode } from "../../support/command.js";
 import { folderWith } from "../../support/files.js";
 import { service } from "./cluster.js";

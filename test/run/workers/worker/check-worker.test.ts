@@ -6,7 +6,7 @@ import type { ConfigOptions } from "../../../../src/config/setup/options.js";
 import { describeRun } from "../../../../src/run/manifest.js";
 import { setStage } from "../../../../src/run/prepare.js";
 import { audition } from "../../../../src/run/workers/worker/check-worker.js";
-import { fileWith } from "../../../evaluate/benchmarks.js";
+import { fileWith } from "../../../eval/benchmarks.js";
 import { folderWith } from "../../../support/files.js";
 
 const notify = (): void => {};

@@ -1,0 +1,44 @@
+import type { Decision, Verdict } from "../../../core/decision.js";
+import type { LoggedReview } from "../../run/log/run.js";
+import { predictionOf } from "../about.js";
+import type { Prediction } from "../metrics/prediction.js";
+
+/** What each agent that had a turn in one round concluded. A failed turn is `unknown`. */
+export type Round = ReadonlyMap<string, Decision["verdict"]>;
+
+/** How one review went. It holds no text, so those of a whole run fit in memory. */
+export interface Course {
+  /** The run's own verdict, and the truth. */
+  readonly prediction: Prediction;
+  readonly basis: string;
+  /** From the openings on. */
+  readonly rounds: readonly Round[];
+}
+
+/** Debates go in few ways, so those that went alike share their `rounds` through `shapes`. */
+export function courseOf(review: LoggedReview, shapes: Map<string, Course["rounds"]>): Course {
+  const { decision, turns } = review;
+  const rounds = new Map<number, Map<string, Decision["verdict"]>>();
+  for (const { agent, round, opinion } of turns) {
+    rounds.set(round, (rounds.get(round) ?? new Map()).set(agent, opinion?.verdict ?? "unknown"));
+  }
+  const inOrder = Array.from({ length: (turns.at(-1)?.round ?? -1) + 1 }, (_, round) => rounds.get(round) ?? new Map());
+  const key = JSON.stringify(inOrder.map((round) => [...round]));
+  const shape = shapes.get(key) ?? inOrder;
+  shapes.set(key, shape);
+  return { prediction: predictionOf(review, decision.verdict), basis: decision.basis, rounds: shape };
+}
+
+export function truthOf({ prediction }: Course): Verdict {
+  return prediction.label ? "vulnerable" : "benign";
+}
+
+/** The verdict of each of the `agents`, or `undefined` unless they all gave one. */
+export function verdictsIn(round: Round | undefined, agents: readonly string[]): Verdict[] | undefined {
+  const verdicts = agents.map((agent) => round?.get(agent) ?? "unknown");
+  return verdicts.every((verdict) => verdict !== "unknown") ? verdicts : undefined;
+}
+
+export function isSplit(verdicts: readonly Verdict[] | undefined): boolean {
+  return new Set(verdicts).size > 1;
+}

@@ -1,0 +1,37 @@
+import { type Course, verdictsIn } from "./debate-summary.js";
+
+/** Functions, and how many of them the run went on to judge vulnerable. */
+export interface Findings {
+  opened: number;
+  reported: number;
+}
+
+/** One region of the Venn diagram: the functions that exactly these agents opened by calling vulnerable. */
+export interface Region {
+  readonly agents: readonly string[];
+  /** By the functions' label. */
+  readonly vulnerable: Findings;
+  readonly benign: Findings;
+}
+
+/** The regions that hold a function, the most agents first. A failed opening is no miss, so its review is left out. */
+export function overlapIn(courses: readonly Course[], agents: readonly string[]): Region[] {
+  const regions = new Map<string, Region>();
+  for (const { rounds, prediction } of courses) {
+    const openings = verdictsIn(rounds[0], agents);
+    if (!openings) continue;
+    const key = openings.join();
+    const region = regions.get(key) ?? {
+      agents: agents.filter((_, seat) => openings[seat] === "vulnerable"),
+      vulnerable: { opened: 0, reported: 0 },
+      benign: { opened: 0, reported: 0 },
+    };
+    regions.set(key, region);
+    const findings = prediction.label ? region.vulnerable : region.benign;
+    findings.opened++;
+    if (prediction.verdict === "vulnerable") findings.reported++;
+  }
+  return [...regions]
+    .sort(([a, one], [b, other]) => other.agents.length - one.agents.length || (a < b ? 1 : -1))
+    .map(([, region]) => region);
+}

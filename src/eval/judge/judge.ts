@@ -1,0 +1,136 @@
+import { existsSync, renameSync } from "node:fs";
+import { join } from "node:path";
+import { InputError } from "../../../core/errors.js";
+import { digest } from "../../../core/json.js";
+import type { Notify } from "../../../core/notices.js";
+import type { ConfigOptions, FoundConfig } from "../../config/setup/options.js";
+import { notifyOnStandardError } from "../../io/terminal/status.js";
+import { writeBatchFiles } from "../../run/batch/write.js";
+import type { Estimate } from "../../run/estimate.js";
+import { claimFolder } from "../../run/log/folder.js";
+import type { Item } from "../../run/log/format.js";
+import type { Run, StoredRun } from "../../run/log/run.js";
+import { type RunControls, type RunOptions, splitRunOptions } from "../../run/options.js";
+import { answersInMemory } from "../../run/seam/cache.js";
+import { openPurse, type Purse } from "../../run/seam/call-limits.js";
+import { checkRun, estimateRun, startRun, type Work } from "../../run/start.js";
+import { ruleByCwe } from "./by-cwe.js";
+import { casesOf } from "./cases.js";
+import { loadKinship } from "./cwe-hierarchy.js";
+import { type JudgeModel, judgeModelOf } from "./model.js";
+import { type JudgeChoice, judgeKind } from "./options.js";
+import { JUDGE_FOLDER, openJudgeRun, type Rulings, rulingsFrom } from "./rulings.js";
+
+const COMMAND = "judge";
+
+/** Where the judge's model is named, and how its calls are made. */
+export interface JudgeOptions extends JudgeChoice, Omit<RunOptions, "graph" | "out" | "resume"> {}
+
+/** The folders of a run's superseded rulings, oldest first, and the next free one. */
+function shelf(folder: string): { used: string[]; free: string } {
+  const used: string[] = [];
+  while (existsSync(`${folder}-${used.length + 1}`)) used.push(`${folder}-${used.length + 1}`);
+  return { used, free: `${folder}-${used.length + 1}` };
+}
+
+/** A case whose line was damaged is no difference: resuming restores it. */
+function hasCases({ log, manifest }: StoredRun, items: readonly Item[]): boolean {
+  const kept = items.filter(({ subject }) => log.has(subject.id));
+  if (manifest.inputs.count !== items.length || kept.length !== log.size) return false;
+  return kept.every((item) => digest(log.item(item.subject.id)) === digest(item));
+}
+
+/** Rules on the findings of one or more runs, with one budget, and asks about no finding twice. */
+export class Judge {
+  readonly #choice: JudgeChoice;
+  readonly #config: ConfigOptions & FoundConfig;
+  readonly #controls: RunControls;
+  readonly #notify: Notify;
+  readonly #purse: Purse;
+  readonly #heard: StoredRun[] = [];
+
+  constructor({ judge, judgeModel, judgeBaseUrl, ...options }: JudgeOptions & FoundConfig, purse?: Purse) {
+    const { controls, config } = splitRunOptions(options);
+    this.#choice = { judge, judgeModel, judgeBaseUrl };
+    this.#config = config;
+    this.#controls = controls;
+    this.#notify = config.notify ?? notifyOnStandardError();
+    this.#purse = purse ?? openPurse(controls, this.#notify, { memory: answersInMemory() });
+  }
+
+  /** Throws whatever `rule` would about the model, its key or its price, before the detectors have spent anything. */
+  async check(): Promise<void> {
+    if (judgeKind(this.#choice) !== "model") return;
+    await checkRun({ command: COMMAND, items: [] }, this.#options(await this.#model([])));
+  }
+
+  /** What ruling on all of a run's findings would take. */
+  async estimate(run: Run): Promise<Estimate | null> {
+    const model = await this.#model([openJudgeRun(join(run.folder, JUDGE_FOLDER), this.#notify), run]);
+    const work = { command: COMMAND, items: casesOf(run, await loadKinship()) };
+    return estimateRun(work, this.#options(model), () => {});
+  }
+
+  /** Goes on from the rulings that the run has, and logs new ones in its folder. */
+  async rule(run: Run): Promise<Rulings> {
+    const kinship = await loadKinship();
+    if (judgeKind(this.#choice) === "cwe") return ruleByCwe(run, kinship);
+    const judged = await this.#hear(run, casesOf(run, kinship));
+    this.#heard.push(judged);
+    return rulingsFrom(run, judged);
+  }
+
+  async #hear(run: Run, items: readonly Item[]): Promise<StoredRun> {
+    const out = join(run.folder, JUDGE_FOLDER);
+    const was = openJudgeRun(out, this.#notify);
+    const model = await this.#model([was, run]);
+    const current = was !== undefined && hasCases(was, items);
+    const isRuled = ({ subject }: Item): boolean =>
+      !!was?.log.has(subject.id) && was.log.decision(subject.id, 0)?.output !== undefined;
+    // Reading finished rulings takes no key, and no trust in the run that names their judge.
+    if (current && model.inherited && items.every(isRuled)) return was;
+
+    const work: Work = { command: COMMAND, items, purse: this.#purse };
+    const options = this.#options(model);
+    await checkRun(work, options);
+    if (was && !current) this.#supersede(out, "The cases have changed");
+    else if (was && !(await isResumable(work, options, was))) this.#supersede(out, "The judge has changed");
+    const superseded = shelf(out).used.flatMap((folder) => openJudgeRun(folder, this.#notify) ?? []);
+    const borrowed = [...superseded, ...this.#heard.filter(({ folder }) => folder !== out)];
+    const judged = await startRun({ ...work, borrowed }, { ...options, out, resume: true });
+    writeBatchFiles(judged, this.#controls.batch ?? false, this.#notify);
+    return judged;
+  }
+
+  /** A run's inputs and model are fixed, so it makes way. It was paid for, and lends every answer that still fits. */
+  #supersede(folder: string, why: string): void {
+    // Refuses a run that another process is writing.
+    claimFolder(folder, true).release();
+    const { free } = shelf(folder);
+    renameSync(folder, free);
+    this.#notify({ kind: "info", message: `${why} since the last rulings, which are now in ${free}` });
+  }
+
+  #model(runs: readonly (Run | undefined)[]): Promise<JudgeModel> {
+    return judgeModelOf(
+      this.#choice,
+      this.#config,
+      runs.flatMap((run) => run ?? []),
+    );
+  }
+
+  #options(model: JudgeModel): RunOptions {
+    return { ...this.#controls, models: model.models(), notify: this.#notify };
+  }
+}
+
+/** For options that are known to be sound, so that a refusal can only mean another model or other prompts. */
+async function isResumable(work: Work, options: RunOptions, was: StoredRun): Promise<boolean> {
+  try {
+    await checkRun(work, options, was);
+    return true;
+  } catch (error) {
+    if (error instanceof InputError) return false;
+    throw error;
+  }
+}

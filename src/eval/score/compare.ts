@@ -1,0 +1,139 @@
+import { basename, resolve } from "node:path";
+import { InputError } from "../../../core/errors.js";
+import type { Run } from "../../run/log/run.js";
+import type { Spending } from "../../run/log/spending.js";
+import { checkBenchmark, type EvalSettings, hintSetting, predictionsOf } from "../about.js";
+import { judgedPredictions } from "../judge/judged.js";
+import type { Rulings } from "../judge/rulings.js";
+import { compareTallies, type Difference, sharedTallies } from "../metrics/compare.js";
+import { type ErrorRate, errorRateOf } from "../metrics/error-rate.js";
+import type { Prediction } from "../metrics/prediction.js";
+import { type Figures, figuresOf } from "../metrics/score.js";
+import { tallyPredictions } from "../metrics/tally.js";
+import { judgeFor } from "./judging.js";
+import type { ScoreOptions } from "./score.js";
+import { openSource } from "./source.js";
+
+/** One side of a comparison. */
+export interface Contender {
+  readonly name: string;
+  readonly predictions: Iterable<Prediction>;
+  readonly spending?: Spending | undefined;
+  readonly leakGuard?: boolean | undefined;
+  readonly hint?: string | undefined;
+}
+
+/** One side's figures on the shared samples. */
+export interface ComparedRun extends Figures {
+  readonly name: string;
+  /** Its samples that another side lacks. */
+  readonly leftOut: number;
+  /** Of the whole run, shared samples or not. `null` for a file, as is `leakGuard`. */
+  readonly spending: Spending | null;
+  readonly leakGuard: boolean | null;
+  /** The hint that its agents were given, if any: `truth`, or a CWE id. */
+  readonly hint?: string | undefined;
+  /** `null` for the first. */
+  readonly againstFirst: Difference | null;
+}
+
+/** Runs side by side, on the pairs or single functions that all of them have. */
+export interface Comparison {
+  readonly shared: number;
+  readonly runs: readonly ComparedRun[];
+  readonly unknownAsBenign: boolean;
+  readonly seed: number;
+  /** With `judge`: the same runs after its rulings, where `spending` is the judge's. */
+  readonly judged?: readonly JudgedRun[];
+}
+
+/** One side's figures on the shared samples, once its findings are judged. */
+export interface JudgedRun extends ComparedRun {
+  /** The judge's model, or `cwe`. */
+  readonly by: string;
+  readonly errorRate: ErrorRate;
+  /** Findings without a ruling. */
+  readonly unruled: number;
+}
+
+function contenderOf(name: string, run: Run): Contender {
+  checkBenchmark(run);
+  const { byAgent: _, ...spending } = run.spending();
+  const { leakGuard } = run.manifest.settings as Partial<EvalSettings>;
+  return { name, predictions: predictionsOf(run), spending, leakGuard, hint: hintSetting(run) };
+}
+
+/** Tests each contender against the first. */
+function compareContenders(contenders: readonly Contender[], options: ScoreOptions = {}): Comparison {
+  const { seed = 0, unknownAsBenign = false } = options;
+  const whole = contenders.map(({ predictions }) => tallyPredictions(predictions, options));
+  const sides = sharedTallies(whole);
+  const [first = []] = sides;
+  if (first.length === 0) {
+    const examples = contenders.map(({ name }, side) => `${name} has "${whole[side]?.keys().next().value ?? ""}"`);
+    throw new InputError(`No pair is in all of them. Pairs are matched by id: ${examples.join(", ")}.`);
+  }
+  const runs = contenders.map(({ name, spending = null, leakGuard = null, hint }, side): ComparedRun => {
+    const tallies = sides[side] ?? [];
+    return {
+      name,
+      ...figuresOf(tallies, seed),
+      leftOut: (whole[side]?.size ?? 0) - tallies.length,
+      spending,
+      leakGuard,
+      hint,
+      againstFirst: side === 0 ? null : compareTallies(first, tallies, seed),
+    };
+  });
+  return { shared: first.length, runs, unknownAsBenign, seed };
+}
+
+function compareJudged(
+  sides: readonly { readonly name: string; readonly run: Run; readonly rulings: Rulings }[],
+  options: ScoreOptions,
+): JudgedRun[] {
+  const contenders = sides.map(({ name, run, rulings }) => ({
+    name,
+    predictions: judgedPredictions(run, rulings),
+    spending: rulings.run?.spending(),
+  }));
+  const pairs = contenders.map(({ predictions }) => new Set(predictions.map(({ pair }) => pair)));
+  const isShared = ({ pair }: Prediction): boolean => pairs.every((side) => side.has(pair));
+  const { runs } = compareContenders(contenders, options);
+  return sides.map(({ run, rulings }, side) => {
+    const judged = contenders[side]?.predictions.filter(isShared) ?? [];
+    return {
+      ...(runs[side] as ComparedRun),
+      by: rulings.by,
+      errorRate: errorRateOf([...predictionsOf(run)].filter(isShared), judged, options),
+      unruled: judged.filter(({ unruled }) => unruled).length,
+    };
+  });
+}
+
+/** Compares runs' folders or files of predictions, each with the first, by an exact paired test. */
+export async function compare(
+  runsOrFiles: readonly string[],
+  options: Omit<ScoreOptions, "dryRun"> = {},
+): Promise<Comparison> {
+  if (runsOrFiles.length < 2) throw new InputError("A comparison needs at least two runs or files of predictions.");
+  const names = runsOrFiles.map((path) => basename(resolve(path)));
+  if ("dryRun" in options && options.dryRun)
+    throw new InputError("A comparison has no dry run. Score each run with one.");
+  const contenders: Contender[] = [];
+  const runs: { name: string; run: Run }[] = [];
+  let file: string | undefined;
+  for (const [side, path] of runsOrFiles.entries()) {
+    const name = new Set(names).size === names.length ? (names[side] as string) : path;
+    const source = await openSource(path, options.notify);
+    contenders.push(Array.isArray(source) ? { name, predictions: source } : contenderOf(name, source));
+    if (Array.isArray(source)) file ??= path;
+    else runs.push({ name, run: source });
+  }
+  const comparison = compareContenders(contenders, options);
+  const judge = await judgeFor(options, file);
+  if (!judge) return comparison;
+  const sides = [];
+  for (const side of runs) sides.push({ ...side, rulings: await judge.rule(side.run) });
+  return { ...comparison, judged: compareJudged(sides, options) };
+}
