@@ -1,5 +1,5 @@
-import { type DistillResult, distillResultOf } from "../distill/result.js";
 import { count, jsonText, oneLine } from "../io/terminal/text.js";
+import { type DistillResult, distillResultOf } from "../kb/distill/result.js";
 import type { Run } from "../run/log/run.js";
 import { estimateText, spendingText } from "../run/print/spending-text.js";
 import type { Format } from "./flags.js";

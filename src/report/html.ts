@@ -20,7 +20,7 @@ export function isPage(file: string): boolean {
 /** A part of the bundled page. It is found from the package's root, since it exists only in dist/. */
 function built(name: string): string {
   const root = pathToFileURL(createRequire(import.meta.url).resolve("vulmoot/package.json"));
-  return readFileSync(new URL(`dist/src/report-page/${name}`, root), "utf8");
+  return readFileSync(new URL(`dist/src/report/page/${name}`, root), "utf8");
 }
 
 /** The element that holds a JSON text for the page. */

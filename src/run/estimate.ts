@@ -10,7 +10,7 @@ import { ASSUMED_REPLY_TOKENS, type ChatModel, estimateTokens } from "../../core
 import type { Reference } from "../../core/decision.js";
 import { linesOf, type Subject } from "../../core/subject.js";
 import { taughtPairs } from "../../knowledge-bases/vul-rag.js";
-import type { Cast, Role } from "../config/setup/cast.js";
+import type { Cast, Role } from "../config/setup/components.js";
 import type { PlannedCall } from "../config/setup/protocols.js";
 import { costOf } from "./log/spending.js";
 

@@ -1,6 +1,6 @@
 import type { Failure } from "../../core/errors.js";
 import { digest, type JsonObject } from "../../core/json.js";
-import type { Cast } from "../config/setup/cast.js";
+import type { Cast } from "../config/setup/components.js";
 import type { Manifest } from "./log/format.js";
 import type { StoredRun } from "./log/run.js";
 import { currentConfig, searchSettings } from "./manifest.js";

@@ -5,7 +5,7 @@ import { isRecord, type JsonObject } from "../../core/json.js";
 import type { Layer } from "../config/layers.js";
 import { loadPersona } from "../config/personas.js";
 import { type Config, configSchema, storedRoleSchema } from "../config/schema.js";
-import type { Cast } from "../config/setup/cast.js";
+import type { Cast } from "../config/setup/components.js";
 import { packageVersion } from "../io/version.js";
 import { redactUrl, scrubJson, writtenSecretsOf } from "../models/secrets.js";
 import type { ServiceSettings } from "../models/settings.js";

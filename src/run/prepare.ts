@@ -3,7 +3,7 @@ import type { Notify } from "../../core/notices.js";
 import type { Layer } from "../config/layers.js";
 import { type LoadedConfig, loadConfig } from "../config/load.js";
 import type { Config } from "../config/schema.js";
-import { Cast } from "../config/setup/cast.js";
+import { Cast } from "../config/setup/components.js";
 import { type ConfigOptions, type FoundConfig, SUPPLIED_STRATEGY, splitOptions } from "../config/setup/options.js";
 import { buildProtocol } from "../config/setup/protocols.js";
 import type { ConfigVariant } from "../config/variant.js";

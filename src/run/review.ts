@@ -2,7 +2,7 @@ import { type Decision, decisionSchema, unknownDecision } from "../../core/decis
 import type { Failure } from "../../core/errors.js";
 import { isRecord } from "../../core/json.js";
 import type { Outcome, Scope, Seam } from "../../core/seam.js";
-import type { Cast } from "../config/setup/cast.js";
+import type { Cast } from "../config/setup/components.js";
 import type { Protocol, ReviewRunnable } from "../config/setup/protocols.js";
 import { validate } from "../io/files/validate.js";
 import { createEstimator, type Estimate } from "./estimate.js";

@@ -1,7 +1,7 @@
 import { InputError } from "../../core/errors.js";
 import type { JsonObject } from "../../core/json.js";
 import type { Notify } from "../../core/notices.js";
-import type { Cast } from "../config/setup/cast.js";
+import type { Cast } from "../config/setup/components.js";
 import type { FoundConfig } from "../config/setup/options.js";
 import type { ConfigVariant } from "../config/variant.js";
 import { notifyOnStandardError } from "../io/terminal/status.js";

@@ -1,7 +1,7 @@
 import { type Decision, decisionSchema, unknownDecision } from "../../core/decision.js";
 import { attempt } from "../../core/seam.js";
 import { storedRoleSchema } from "../config/schema.js";
-import type { Cast } from "../config/setup/cast.js";
+import type { Cast } from "../config/setup/components.js";
 import { validate } from "../io/files/validate.js";
 import { addCall, BOUNDS, emptyEstimate, tokensOf } from "./estimate.js";
 import { MANIFEST_FILE, type Manifest } from "./log/format.js";

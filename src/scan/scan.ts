@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../core/errors.js";
 import { foundLayerForScan } from "../config/find.js";
-import type { Cast } from "../config/setup/cast.js";
+import type { Cast } from "../config/setup/components.js";
 import type { FoundConfig } from "../config/setup/options.js";
 import { wayFrom } from "../inputs/repository/root.js";
 import { notifyOnStandardError } from "../io/terminal/status.js";

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import type { Pair } from "../../knowledge-bases/entries.js";
 import { loadConfig } from "../../src/config/load.js";
-import { Cast } from "../../src/config/setup/cast.js";
+import { Cast } from "../../src/config/setup/components.js";
 import { splitOptions } from "../../src/config/setup/options.js";
 import { fingerprintOf, leaksOf } from "../../src/eval/leak-guard.js";
 import { loadCatalogue } from "../../src/inputs/knowledge/catalogue.js";

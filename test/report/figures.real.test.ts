@@ -25,7 +25,7 @@ beforeAll(async () => {
   const policy = "default-src 'none'; script-src 'nonce-test'; style-src 'nonce-test'";
   const contents = `import "./styles/theme.css"; import { renderFigures } from "./figures/index.js";
     window.removeFigures = renderFigures(document.body, ${data});`;
-  const stdin = { contents, resolveDir: join(ROOT, "src/report-page") };
+  const stdin = { contents, resolveDir: join(ROOT, "src/report/page") };
   const [script, style] = buildSync({ stdin, bundle: true, write: false, outfile: "page.js" }).outputFiles;
   const page = `<!doctype html><meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="${policy}">
     <style nonce="test">${style?.text}</style><body><script nonce="test">${script?.text}</script>`;

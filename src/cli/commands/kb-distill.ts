@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { DistillOptions } from "../../distill/distill.js";
+import type { DistillOptions } from "../../kb/distill/distill.js";
 import { addRunFlags, type Format, formatFlag, type RunFlags, runOptions, wholeNumber } from "../flags.js";
 import type { Session } from "../session.js";
 
@@ -18,7 +18,7 @@ export function addDistill(kb: Command, session: Session): void {
     .addOption(formatFlag("text", "json"));
   addRunFlags(command).action(async (sources: string[], { format, ...flags }: DistillFlags) => {
     const [{ distill }, { printDistill }] = await Promise.all([
-      import("../../distill/distill.js"),
+      import("../../kb/distill/distill.js"),
       import("../print-distill.js"),
     ]);
     printDistill(await distill(sources, await runOptions(flags, session)), format, session);

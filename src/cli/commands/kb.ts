@@ -32,7 +32,7 @@ function addSearch(kb: Command, session: Session): void {
   addConfigFlags(command).action(async (name: string, paths: string[], all: SearchFlags) => {
     const { format, queries: file, function: only, ...flags } = all;
     if ((file === undefined) === (paths.length === 0)) throw new InputError("Give either source files or --queries.");
-    const { functionQueries, lookUp, queriesIn } = await import("../../lookup/look-up.js");
+    const { functionQueries, lookUp, queriesIn } = await import("../../kb/look-up.js");
     const stdin = paths.includes("-") ? Buffer.concat(await process.stdin.toArray()) : undefined;
     const { notify } = session.status;
     const queries = file === undefined ? functionQueries(paths, { function: only, stdin }, notify) : queriesIn(file);

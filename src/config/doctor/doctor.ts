@@ -3,7 +3,7 @@ import { count } from "../../io/terminal/text.js";
 import { createEmbedder } from "../../models/embedders.js";
 import { foundLayerForScan } from "../find.js";
 import { loadConfig } from "../load.js";
-import { Cast } from "../setup/cast.js";
+import { Cast } from "../setup/components.js";
 import { type ConfigOptions, type FoundConfig, splitOptions } from "../setup/options.js";
 import { buildProtocol } from "../setup/protocols.js";
 import { demandTrust } from "../trust.js";

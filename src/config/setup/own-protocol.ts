@@ -2,7 +2,7 @@ import { createSpeaker } from "../../../agents/speaker.js";
 import { InputError } from "../../../core/errors.js";
 import { isRecord } from "../../../core/json.js";
 import { isPath } from "../places.js";
-import type { Cast } from "./cast.js";
+import type { Cast } from "./components.js";
 import { importFunction } from "./own-module.js";
 
 /** The graph that a user's module makes of the config's agents. Loading the config has checked that it is trusted. */

@@ -1,7 +1,7 @@
 import { createSpeaker, type Speaker } from "../../../agents/speaker.js";
 import { notifyOnStandardError } from "../../io/terminal/status.js";
 import { loadConfig } from "../load.js";
-import { Cast } from "./cast.js";
+import { Cast } from "./components.js";
 import { type ConfigOptions, splitOptions } from "./options.js";
 
 /**

@@ -5,7 +5,7 @@ import type { NodeConfig } from "../../../core/seam.js";
 import type { CodeInput } from "../../../core/subject.js";
 import { validate } from "../../io/files/validate.js";
 import { type Config, protocolNames, storedRoleSchema } from "../schema.js";
-import type { Cast, Role } from "./cast.js";
+import type { Cast, Role } from "./components.js";
 import { ownGraph } from "./own-protocol.js";
 import { Seats } from "./seats.js";
 import type { StrategyCall } from "./strategies.js";

@@ -2,7 +2,7 @@ import type { Persona } from "../../../agents/persona.js";
 import { InputError } from "../../../core/errors.js";
 import { loadPersona } from "../personas.js";
 import type { Config } from "../schema.js";
-import type { Cast, Role } from "./cast.js";
+import type { Cast, Role } from "./components.js";
 
 /** The prompts that belong to a seat in a protocol, and not to whoever sits in it. */
 const SEAT_PROMPTS = ["format", "debate", "earlierRound", "restate"] as const satisfies (keyof Persona)[];

@@ -5,7 +5,7 @@ import { type Failure, InputError } from "../../../core/errors.js";
 import { digest } from "../../../core/json.js";
 import type { Notify } from "../../../core/notices.js";
 import { PRIVATE_FILE } from "../../../core/write-file.js";
-import type { Cast } from "../../config/setup/cast.js";
+import type { Cast } from "../../config/setup/components.js";
 import { count } from "../../io/terminal/text.js";
 import { chatBody } from "../../models/chat-format.js";
 import type { ModelSettings } from "../../models/settings.js";

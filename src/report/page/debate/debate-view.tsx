@@ -1,0 +1,104 @@
+import type { JSX } from "preact";
+import { useMemo } from "preact/hooks";
+import type { Debate, Row, RunIndex } from "../../data.js";
+import { Tags, VerdictMark } from "../marks.js";
+import { debateRoute, linkTo, listRoute, type Navigation } from "../route.js";
+import { Models } from "../run/summary.js";
+import { debateOf, useLoaded } from "../store.js";
+import { basisText, count, number, placeText, roundName, visible } from "../wording.js";
+import { Code } from "./code.js";
+import { Grid } from "./grid.js";
+import type { Spot } from "./moves.js";
+import { DecisionPanel, TurnPanel } from "./opinion.js";
+import { type Half, Pair } from "./pair.js";
+
+function loadHalves(rows: readonly Row[]): Promise<Half[]> {
+  return Promise.all(rows.map(async (row) => ({ row, debate: await debateOf(row) })));
+}
+
+function Stage({ debate, route, amend }: Navigation & { debate: Debate }): JSX.Element {
+  const { subject, turns, decision } = debate;
+  const inRound = turns.filter(({ round }) => String(round) === route.round);
+  const spot =
+    route.round === "decision"
+      ? undefined
+      : (inRound.find(({ agent }) => agent === route.agent) ?? inRound[0] ?? turns[0]);
+  const go = (to: Spot): void =>
+    amend({ round: String(to?.round ?? "decision"), agent: (to ?? spot)?.agent ?? route.agent });
+  const cited = (spot ? spot.opinion?.lines : decision.lines) ?? [];
+  const speaker = spot ? `${spot.agent} (${roundName(spot.round).toLowerCase()})` : "The decision";
+  return (
+    <div class="stage">
+      <Grid debate={debate} spot={spot} agent={route.agent} go={go} />
+      <div class="card source">
+        <header>
+          <h2>{subject.language === "cpp" ? "C++" : "C"} function</h2>
+          <small role="status">
+            {speaker} cites {cited.length > 0 ? count(cited.length, "line") : "no line"}
+          </small>
+        </header>
+        <Code subject={subject} cited={cited} />
+      </div>
+      {spot ? <TurnPanel key={spot.agent} debate={debate} turn={spot} /> : <DecisionPanel debate={debate} />}
+    </div>
+  );
+}
+
+interface DebateProps extends Navigation {
+  readonly run: RunIndex;
+  readonly row: Row;
+  /** The rows that pass the list's filters, which Previous and Next go through. */
+  readonly listed: readonly Row[];
+}
+
+export function DebateView({ run, row, listed, ...navigation }: DebateProps): JSX.Element {
+  const { route } = navigation;
+  const rows = useMemo(
+    () =>
+      run.rows.filter(
+        (one) => one === row || (row.known && one.known?.pair === row.known.pair && one.repeat === row.repeat),
+      ),
+    [run, row],
+  );
+  const halves = useLoaded(rows, loadHalves);
+  const open = halves?.find((half) => half.row === row);
+  const place = listed.indexOf(row);
+  const linkOf = (other?: Row): string | undefined => other && linkTo(debateRoute(route, other));
+  const suppression = open?.debate.suppression;
+  return (
+    <>
+      <nav class="trail" aria-label="Debates of this run">
+        <a href={linkTo({ ...listRoute(route), view: "list" })}>← All of {visible(run.name)}</a>
+        {place >= 0 && listed.length > 1 && (
+          <span>
+            {number(place + 1)} of {number(listed.length)}
+            <a class="button" href={linkOf(listed[place - 1])}>
+              Previous
+            </a>
+            <a class="button" href={linkOf(listed[place + 1])}>
+              Next
+            </a>
+          </span>
+        )}
+      </nav>
+      <div class="title">
+        <h1>{visible(row.name)}</h1>
+        <VerdictMark verdict={row.verdict} />
+        <Tags row={row} />
+      </div>
+      <p class="facts">{[placeText(row), basisText(row), ...row.cwe].filter(Boolean).join(" · ")}</p>
+      <Models run={run} />
+      {suppression && (
+        <p class="notice">
+          Suppressed by a comment on line {suppression.line}: {suppression.reason}
+        </p>
+      )}
+      {halves && open && (
+        <div key={row.at.join()}>
+          <Pair halves={halves} open={open} route={route} />
+          <Stage debate={open.debate} {...navigation} />
+        </div>
+      )}
+    </>
+  );
+}

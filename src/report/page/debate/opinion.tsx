@@ -1,0 +1,124 @@
+import type { JSX } from "preact";
+import type { Opinion, Turn } from "../../../../core/decision.js";
+import type { Debate, Step } from "../../data.js";
+import { VerdictMark } from "../marks.js";
+import { basisText, roundName } from "../wording.js";
+import { reveal } from "./code.js";
+import { Fold } from "./fold.js";
+import { changedIn } from "./grid.js";
+import { References } from "./references.js";
+import { Raw, Steps } from "./steps.js";
+
+type Cited = Pick<Opinion, "cwe" | "lines" | "cites"> & Partial<Pick<Opinion, "unsupported">>;
+
+const belongsTo = (step: Step, { agent, round }: Turn): boolean => step.agent === agent && step.round === round;
+
+/** Runs of consecutive lines, as their first and last. */
+function rangesOf(lines: readonly number[]): [number, number][] {
+  const ranges: [number, number][] = [];
+  for (const line of lines.toSorted((a, b) => a - b)) {
+    const last = ranges.at(-1);
+    if (last && line <= last[1] + 1) last[1] = line;
+    else ranges.push([line, line]);
+  }
+  return ranges;
+}
+
+function rangeText([first, last]: [number, number]): string {
+  return first === last ? `line ${first}` : `lines ${first}–${last}`;
+}
+
+function Citations({ of: { cwe, lines, cites, unsupported } }: { of: Cited }): JSX.Element {
+  const failed = [
+    [
+      rangesOf(unsupported?.lines ?? [])
+        .map(rangeText)
+        .join(", "),
+      "not in this function",
+    ],
+    [unsupported?.cites.join(", "), "never looked up"],
+  ].filter(([what]) => what);
+  const show = (line: number): void => {
+    reveal(line);
+    document.querySelector(".subject")?.scrollIntoView({ block: "nearest" });
+  };
+  return (
+    <p class="citations">
+      {rangesOf(lines).map(([first, last]) => (
+        <button key={first} type="button" class="tag lit" onClick={() => show(first)}>
+          {rangeText([first, last])}
+        </button>
+      ))}
+      {[...cwe, ...cites].map((id) => (
+        <span key={id} class="tag">
+          {id}
+        </span>
+      ))}
+      {failed.map(([what, why]) => (
+        <span key={why} class="tag unsupported">
+          Unsupported, as {why}: {what}
+        </span>
+      ))}
+    </p>
+  );
+}
+
+export function TurnPanel({ debate, turn }: { debate: Debate; turn: Turn }): JSX.Element {
+  const { agent, round, opinion, failure, tools = [] } = turn;
+  const references = debate.turns.find((one) => one.agent === agent && one.references)?.references ?? [];
+  return (
+    <article class="card opinion">
+      <header>
+        <h2>
+          {agent} <small>{roundName(round)}</small>
+        </h2>
+        {changedIn(debate, turn) && <span class="tag changed">changed its mind</span>}
+        <VerdictMark verdict={opinion?.verdict ?? "unknown"} label={failure && `no opinion: ${failure.reason}`} />
+      </header>
+      {opinion && <Citations of={opinion} />}
+      <p class="prose">{opinion?.explanation ?? failure?.message}</p>
+      {turn.shed && <p class="prose">Left out to fit the context: {turn.shed.join(", ")}</p>}
+      <References references={references} turn={turn} />
+      {tools.length > 0 && (
+        <section>
+          <h3>Tool calls</h3>
+          {tools.map((tool, index) => (
+            <Fold key={index} title={<code>{`${tool.name} ${tool.arguments}`}</code>}>
+              <Raw label="Arguments" text={tool.arguments} />
+              <Raw label="Output" text={tool.output} />
+            </Fold>
+          ))}
+        </section>
+      )}
+      <Steps steps={debate.steps.filter((step) => belongsTo(step, turn))} />
+    </article>
+  );
+}
+
+/** It also holds the steps of no turn: those that merged the report, or that an interruption cut short. */
+export function DecisionPanel({ debate: { decision, turns, steps } }: { debate: Debate }): JSX.Element {
+  return (
+    <article class="card opinion">
+      <header>
+        <h2>
+          Decision <small>{basisText(decision)}</small>
+        </h2>
+        <VerdictMark verdict={decision.verdict} />
+      </header>
+      <Citations of={decision} />
+      <p class="prose">{decision.explanation}</p>
+      {decision.dissent.length > 0 && (
+        <section>
+          <h3>Dissent</h3>
+          {decision.dissent.map((opinion, index) => (
+            <Fold key={index} title={opinion.agent} note={<VerdictMark verdict={opinion.verdict} />} open>
+              <Citations of={opinion} />
+              <p class="prose">{opinion.explanation}</p>
+            </Fold>
+          ))}
+        </section>
+      )}
+      <Steps named steps={steps.filter((step) => !turns.some((turn) => belongsTo(step, turn)))} />
+    </article>
+  );
+}

@@ -1,0 +1,64 @@
+import type { JSX } from "preact";
+import type { Decision } from "../../../core/decision.js";
+import type { Row } from "../data.js";
+import { roundName } from "./wording.js";
+
+type Verdict = Decision["verdict"];
+
+const SHAPES: Record<Verdict, JSX.Element> = {
+  vulnerable: <path d="M6 .8 11.6 11H.4z" fill="currentColor" />,
+  benign: <circle cx="6" cy="6" r="4.3" fill="none" stroke="currentColor" stroke-width="2" />,
+  unknown: <path d="m2 2 8 8m0-8-8 8" stroke="currentColor" stroke-width="2" stroke-linecap="round" />,
+};
+
+/** Each verdict has a shape of its own, so that colour carries nothing alone. */
+export function Shape({ verdict }: { verdict: Verdict }): JSX.Element {
+  return (
+    <svg class={`shape ${verdict}`} viewBox="0 0 12 12" aria-hidden="true">
+      {SHAPES[verdict]}
+    </svg>
+  );
+}
+
+export function VerdictMark({ verdict, label = verdict }: { verdict: Verdict; label?: string }): JSX.Element {
+  return (
+    <span class={`verdict ${verdict}`}>
+      <Shape verdict={verdict} />
+      {label}
+    </span>
+  );
+}
+
+/** A debate at a glance: a column of shapes for each round. */
+export function Course({ course }: Pick<Row, "course">): JSX.Element {
+  const label = course.map((verdicts, round) => `${roundName(round)}: ${verdicts.join(", ")}`).join(". ");
+  return (
+    <span class="course" role="img" aria-label={label || "No opinion"} title={label}>
+      {course.map((verdicts, round) => (
+        <span key={round}>
+          {verdicts.map((verdict, seat) => (
+            <Shape key={seat} verdict={verdict} />
+          ))}
+        </span>
+      ))}
+    </span>
+  );
+}
+
+const STANDINGS: Partial<Record<Row["standing"], string>> = {
+  contested: "contested",
+  suppressed: "suppressed",
+  baseline: "in the baseline",
+};
+
+/** What qualifies a verdict. */
+export function Tags({ row: { standing, known, verdict } }: { row: Row }): JSX.Element {
+  return (
+    <>
+      {STANDINGS[standing] && <span class="tag unknown">{STANDINGS[standing]}</span>}
+      {known && verdict !== "unknown" && (
+        <span class={known.wrong ? "tag vulnerable" : "tag"}>{known.wrong ? "✗ wrong" : "✓ right"}</span>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,49 @@
+import { useMemo } from "preact/hooks";
+import type { Row, RunIndex } from "../../data.js";
+import type { Route } from "../route.js";
+import { useLoaded, wordsOf } from "../store.js";
+
+export interface Group {
+  /** Its name in a link. */
+  readonly key: string;
+  readonly title: string;
+  readonly holds: (row: Row) => boolean;
+  /** Whether a run offers it even when it is empty. */
+  readonly always?: (run: RunIndex) => boolean;
+}
+
+const always = (): boolean => true;
+
+export const GROUPS: readonly Group[] = [
+  { key: "", title: "All", holds: always, always },
+  { key: "vulnerable", title: "Vulnerable", holds: ({ verdict }) => verdict === "vulnerable", always },
+  { key: "benign", title: "Benign", holds: ({ verdict }) => verdict === "benign", always },
+  { key: "unknown", title: "Unknown", holds: ({ verdict }) => verdict === "unknown", always },
+  { key: "contested", title: "Contested", holds: ({ standing }) => standing === "contested", always },
+  { key: "moved", title: "Changed minds", holds: ({ moved }) => moved },
+  {
+    key: "wrong",
+    title: "Wrong",
+    holds: ({ known }) => known?.wrong === true,
+    always: (run) => run.command === "eval",
+  },
+  { key: "suppressed", title: "Suppressed", holds: ({ standing }) => standing === "suppressed" },
+  { key: "baseline", title: "In the baseline", holds: ({ standing }) => standing === "baseline" },
+];
+
+/** The rows that pass the route's search and filters, or `undefined` while the words to search are unpacked. */
+export function useRows(run: RunIndex, { q = "", show = "", cwe, file }: Route): readonly Row[] | undefined {
+  const words = useLoaded(q.trim() ? run : undefined, wordsOf);
+  return useMemo(() => {
+    const terms = q.toLowerCase().split(/\s+/).filter(Boolean);
+    if (terms.length > 0 && !words) return undefined;
+    const holds = GROUPS.find(({ key }) => key === show)?.holds ?? always;
+    return run.rows.filter(
+      (row, index) =>
+        holds(row) &&
+        (cwe === undefined || row.cwe.includes(cwe)) &&
+        (file === undefined || row.path === file) &&
+        terms.every((term) => words?.[index]?.includes(term)),
+    );
+  }, [run, words, q, show, cwe, file]);
+}
