@@ -30,8 +30,8 @@ if (quick) {
 for (const path of files) if (!path.endsWith(".ts")) cpSync(path, join("dist", path));
 for (const name of ["tree-sitter-c", "tree-sitter-cpp"]) {
   const folder = dirname(require.resolve(`${name}/package.json`));
-  cpSync(join(folder, `${name}.wasm`), `dist/src/source/grammars/${name}.wasm`);
-  cpSync(join(folder, "LICENSE"), `dist/src/source/grammars/${name}.LICENSE`);
+  cpSync(join(folder, `${name}.wasm`), `dist/src/inputs/source/grammars/${name}.wasm`);
+  cpSync(join(folder, "LICENSE"), `dist/src/inputs/source/grammars/${name}.LICENSE`);
 }
 await bundlePage();
 chmodSync("dist/src/cli/bin.js", 0o755);
