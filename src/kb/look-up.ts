@@ -3,7 +3,7 @@ import type { Reference } from "../../core/decision.js";
 import { InputError } from "../../core/errors.js";
 import type { Notify } from "../../core/notices.js";
 import { loadConfig } from "../config/load.js";
-import { Cast } from "../config/setup/components.js";
+import { Components } from "../config/setup/components.js";
 import { type ConfigOptions, type FoundConfig, splitOptions } from "../config/setup/options.js";
 import { codeIn } from "../inputs/datasets/cells.js";
 import { BUILT_IN, describeBase } from "../inputs/knowledge/store.js";
@@ -53,10 +53,12 @@ export async function lookUp(
   const kind = await kindOf(name);
   const set = [...(options.set ?? []), `knowledge.${kind}=${JSON.stringify(name)}`];
   const { sources, supplied } = await splitOptions({ ...options, set });
-  const cast = new Cast(await loadConfig(sources), supplied, { notify: options.notify ?? notifyOnStandardError() });
-  const reader = Object.values(cast.config.agents).find(({ strategy }) => strategy === kind);
+  const components = new Components(await loadConfig(sources), supplied, {
+    notify: options.notify ?? notifyOnStandardError(),
+  });
+  const reader = Object.values(components.config.agents).find(({ strategy }) => strategy === kind);
   const wanted = { top: top ?? reader?.top ?? (kind === "rules" ? 5 : 1) };
-  const { rules, pairs } = cast.knowledge;
+  const { rules, pairs } = components.knowledge;
   const results: Lookup[] = [];
   for await (const { place, code } of queries) {
     const references =

@@ -6,7 +6,7 @@ import type { Ruling } from "../eval/judge/rulings.js";
 import type { Truth } from "../inputs/datasets/sample.js";
 import type { StepEvent } from "../run/log/format.js";
 import type { Spending } from "../run/log/spending.js";
-import type { Standing } from "../scan/gate/finding-status.js";
+import type { FindingStatus } from "../scan/gate/finding-status.js";
 import type { Suppression } from "../scan/gate/suppression.js";
 import type { Skipped } from "../scan/sources.js";
 import type { FigureData } from "./figures.js";
@@ -37,7 +37,7 @@ export interface Row extends Pick<Decision, "verdict" | "basis" | "rounds"> {
   readonly name: string;
   readonly path?: string | undefined;
   readonly startLine: number;
-  readonly standing: Standing;
+  readonly standing: FindingStatus;
   /** The decision's CWEs and, in a benchmark, the true ones. */
   readonly cwe: readonly string[];
   /** How the explanation begins. */

@@ -3,7 +3,7 @@ import { changesOfMind, turnsOfRound } from "../../core/turns.js";
 import type { About } from "../eval/about.js";
 import type { Ruling } from "../eval/judge/rulings.js";
 import type { LoggedReview } from "../run/log/run.js";
-import { type ScanAbout, standingOf } from "../scan/gate/finding-status.js";
+import { findingStatusOf, type ScanAbout } from "../scan/gate/finding-status.js";
 import type { Debate, Row } from "./data.js";
 
 const GIST_LENGTH = 180;
@@ -40,7 +40,7 @@ function nameIn(code: string): string | undefined {
   return head.match(/([A-Za-z_~][\w:~]*)\s*\(/)?.[1];
 }
 
-function courseOf(turns: readonly Turn[]): Row["course"] {
+function debateSummaryOf(turns: readonly Turn[]): Row["course"] {
   const rounds = [...new Set(turns.map(({ round }) => round))];
   return rounds.map((round) => turnsOfRound(turns, round).map(({ opinion }) => opinion?.verdict ?? "unknown"));
 }
@@ -56,10 +56,10 @@ export function rowOf({ subject, repeat, decision, turns, scan, benchmark }: Rev
     verdict,
     basis,
     rounds,
-    standing: standingOf({ ...decision, ...scan }),
+    standing: findingStatusOf({ ...decision, ...scan }),
     cwe: [...new Set([...(benchmark?.truth.cwe ?? []), ...decision.cwe])],
     gist: explanation.replace(/\s+/g, " ").slice(0, GIST_LENGTH),
-    course: courseOf(turns),
+    course: debateSummaryOf(turns),
     moved: changesOfMind(turns).length > 0,
     known: benchmark && {
       pair: benchmark.pair,

@@ -10,7 +10,7 @@ import { ASSUMED_REPLY_TOKENS, type ChatModel, estimateTokens } from "../../core
 import type { Reference } from "../../core/decision.js";
 import { linesOf, type Subject } from "../../core/subject.js";
 import { taughtPairs } from "../../knowledge-bases/vul-rag.js";
-import type { Cast, Role } from "../config/setup/components.js";
+import type { Components, Role } from "../config/setup/components.js";
 import type { PlannedCall } from "../config/setup/protocols.js";
 import { costOf } from "./log/spending.js";
 
@@ -70,7 +70,7 @@ function rangeOf(references: readonly Reference[], top: number): Range {
 }
 
 /** The size of the smallest and the largest knowledge that a role could be given. */
-async function knowledgeTokens({ knowledge }: Cast, { bases, settings, plan }: Role): Promise<Range> {
+async function knowledgeTokens({ knowledge }: Components, { bases, settings, plan }: Role): Promise<Range> {
   if (plan.lessons) return rangeOf((await taughtPairs(knowledge.pairs)).map(lessonReference), plan.lessons);
   const range = { least: 0, most: 0 };
   for (const base of bases) {
@@ -86,20 +86,20 @@ async function knowledgeTokens({ knowledge }: Cast, { bases, settings, plan }: R
 }
 
 /** The size of a request without the function, its context and earlier replies. */
-async function promptTokens(cast: Cast, role: Role, prompt: string | undefined): Promise<Range> {
+async function promptTokens(components: Components, role: Role, prompt: string | undefined): Promise<Range> {
   const { persona } = role;
   if (prompt === undefined) {
     const blank: Subject = { id: "", code: "", language: "c", startLine: 1 };
     const advised = role.tools ? withToolAdvice(persona, mostToolCallsOf(role)) : persona;
     const opening = openingMessages(advised, blank, { knowledge: [], context: [] });
     const fixed = estimateTokens(opening, role.tools ? toolSpecs : undefined);
-    const { least, most } = await knowledgeTokens(cast, role);
+    const { least, most } = await knowledgeTokens(components, role);
     return { least: fixed + least, most: fixed + most + tokensOf(persona.debate) };
   }
   const [system = "", text = ""] = [persona.prompts?.system, persona.prompts?.[prompt]];
   const fixed = tokensOf(system) + tokensOf(text);
   const showsLesson = role.plan.lessons && placeholdersIn(text).some((name) => name !== "code");
-  const lessons = showsLesson ? (await taughtPairs(cast.knowledge.pairs)).map(lessonReference) : [];
+  const lessons = showsLesson ? (await taughtPairs(components.knowledge.pairs)).map(lessonReference) : [];
   return { least: fixed, most: fixed + rangeOf(lessons, 1).most };
 }
 
@@ -116,11 +116,11 @@ export function emptyEstimate(): Estimate {
 /** Adds one review of a function to an estimate, and gives that estimate. */
 export type Estimator = (subject: Subject, into?: Estimate) => Estimate;
 
-export async function createEstimator(cast: Cast, calls: readonly PlannedCall[]): Promise<Estimator> {
+export async function createEstimator(components: Components, calls: readonly PlannedCall[]): Promise<Estimator> {
   const prompts = new Map<string, Range>();
   const keyOf = ({ role, prompt = "" }: PlannedCall): string => `${role.name} ${prompt}`;
   for (const call of calls) {
-    if (!prompts.has(keyOf(call))) prompts.set(keyOf(call), await promptTokens(cast, call.role, call.prompt));
+    if (!prompts.has(keyOf(call))) prompts.set(keyOf(call), await promptTokens(components, call.role, call.prompt));
   }
   const longest = Math.max(...calls.map(({ role }) => longestReply(role.model)));
   return (subject, estimate = emptyEstimate()) => {

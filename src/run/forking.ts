@@ -1,6 +1,6 @@
 import type { Failure } from "../../core/errors.js";
 import { digest, type JsonObject } from "../../core/json.js";
-import type { Cast } from "../config/setup/components.js";
+import type { Components } from "../config/setup/components.js";
 import type { Manifest } from "./log/format.js";
 import type { StoredRun } from "./log/run.js";
 import { currentConfig, searchSettings } from "./manifest.js";
@@ -23,11 +23,15 @@ export interface Fork {
   readonly live: boolean;
 }
 
-/** The parent's digests of the bases that `cast` searches, if its settings name the same ones. No base is opened. */
-export function inheritedKnowledge(cast: Cast, parent: Manifest, supplied: boolean): JsonObject | undefined {
-  const same = !supplied && digest(searchSettings(cast.config)) === digest(searchSettings(currentConfig(parent)));
-  if (!same || !cast.bases().every((base) => Object.hasOwn(parent.knowledge, base))) return undefined;
-  return Object.fromEntries(cast.bases().map((base) => [base, parent.knowledge[base]])) as JsonObject;
+/** The parent's digests of the bases that `components` searches, if its settings name the same ones. No base is opened. */
+export function inheritedKnowledge(
+  components: Components,
+  parent: Manifest,
+  supplied: boolean,
+): JsonObject | undefined {
+  const same = !supplied && digest(searchSettings(components.config)) === digest(searchSettings(currentConfig(parent)));
+  if (!same || !components.bases().every((base) => Object.hasOwn(parent.knowledge, base))) return undefined;
+  return Object.fromEntries(components.bases().map((base) => [base, parent.knowledge[base]])) as JsonObject;
 }
 
 /** Whether every base of `run` is one that `parent` searched, by their digests. */

@@ -5,7 +5,7 @@ import { isRecord, type JsonObject } from "../../core/json.js";
 import type { Layer } from "../config/layers.js";
 import { loadPersona } from "../config/personas.js";
 import { type Config, configSchema, storedRoleSchema } from "../config/schema.js";
-import type { Cast } from "../config/setup/components.js";
+import type { Components } from "../config/setup/components.js";
 import { packageVersion } from "../io/version.js";
 import { redactUrl, scrubJson, writtenSecretsOf } from "../models/secrets.js";
 import type { ServiceSettings } from "../models/settings.js";
@@ -17,11 +17,11 @@ function withoutSecrets(settings: ServiceSettings): unknown {
 }
 
 /** The config as a run keeps it: personas in place, the embedded model's real name, and no secret. */
-function storedConfig(cast: Cast): Pick<Manifest, "config" | "extraRoles"> {
-  const { config, roles } = cast;
-  const models = new Map(Object.keys(config.models).map((name) => [name, cast.settingsOf(name)]));
+function storedConfig(components: Components): Pick<Manifest, "config" | "extraRoles"> {
+  const { config, roles } = components;
+  const models = new Map(Object.keys(config.models).map((name) => [name, components.settingsOf(name)]));
   for (const { modelName, model } of roles) {
-    const settings = cast.settingsOf(modelName);
+    const settings = components.settingsOf(modelName);
     if (settings?.provider === "embedded") models.set(modelName, { ...settings, name: model.identity.name as string });
   }
   const settingsOf = (wanted: boolean): JsonObject =>
@@ -43,17 +43,23 @@ function storedConfig(cast: Cast): Pick<Manifest, "config" | "extraRoles"> {
 
 export type Particulars = Pick<Manifest, "command" | "repeats" | "inputs" | "settings" | "details" | "forkOf">;
 
-/** `cast` is absent for a user's own graph. `knowledge` spares opening the bases when their digests are known. */
-export async function describeRun(particulars: Particulars, cast?: Cast, knowledge?: JsonObject): Promise<Manifest> {
+/** `components` is absent for a user's own graph. `knowledge` spares opening the bases when their digests are known. */
+export async function describeRun(
+  particulars: Particulars,
+  components?: Components,
+  knowledge?: JsonObject,
+): Promise<Manifest> {
   const identities = knowledge
     ? []
-    : await Promise.all((cast?.bases() ?? []).map(async (base) => [base, await cast?.knowledge[base].identity()]));
-  const roles = (cast?.roles ?? []).map(
+    : await Promise.all(
+        (components?.bases() ?? []).map(async (base) => [base, await components?.knowledge[base].identity()]),
+      );
+  const roles = (components?.roles ?? []).map(
     ({ name, modelName, model: { label, identity, contextTokens, maxTokens, price } }) => ({
       name,
       model: modelName,
       ...{ label, identity, contextTokens, maxTokens, price },
-      ...(identity.provider === "embedded" && { named: !cast?.isUnnamed(modelName) }),
+      ...(identity.provider === "embedded" && { named: !components?.isUnnamed(modelName) }),
     }),
   );
   const manifest: Manifest = {
@@ -63,7 +69,7 @@ export async function describeRun(particulars: Particulars, cast?: Cast, knowled
     ...particulars,
     roles,
     knowledge: knowledge ?? Object.fromEntries(identities),
-    ...(cast && storedConfig(cast)),
+    ...(components && storedConfig(components)),
   };
   return JSON.parse(JSON.stringify(manifest));
 }

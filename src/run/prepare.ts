@@ -3,7 +3,7 @@ import type { Notify } from "../../core/notices.js";
 import type { Layer } from "../config/layers.js";
 import { type LoadedConfig, loadConfig } from "../config/load.js";
 import type { Config } from "../config/schema.js";
-import { Cast } from "../config/setup/components.js";
+import { Components } from "../config/setup/components.js";
 import { type ConfigOptions, type FoundConfig, SUPPLIED_STRATEGY, splitOptions } from "../config/setup/options.js";
 import { buildProtocol } from "../config/setup/protocols.js";
 import type { ConfigVariant } from "../config/variant.js";
@@ -16,14 +16,14 @@ import { type Answers, cachingQueries } from "./seam/cache.js";
 import { taskJob } from "./task-job.js";
 import { taskOf } from "./tasks.js";
 
-/** A job, and the cast that it was built from. A user's own graph has none. */
-export interface Stage extends Job {
-  readonly cast?: Cast;
+/** A job, and the components that it was built from. A user's own graph has none. */
+export interface PreparedRun extends Job {
+  readonly components?: Components;
   /** A knowledge base or the embedder came from code, so the config doesn't say what is searched. */
   readonly suppliedKnowledge?: boolean;
 }
 
-export interface StageOptions {
+export interface PrepareOptions {
   readonly command: string;
   readonly notify: Notify;
   readonly cache?: Answers | undefined;
@@ -56,9 +56,14 @@ function pinEmbeddedModels(config: Config, { roles }: Manifest): void {
 }
 
 /** A stored config has masks where its secrets were, and a service must not be sent those in their place. */
-function checkUnmasked(cast: Cast, { origin }: Layer): void {
-  const services = cast.roles.map(({ modelName }) => [`models.${modelName}`, cast.settingsOf(modelName)] as const);
-  for (const [key, settings] of [...services, ...(cast.embeds() ? [["embeddings", cast.config.embeddings]] : [])]) {
+function checkUnmasked(components: Components, { origin }: Layer): void {
+  const services = components.roles.map(
+    ({ modelName }) => [`models.${modelName}`, components.settingsOf(modelName)] as const,
+  );
+  for (const [key, settings] of [
+    ...services,
+    ...(components.embeds() ? [["embeddings", components.config.embeddings]] : []),
+  ]) {
     if (settings && /\[redacted\]|\/redacted-[\da-f]{8}/.test(JSON.stringify(settings))) {
       throw new InputError(
         `${origin}: ${key} is stored without its secrets. Give the run's --config or --model again.`,
@@ -67,15 +72,15 @@ function checkUnmasked(cast: Cast, { origin }: Layer): void {
   }
 }
 
-/** Refuses a stage that no worker could build from a config of its own. */
-export function checkServable({ cast, suppliedKnowledge }: Stage, command: string): void {
+/** Refuses a run that no worker could build from a config of its own. */
+export function checkServable({ components, suppliedKnowledge }: PreparedRun, command: string): void {
   if (!["scan", "eval"].includes(command)) throw new InputError(`Only scan and eval take redis, not ${command}.`);
   const refuse = (what: string): never => {
     throw new InputError(`${what} was passed from code, so it can't go with redis: workers don't have it.`);
   };
   if (suppliedKnowledge) refuse("A knowledge base or an embedder");
-  for (const { name, modelName, model, settings } of cast?.roles ?? []) {
-    if (!cast?.settingsOf(modelName)) refuse(`The model ${model.label}`);
+  for (const { name, modelName, model, settings } of components?.roles ?? []) {
+    if (!components?.settingsOf(modelName)) refuse(`The model ${model.label}`);
     if (settings.strategy === SUPPLIED_STRATEGY) refuse(`The strategy of ${name}`);
     if (model.identity.name === undefined) {
       throw new InputError(
@@ -85,10 +90,10 @@ export function checkServable({ cast, suppliedKnowledge }: Stage, command: strin
   }
 }
 
-export async function setStage(
+export async function prepareRun(
   options: ConfigOptions & FoundConfig,
-  { command, notify, cache, earlier, variant, offline, adapt = (own) => own }: StageOptions,
-): Promise<Stage> {
+  { command, notify, cache, earlier, variant, offline, adapt = (own) => own }: PrepareOptions,
+): Promise<PreparedRun> {
   const { sources, supplied } = await splitOptions(options);
   const describesRun = sources.layers.length > 0 || (sources.preset ?? sources.model ?? variant) !== undefined;
   const stored = earlier && (earlier.use !== "resume" || !describesRun) ? earlier.layer : undefined;
@@ -101,7 +106,7 @@ export async function setStage(
   const address = config.embeddings.baseUrl ? redactUrl(config.embeddings.baseUrl) : config.embeddings.provider;
   // A run stores its embedded model by name even if nobody chose it, so only its roles tell whether someone did.
   const chosenBefore = stored ? (earlier?.manifest.roles ?? []).filter(({ named }) => named) : [];
-  const cast = new Cast(
+  const components = new Components(
     { ...loaded, chosenModels: new Set([...loaded.chosenModels, ...chosenBefore.map(({ model }) => model)]) },
     { ...supplied, models: new Map([...absent, ...supplied.models]) },
     { notify, wrapEmbedder: cache && ((embedder) => cachingQueries(embedder, address, cache)) },
@@ -110,8 +115,8 @@ export async function setStage(
   const extraRoles = keepsRoles ? (earlier?.manifest.extraRoles as Config["agents"] | undefined) : undefined;
   const task = await taskOf(command);
   const job = task
-    ? await taskJob(task, cast, earlier?.manifest.extraRoles)
-    : reviewJob(await buildProtocol(cast, { reports: command === "scan", stored: extraRoles }), cast);
-  if (stored && earlier?.use !== "replay" && !offline) checkUnmasked(cast, stored);
-  return { cast, suppliedKnowledge: !!(supplied.rules ?? supplied.pairs ?? supplied.embedder), ...job };
+    ? await taskJob(task, components, earlier?.manifest.extraRoles)
+    : reviewJob(await buildProtocol(components, { reports: command === "scan", stored: extraRoles }), components);
+  if (stored && earlier?.use !== "replay" && !offline) checkUnmasked(components, stored);
+  return { components, suppliedKnowledge: !!(supplied.rules ?? supplied.pairs ?? supplied.embedder), ...job };
 }

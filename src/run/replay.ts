@@ -8,7 +8,7 @@ import { notifyOnStandardError } from "../io/terminal/status.js";
 import { hintOf } from "./hints.js";
 import { openWholeRun, type Run, type StoredRun } from "./log/run.js";
 import { storedLayer } from "./manifest.js";
-import { setStage } from "./prepare.js";
+import { prepareRun } from "./prepare.js";
 import { reviewJob } from "./review.js";
 import { replaySeam } from "./seam/seams.js";
 
@@ -43,7 +43,9 @@ export async function replayRun(run: StoredRun, { graph, ...options }: ReplayOpt
   }
   const earlier = { manifest, layer: storedLayer(folder, manifest), use: "replay" as const };
   const notify = options.notify ?? notifyOnStandardError();
-  const stage = graph ? reviewJob({ graph }) : await setStage(options, { command: manifest.command, notify, earlier });
+  const prepared = graph
+    ? reviewJob({ graph })
+    : await prepareRun(options, { command: manifest.command, notify, earlier });
   for (const [id, repeat] of run.slots()) {
     const logged = log.decision(id, repeat);
     if (!logged || logged.skipped) continue;
@@ -53,7 +55,7 @@ export async function replayRun(run: StoredRun, { graph, ...options }: ReplayOpt
     const item = log.item(id);
     const hint = hintOf(manifest, item);
     const scope = createScope({ subject: item.subject, repeat, hint, seam, record: (turn) => turns.push(turn) });
-    const { decision, output } = await stage.perform(item, scope);
+    const { decision, output } = await prepared.perform(item, scope);
     const departure =
       decisionDeparture(decision, logged.decision) ??
       turnDeparture(turns, history.turns) ??

@@ -2,7 +2,7 @@ import { type Decision, decisionSchema, unknownDecision } from "../../core/decis
 import type { Failure } from "../../core/errors.js";
 import { isRecord } from "../../core/json.js";
 import type { Outcome, Scope, Seam } from "../../core/seam.js";
-import type { Cast } from "../config/setup/components.js";
+import type { Components } from "../config/setup/components.js";
 import type { Protocol, ReviewRunnable } from "../config/setup/protocols.js";
 import { validate } from "../io/files/validate.js";
 import { createEstimator, type Estimate } from "./estimate.js";
@@ -54,14 +54,14 @@ async function review(graph: ReviewRunnable, scope: Scope): Promise<Decision> {
 }
 
 /** The item stops here: a graph gets the scope alone. */
-export function reviewJob({ graph, calls }: Protocol, cast?: Cast): Job {
+export function reviewJob({ graph, calls }: Protocol, components?: Components): Job {
   return {
     perform: async (_item, scope) => ({ decision: await review(graph, scope) }),
     estimator:
-      cast &&
+      components &&
       calls &&
       (async () => {
-        const add = await createEstimator(cast, calls);
+        const add = await createEstimator(components, calls);
         return ({ subject }, into) => add(subject, into);
       }),
   };

@@ -1,7 +1,7 @@
 import { InputError } from "../../core/errors.js";
 import type { JsonObject } from "../../core/json.js";
 import type { Notify } from "../../core/notices.js";
-import type { Cast } from "../config/setup/components.js";
+import type { Components } from "../config/setup/components.js";
 import type { FoundConfig } from "../config/setup/options.js";
 import type { ConfigVariant } from "../config/variant.js";
 import { notifyOnStandardError } from "../io/terminal/status.js";
@@ -17,18 +17,18 @@ import { RunLog } from "./log/log.js";
 import { readManifest, StoredRun } from "./log/run.js";
 import { checkResumable, describeRun, type Particulars, storedLayer } from "./manifest.js";
 import { type RunControls, type RunOptions, splitRunOptions } from "./options.js";
-import { checkServable, type Stage, type StageOptions, setStage } from "./prepare.js";
+import { checkServable, type PreparedRun, type PrepareOptions, prepareRun } from "./prepare.js";
 import { reviewJob } from "./review.js";
-import { openPurse, type Purse } from "./seam/call-limits.js";
-import { LASTING } from "./seam/seams.js";
+import { type CallLimits, openCallLimits } from "./seam/call-limits.js";
+import { PERMANENT_FAILURES } from "./seam/seams.js";
 import { taskOf } from "./tasks.js";
 import type { Coordinator } from "./workers/coordinator.js";
 
 /** What a command wants reviewed or, if `src/tasks` has a task of its name, put through that. */
 export interface Work {
   readonly command: string;
-  /** Read once, before any call. A function is given the cast, which a graph of the user's own doesn't have. */
-  readonly items: Items | ((cast?: Cast) => Items);
+  /** Read once, before any call. A function is given the components, which a graph of the user's own doesn't have. */
+  readonly items: Items | ((components?: Components) => Items);
   readonly repeats?: number;
   /** Whatever of the command's own shapes requests or decisions. A resumed run must have the same. */
   readonly settings?: JsonObject;
@@ -41,38 +41,42 @@ export interface Work {
   readonly fork?: Fork;
   readonly variant?: ConfigVariant;
   /** For a run that is one of several. Whoever gives it also writes the batch files, for them all. */
-  readonly purse?: Purse;
+  readonly limits?: CallLimits;
 }
 
-export function itemsOf({ items }: Work, cast?: Cast): Items {
-  return typeof items === "function" ? items(cast) : items;
+export function itemsOf({ items }: Work, components?: Components): Items {
+  return typeof items === "function" ? items(components) : items;
 }
 
-function checkControls(stage: Stage, { command, purse, fork }: Work, { maxCost, batch, redis }: RunControls): void {
-  const { cast } = stage;
-  if (redis !== undefined) checkServable(stage, fork ? "a fork" : purse ? "a study or a judge" : command);
-  const unpriced = maxCost === undefined ? undefined : cast?.roles.find(({ model }) => !model.price);
+function checkControls(
+  prepared: PreparedRun,
+  { command, limits, fork }: Work,
+  { maxCost, batch, redis }: RunControls,
+): void {
+  const { components } = prepared;
+  if (redis !== undefined) checkServable(prepared, fork ? "a fork" : limits ? "a study or a judge" : command);
+  const unpriced = maxCost === undefined ? undefined : components?.roles.find(({ model }) => !model.price);
   if (unpriced) {
     throw new InputError(
       `--max-cost needs the price of ${unpriced.model.label}: set models.${unpriced.modelName}.price.`,
     );
   }
-  if (batch && cast) checkBatchable(cast);
+  if (batch && components) checkBatchable(components);
 }
 
 async function stageOf(
   work: Work,
   options: RunOptions & FoundConfig,
-  more: Partial<StageOptions> = {},
-): Promise<Stage> {
+  more: Partial<PrepareOptions> = {},
+): Promise<PreparedRun> {
   const { controls, config } = splitRunOptions(options);
   if (controls.graph && (await taskOf(work.command))) throw new InputError(`${work.command} takes no graph.`);
   if (controls.graph) return reviewJob({ graph: controls.graph });
   const notify = config.notify ?? notifyOnStandardError();
-  return setStage(config, { command: work.command, variant: work.variant, notify, ...more });
+  return prepareRun(config, { command: work.command, variant: work.variant, notify, ...more });
 }
 
-function earlierRun(folder: string, manifest: Manifest, use: "fork" | "resume"): StageOptions["earlier"] {
+function earlierRun(folder: string, manifest: Manifest, use: "fork" | "resume"): PrepareOptions["earlier"] {
   return { manifest, layer: storedLayer(folder, manifest), use };
 }
 
@@ -83,12 +87,15 @@ function particularsOf(work: Work, inputs: Manifest["inputs"]): Particulars {
 
 /** Throws whatever `startRun` would about the config, the keys or resuming `was`, but makes no run. */
 export async function checkRun(work: Work, options: RunOptions & FoundConfig, was?: StoredRun): Promise<void> {
-  const cache = work.purse?.cache;
-  const stage = await stageOf(work, options, { cache, earlier: was && earlierRun(was.folder, was.manifest, "resume") });
-  checkControls(stage, work, options);
-  await stage.cast?.prepare({ models: !options.batch });
+  const cache = work.limits?.cache;
+  const prepared = await stageOf(work, options, {
+    cache,
+    earlier: was && earlierRun(was.folder, was.manifest, "resume"),
+  });
+  checkControls(prepared, work, options);
+  await prepared.components?.prepare({ models: !options.batch });
   if (!was) return;
-  const now = await describeRun(particularsOf(work, was.manifest.inputs), stage.cast);
+  const now = await describeRun(particularsOf(work, was.manifest.inputs), prepared.components);
   await checkResumable(was.folder, was.manifest, now);
 }
 
@@ -99,7 +106,7 @@ export async function startRun(work: Work, options: RunOptions & FoundConfig): P
   const parent = work.fork?.parent;
   const offline = work.fork?.live === false && !controls.batch;
   const { budget, cache, dispatcher, concurrency } =
-    work.purse ?? openPurse(controls, notify, { withheld: offline ? NOT_LIVE : undefined });
+    work.limits ?? openCallLimits(controls, notify, { withheld: offline ? NOT_LIVE : undefined });
   const { folder, resumed, release } = claimFolder(controls.out, controls.resume ?? false);
   let log: RunLog | undefined;
   let crew: Coordinator | undefined;
@@ -108,14 +115,17 @@ export async function startRun(work: Work, options: RunOptions & FoundConfig): P
     const earlier = parent
       ? earlierRun(parent.folder, parent.manifest, "fork")
       : was && earlierRun(folder, was, "resume");
-    const stage = await stageOf(work, options, { notify, cache, earlier, offline });
-    const { cast } = stage;
+    const prepared = await stageOf(work, options, { notify, cache, earlier, offline });
+    const { components } = prepared;
     // A fork that calls no model needs no trust in one, and opens no base that its parent has searched for it.
     const inherited =
-      offline && parent && cast ? inheritedKnowledge(cast, parent.manifest, !!stage.suppliedKnowledge) : undefined;
-    if (!offline) await cast?.check();
-    else if (cast && !inherited) for (const base of cast.bases()) await cast.knowledge[base].entries?.();
-    checkControls(stage, work, controls);
+      offline && parent && components
+        ? inheritedKnowledge(components, parent.manifest, !!prepared.suppliedKnowledge)
+        : undefined;
+    if (!offline) await components?.check();
+    else if (components && !inherited)
+      for (const base of components.bases()) await components.knowledge[base].entries?.();
+    checkControls(prepared, work, controls);
     if (controls.redis !== undefined) {
       const { Coordinator } = await import("./workers/coordinator.js");
       crew = await Coordinator.connect(controls.redis, { budget, dispatcher, notify });
@@ -124,19 +134,19 @@ export async function startRun(work: Work, options: RunOptions & FoundConfig): P
     }
 
     log = new RunLog(folder, notify);
-    const inputs = was?.inputs ?? (await logInputs(log, itemsOf(work, cast)));
-    if (was) await checkInputs(folder, log, was.inputs, itemsOf(work, cast));
-    if (inputs.count > 0 && !offline && !crew) await cast?.prepare({ models: !controls.batch });
-    const manifest = await describeRun(particularsOf(work, inputs), cast, inherited);
+    const inputs = was?.inputs ?? (await logInputs(log, itemsOf(work, components)));
+    if (was) await checkInputs(folder, log, was.inputs, itemsOf(work, components));
+    if (inputs.count > 0 && !offline && !crew) await components?.prepare({ models: !controls.batch });
+    const manifest = await describeRun(particularsOf(work, inputs), components, inherited);
     if (was) await checkResumable(folder, was, manifest);
     const beginning = was && { createdAt: was.createdAt, forkOf: was.forkOf };
     const hints = hintsFor(manifest, log, [was, parent?.manifest], notify);
     const run = new StoredRun(folder, { ...manifest, ...beginning, ...(hints && { hints }) }, log);
     await writeManifest(folder, run.manifest);
 
-    const estimate = budget.isLimited ? await stage.estimator?.() : undefined;
+    const estimate = budget.isLimited ? await prepared.estimator?.() : undefined;
     await execute(run, {
-      job: stage,
+      job: prepared,
       crew: crew?.hireFor(run, { cache: controls.cache !== false }),
       dispatcher,
       budget,
@@ -147,16 +157,16 @@ export async function startRun(work: Work, options: RunOptions & FoundConfig): P
       },
       borrowed: [...(parent ? [parent] : []), ...(work.borrowed ?? [])],
       sameKnowledge: !!parent && hasSameKnowledge(manifest, parent.manifest),
-      withheldSearch: offline && (inherited || cast?.embeds()) ? NOT_LIVE : undefined,
+      withheldSearch: offline && (inherited || components?.embeds()) ? NOT_LIVE : undefined,
       withheldTools: parent && !work.codeMaps ? NO_REPOSITORY : undefined,
       codeMaps: work.codeMaps,
       // Else a refusal would be written to every later batch, and the run would never end.
-      stands: (reason) => controls.batch === true && LASTING.includes(reason),
+      stands: (reason) => controls.batch === true && PERMANENT_FAILURES.includes(reason),
       exclusions: work.exclusions,
       signal: controls.signal,
       onProgress: controls.onProgress,
     });
-    writeBatchFiles(run, !!controls.batch && !work.purse, notify);
+    writeBatchFiles(run, !!controls.batch && !work.limits, notify);
     return run;
   } finally {
     await crew?.close();
@@ -171,11 +181,11 @@ export async function estimateRun(
   options: RunOptions & FoundConfig,
   visit: (item: Item) => void,
 ): Promise<Estimate | null> {
-  const stage = await stageOf(work, options);
-  await stage.cast?.check();
-  const add = await stage.estimator?.();
+  const prepared = await stageOf(work, options);
+  await prepared.components?.check();
+  const add = await prepared.estimator?.();
   const estimate = emptyEstimate();
-  for await (const item of itemsOf(work, stage.cast)) {
+  for await (const item of itemsOf(work, prepared.components)) {
     visit(item);
     for (let repeat = 0; repeat < (work.repeats ?? 1); repeat++) add?.(item, estimate);
   }

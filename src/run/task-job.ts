@@ -1,7 +1,7 @@
 import { type Decision, decisionSchema, unknownDecision } from "../../core/decision.js";
 import { attempt } from "../../core/seam.js";
 import { storedRoleSchema } from "../config/schema.js";
-import type { Cast } from "../config/setup/components.js";
+import type { Components } from "../config/setup/components.js";
 import { validate } from "../io/files/validate.js";
 import { addCall, BOUNDS, emptyEstimate, tokensOf } from "./estimate.js";
 import { MANIFEST_FILE, type Manifest } from "./log/format.js";
@@ -12,10 +12,10 @@ import type { Task } from "./task.js";
 const DONE: Decision = decisionSchema.parse({ verdict: "unknown", basis: "done" });
 
 /** Readies a task. A run that has `stored` its role keeps those prompts, whatever this version's are. */
-export async function taskJob(task: Task, cast: Cast, stored: Manifest["extraRoles"]): Promise<Job> {
+export async function taskJob(task: Task, components: Components, stored: Manifest["extraRoles"]): Promise<Job> {
   const settings = validate(storedRoleSchema, stored?.[task.name] ?? {}, `${MANIFEST_FILE}: extraRoles.${task.name}`);
   const persona = settings.persona ?? { role: task.name, standards: "", format: "" };
-  const voice = await cast.role(task.name, { model: task.model, persona }, task.prompts);
+  const voice = await components.role(task.name, { model: task.model, persona }, task.prompts);
   const { model } = voice;
   const { prompts = {} } = voice.persona;
   return {

@@ -4,7 +4,7 @@ import { type ChangeOfMind, changesOfMind } from "../../core/turns.js";
 import type { Estimate } from "../run/estimate.js";
 import type { Run } from "../run/log/run.js";
 import type { SpendingReport } from "../run/log/spending.js";
-import { type ScanAbout, type ScanSummary, standingOf, summaryOf } from "./gate/finding-status.js";
+import { findingStatusOf, type ScanAbout, type ScanSummary, summaryOf } from "./gate/finding-status.js";
 import type { Skipped } from "./sources.js";
 
 /** One function's decision, and where the function is. */
@@ -110,6 +110,6 @@ export function scanStatus({ run, results, skipped, unnamedModel }: ScanResult, 
   if (run === null) return 0;
   const incomplete = skipped.length > 0 || results.some(({ verdict }) => verdict === "unknown");
   if (incomplete && !(allowIncomplete && isExcusable(results))) return 3;
-  if (results.some((result) => standingOf(result) === "finding")) return 1;
+  if (results.some((result) => findingStatusOf(result) === "finding")) return 1;
   return unnamedModel ? 3 : 0;
 }

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../core/errors.js";
 import { foundLayerForScan } from "../config/find.js";
-import type { Cast } from "../config/setup/components.js";
+import type { Components } from "../config/setup/components.js";
 import type { FoundConfig } from "../config/setup/options.js";
 import { wayFrom } from "../inputs/repository/root.js";
 import { notifyOnStandardError } from "../io/terminal/status.js";
@@ -34,10 +34,10 @@ function asResumed(scope: Scope, { out, resume }: ScanOptions): Scope {
 }
 
 /** A gate or a baseline decides what code is accepted, so it never falls to the default model. */
-function checkGateModels(cast: Cast | undefined, { diff, baseline, writeBaseline }: ScanOptions): void {
+function checkGateModels(components: Components | undefined, { diff, baseline, writeBaseline }: ScanOptions): void {
   const flags = Object.entries({ "--diff": diff, "--baseline": baseline, "--write-baseline": writeBaseline });
   const [flag] = flags.find(([, value]) => value !== undefined) ?? [];
-  const role = cast?.roles.find(({ modelName }) => cast.isUnnamed(modelName));
+  const role = components?.roles.find(({ modelName }) => components.isUnnamed(modelName));
   if (!flag || !role) return;
   throw new InputError(
     `${flag} needs a model that you name, and ${role.name} has none: give --model, such as ollama:phi4:14b, or --model embedded to accept a small model's weak verdicts.`,
@@ -79,9 +79,9 @@ export async function runScan(
     });
   const work: Work = {
     command: "scan",
-    items: (cast) => {
-      if (!options.dryRun) checkGateModels(cast, options);
-      return sources.items(cast ? cast.roles.some(({ context }) => context) : options.context !== false);
+    items: (components) => {
+      if (!options.dryRun) checkGateModels(components, options);
+      return sources.items(components ? components.roles.some(({ context }) => context) : options.context !== false);
     },
     codeMaps: (item) => sources.codeMapOf(item),
     details: (): ScanDetails => ({

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import type { Pair } from "../../knowledge-bases/entries.js";
 import { loadConfig } from "../../src/config/load.js";
-import { Cast } from "../../src/config/setup/components.js";
+import { Components } from "../../src/config/setup/components.js";
 import { splitOptions } from "../../src/config/setup/options.js";
 import { fingerprintOf, leaksOf } from "../../src/eval/leak-guard.js";
 import { loadCatalogue } from "../../src/inputs/knowledge/catalogue.js";
@@ -42,7 +42,7 @@ const squeezed = (code: string): string => code.replace(/\s/g, "");
 it("gives no PairVul test function a training pair of its own CVE or code", async () => {
   expect(await importKnowledge([dataPath("pairvul/train")])).toMatchObject({ name: "train", read: 2317 });
   const { sources, supplied } = await splitOptions({ knowledge: { pairs: "train" }, retrieval: { mode: "lexical" } });
-  const { pairs } = new Cast(await loadConfig(sources), supplied, { notify: () => {} }).knowledge;
+  const { pairs } = new Components(await loadConfig(sources), supplied, { notify: () => {} }).knowledge;
   // From the published files, so that a CVE which the import lost would still count.
   const filed = new Set(rowsIn("train").map((row) => row.cve_id + halvesOf(row).map(squeezed).join()));
   const leaks = (row: Row, { vulnerable, fixed }: Pair): boolean => {

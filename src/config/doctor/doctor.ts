@@ -3,7 +3,7 @@ import { count } from "../../io/terminal/text.js";
 import { createEmbedder } from "../../models/embedders.js";
 import { foundLayerForScan } from "../find.js";
 import { loadConfig } from "../load.js";
-import { Cast } from "../setup/components.js";
+import { Components } from "../setup/components.js";
 import { type ConfigOptions, type FoundConfig, splitOptions } from "../setup/options.js";
 import { buildProtocol } from "../setup/protocols.js";
 import { demandTrust } from "../trust.js";
@@ -26,12 +26,12 @@ export async function examine(options: ConfigOptions & FoundConfig, notify: Noti
   const { sources, supplied } = await splitOptions(options);
   const loaded = await loadConfig(sources);
   const { config, untrusted } = loaded;
-  const cast = new Cast(loaded, supplied, { notify });
+  const components = new Components(loaded, supplied, { notify });
 
   const checks = [
     await check("agents", async () => {
-      await buildProtocol(cast, { reports: true });
-      return ok(cast.roles.map(({ name }) => name).join(", "));
+      await buildProtocol(components, { reports: true });
+      return ok(components.roles.map(({ name }) => name).join(", "));
     }),
   ];
 
@@ -46,15 +46,15 @@ export async function examine(options: ConfigOptions & FoundConfig, notify: Noti
   }
 
   const trials = new Map<string, Promise<Finding>>();
-  for (const name of new Set([...cast.roles.map(({ modelName }) => modelName), ...Object.keys(config.models)])) {
-    const settings = cast.settingsOf(name);
+  for (const name of new Set([...components.roles.map(({ modelName }) => modelName), ...Object.keys(config.models)])) {
+    const settings = components.settingsOf(name);
     if (!settings) continue;
     const tryOnce = async (): Promise<Finding> => {
       demandTrust(untrusted, `models.${name}`);
       const trial = trials.get(JSON.stringify(settings)) ?? examineModel(settings, notify);
       trials.set(JSON.stringify(settings), trial);
       const finding = await trial;
-      if (finding.status === "broken" || !cast.isUnnamed(name)) return finding;
+      if (finding.status === "broken" || !components.isUnnamed(name)) return finding;
       const advice = "No model is named, so no scan passes. Name one with --model, or in the config.";
       return { status: "warning", messages: [...finding.messages, advice] };
     };
@@ -62,7 +62,7 @@ export async function examine(options: ConfigOptions & FoundConfig, notify: Noti
   }
 
   const tryEmbedder = async (): Promise<Finding> => {
-    if (config.embeddings.provider === "embedded" && !cast.embeds())
+    if (config.embeddings.provider === "embedded" && !components.embeds())
       return { status: "unused", messages: ["No search needs an embedding model."] };
     demandTrust(untrusted, "embeddings");
     const [vector] = await createEmbedder(impatient(config.embeddings), notify).embed(["int main(void);"], "query");
@@ -72,7 +72,7 @@ export async function examine(options: ConfigOptions & FoundConfig, notify: Noti
 
   for (const base of ["rules", "pairs"] as const) {
     const tryBase = async (): Promise<Finding> => {
-      const size = (await cast.knowledge[base].entries?.())?.length ?? 0;
+      const size = (await components.knowledge[base].entries?.())?.length ?? 0;
       const sources = [config.knowledge[base]].flat().join(", ");
       if (size === 0) return { status: "warning", messages: [`${sources} has no entries, so nothing is looked up.`] };
       return ok(`${count(size, "entry", "entries")} in ${sources}.`);

@@ -39,7 +39,7 @@ export interface CastOptions {
  * Makes the models, knowledge bases and roles that a config describes. Each is made when it is first asked for, so a
  * setting that nothing uses needs no key and no trust.
  */
-export class Cast {
+export class Components {
   readonly config: Config;
   readonly knowledge: Pick<Resources, BaseName>;
   readonly embedder: Embedder;

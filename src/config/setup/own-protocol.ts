@@ -2,20 +2,20 @@ import { createSpeaker } from "../../../agents/speaker.js";
 import { InputError } from "../../../core/errors.js";
 import { isRecord } from "../../../core/json.js";
 import { isPath } from "../places.js";
-import type { Cast } from "./components.js";
+import type { Components } from "./components.js";
 import { importFunction } from "./own-module.js";
 
 /** The graph that a user's module makes of the config's agents. Loading the config has checked that it is trusted. */
-export async function ownGraph<Runnable>(cast: Cast): Promise<Runnable> {
-  const path = cast.config.protocol;
+export async function ownGraph<Runnable>(components: Components): Promise<Runnable> {
+  const path = components.config.protocol;
   if (!isPath(path as unknown)) {
     throw new InputError(
       `protocol: the run used the module ${path.split(":")[1]}, and a run holds no code. Pass --config with the config that names it.`,
     );
   }
   const { exported, mark } = await importFunction(path, "protocol");
-  cast.config.protocol = mark;
-  const agents = Object.fromEntries((await cast.agents()).map((role) => [role.name, createSpeaker(role)]));
+  components.config.protocol = mark;
+  const agents = Object.fromEntries((await components.agents()).map((role) => [role.name, createSpeaker(role)]));
   // A missing agent would otherwise come to light only when its turn came, after others' calls were paid for.
   const checked = new Proxy(agents, {
     get(_, name) {

@@ -1,7 +1,7 @@
 import { createSpeaker, type Speaker } from "../../../agents/speaker.js";
 import { notifyOnStandardError } from "../../io/terminal/status.js";
 import { loadConfig } from "../load.js";
-import { Cast } from "./components.js";
+import { Components } from "./components.js";
 import { type ConfigOptions, splitOptions } from "./options.js";
 
 /**
@@ -10,8 +10,10 @@ import { type ConfigOptions, splitOptions } from "./options.js";
  */
 export async function createPanel(options: ConfigOptions = {}): Promise<Speaker[]> {
   const { sources, supplied } = await splitOptions(options);
-  const cast = new Cast(await loadConfig(sources), supplied, { notify: options.notify ?? notifyOnStandardError() });
-  const roles = await cast.agents();
-  await cast.check();
+  const components = new Components(await loadConfig(sources), supplied, {
+    notify: options.notify ?? notifyOnStandardError(),
+  });
+  const roles = await components.agents();
+  await components.check();
   return roles.map(createSpeaker);
 }

@@ -5,7 +5,7 @@ import type { NodeConfig } from "../../../core/seam.js";
 import type { CodeInput } from "../../../core/subject.js";
 import { validate } from "../../io/files/validate.js";
 import { type Config, protocolNames, storedRoleSchema } from "../schema.js";
-import type { Cast, Role } from "./components.js";
+import type { Components, Role } from "./components.js";
 import { ownGraph } from "./own-protocol.js";
 import { Seats } from "./seats.js";
 import type { StrategyCall } from "./strategies.js";
@@ -44,14 +44,15 @@ function openingCalls(role: Role): PlannedCall[] {
   return [...calls, ...own].map((call) => ({ ...call, role, heard: 0 }));
 }
 
-async function debate(cast: Cast, { reports, stored }: Purpose): Promise<Protocol> {
+async function debate(components: Components, { reports, stored }: Purpose): Promise<Protocol> {
   const { createDebateGraph } = await import("../../../graphs/debate.js");
-  const { report, ...rules } = cast.config.debate;
-  const panel = await cast.agents();
+  const { report, ...rules } = components.config.debate;
+  const panel = await components.agents();
   // A user who gave every agent a model of its own didn't ask for the embedded one.
-  const hasDefault = cast.hasModel("default") || panel.some(({ modelName }) => modelName === "default");
+  const hasDefault = components.hasModel("default") || panel.some(({ modelName }) => modelName === "default");
   const settings = validate(storedRoleSchema, stored?.report ?? {}, "run.json: extraRoles.report");
-  const writer = reports && report && hasDefault && panel.length > 1 ? await cast.role("report", settings) : undefined;
+  const writer =
+    reports && report && hasDefault && panel.length > 1 ? await components.role("report", settings) : undefined;
   const reporter = writer && createReporter(writer);
   const rounds = Array.from({ length: panel.length > 1 ? rules.maxRounds : 0 }, (_, index) => index + 1);
   const calls = [
@@ -65,10 +66,10 @@ async function debate(cast: Cast, { reports, stored }: Purpose): Promise<Protoco
   };
 }
 
-async function mavul(cast: Cast): Promise<Protocol> {
+async function mavul(components: Components): Promise<Protocol> {
   const { createMavulGraph } = await import("../../../graphs/mavul.js");
-  const { maxRounds } = cast.config.mavul;
-  const seats = await Seats.of(cast, ["analyst", "architect"]);
+  const { maxRounds } = components.config.mavul;
+  const seats = await Seats.of(components, ["analyst", "architect"]);
   const analyst = await seats.agent("analyst");
   const architect = seats.has("architect") ? await seats.speaker("architect") : undefined;
   const exchanges = architect
@@ -84,9 +85,9 @@ async function mavul(cast: Cast): Promise<Protocol> {
   };
 }
 
-async function gptlens(cast: Cast): Promise<Protocol> {
+async function gptlens(components: Components): Promise<Protocol> {
   const { createGptLensGraph } = await import("../../../graphs/gptlens.js");
-  const seats = await Seats.of(cast);
+  const seats = await Seats.of(components);
   const critic = await seats.speaker("critic");
   const others = seats.roles.filter((role) => role !== critic);
   const auditors = await Promise.all(others.map(({ name }) => seats.speaker(name, "auditor")));
@@ -96,10 +97,10 @@ async function gptlens(cast: Cast): Promise<Protocol> {
   };
 }
 
-async function vultrial(cast: Cast): Promise<Protocol> {
+async function vultrial(components: Components): Promise<Protocol> {
   const { createVulTrialGraph } = await import("../../../graphs/vultrial.js");
-  const { maxRounds } = cast.config.vultrial;
-  const seats = await Seats.of(cast, ["researcher", "author", "moderator", "board"]);
+  const { maxRounds } = components.config.vultrial;
+  const seats = await Seats.of(components, ["researcher", "author", "moderator", "board"]);
   const researcher = await seats.speaker("researcher");
   const author = await seats.speaker("author");
   const moderator = await seats.speaker("moderator");
@@ -117,7 +118,10 @@ async function vultrial(cast: Cast): Promise<Protocol> {
   };
 }
 
-const PROTOCOLS: Record<(typeof protocolNames)[number], (cast: Cast, purpose: Purpose) => Promise<Protocol>> = {
+const PROTOCOLS: Record<
+  (typeof protocolNames)[number],
+  (components: Components, purpose: Purpose) => Promise<Protocol>
+> = {
   debate,
   mavul,
   gptlens,
@@ -125,7 +129,7 @@ const PROTOCOLS: Record<(typeof protocolNames)[number], (cast: Cast, purpose: Pu
 };
 
 /** The graph of the config's protocol. LangGraph is loaded only here, as commands that run no graph don't need it. */
-export async function buildProtocol(cast: Cast, purpose: Purpose): Promise<Protocol> {
-  const name = protocolNames.find((name) => name === cast.config.protocol);
-  return name ? PROTOCOLS[name](cast, purpose) : { graph: await ownGraph<ReviewRunnable>(cast) };
+export async function buildProtocol(components: Components, purpose: Purpose): Promise<Protocol> {
+  const name = protocolNames.find((name) => name === components.config.protocol);
+  return name ? PROTOCOLS[name](components, purpose) : { graph: await ownGraph<ReviewRunnable>(components) };
 }

@@ -2,7 +2,7 @@ import type { Persona } from "../../../agents/persona.js";
 import { InputError } from "../../../core/errors.js";
 import { loadPersona } from "../personas.js";
 import type { Config } from "../schema.js";
-import type { Cast, Role } from "./components.js";
+import type { Components, Role } from "./components.js";
 
 /** The prompts that belong to a seat in a protocol, and not to whoever sits in it. */
 const SEAT_PROMPTS = ["format", "debate", "earlierRound", "restate"] as const satisfies (keyof Persona)[];
@@ -18,15 +18,15 @@ export class Seats {
   }
 
   /** With `names`, an agent of another name is refused, since it would never speak. */
-  static async of(cast: Cast, names?: readonly string[]): Promise<Seats> {
-    const { protocol, agents } = cast.config;
+  static async of(components: Components, names?: readonly string[]): Promise<Seats> {
+    const { protocol, agents } = components.config;
     const stray = names && Object.keys(agents).find((name) => !names.includes(name));
     if (stray) {
       throw new InputError(
         `agents.${stray}: the protocol ${protocol} has no such role, only ${names.join(", ")}. Remove it, or begin from preset: ${protocol}.`,
       );
     }
-    return new Seats(cast.config, await cast.agents());
+    return new Seats(components.config, await components.agents());
   }
 
   has(name: string): boolean {

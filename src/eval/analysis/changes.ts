@@ -1,5 +1,5 @@
 import type { Verdict } from "../../../core/decision.js";
-import { type Course, truthOf } from "./debate-summary.js";
+import { type DebateSummary, truthOf } from "./debate-summary.js";
 import type { Tally } from "./outcomes.js";
 
 /** How one agent changed its mind. */
@@ -21,7 +21,7 @@ export interface Influence extends Tally {
 
 /** A change counts toward every agent that already held the new verdict. Each ordered pair of agents has an entry. */
 export function changesIn(
-  courses: readonly Course[],
+  courses: readonly DebateSummary[],
   agents: readonly string[],
 ): { changes: Changes[]; influence: Influence[] } {
   const none = (): Tally => ({ rightly: 0, wrongly: 0 });

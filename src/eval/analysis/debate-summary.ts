@@ -7,7 +7,7 @@ import type { Prediction } from "../metrics/prediction.js";
 export type Round = ReadonlyMap<string, Decision["verdict"]>;
 
 /** How one review went. It holds no text, so those of a whole run fit in memory. */
-export interface Course {
+export interface DebateSummary {
   /** The run's own verdict, and the truth. */
   readonly prediction: Prediction;
   readonly basis: string;
@@ -16,7 +16,7 @@ export interface Course {
 }
 
 /** Debates go in few ways, so those that went alike share their `rounds` through `shapes`. */
-export function courseOf(review: LoggedReview, shapes: Map<string, Course["rounds"]>): Course {
+export function debateSummaryOf(review: LoggedReview, shapes: Map<string, DebateSummary["rounds"]>): DebateSummary {
   const { decision, turns } = review;
   const rounds = new Map<number, Map<string, Decision["verdict"]>>();
   for (const { agent, round, opinion } of turns) {
@@ -29,7 +29,7 @@ export function courseOf(review: LoggedReview, shapes: Map<string, Course["round
   return { prediction: predictionOf(review, decision.verdict), basis: decision.basis, rounds: shape };
 }
 
-export function truthOf({ prediction }: Course): Verdict {
+export function truthOf({ prediction }: DebateSummary): Verdict {
   return prediction.label ? "vulnerable" : "benign";
 }
 

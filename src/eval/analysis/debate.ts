@@ -3,7 +3,7 @@ import { type DeadlockRuleName, deadlockRuleNames } from "../../../graphs/deadlo
 import type { LoggedReview, Run } from "../../run/log/run.js";
 import { type Figures, type MetricOptions, scorePredictions } from "../metrics/score.js";
 import { type Changes, changesIn, type Influence } from "./changes.js";
-import { type Course, courseOf } from "./debate-summary.js";
+import { type DebateSummary, debateSummaryOf } from "./debate-summary.js";
 import { type Conflicts, conflictsIn, followsDebate, verdictAfter } from "./outcomes.js";
 import { overlapIn, type Region } from "./overlap.js";
 import { sumTokens, TokenCounter, type Tokens, type TurnTokens } from "./tokens.js";
@@ -42,9 +42,12 @@ export interface DebateAnalysis {
   readonly tokens: readonly TurnTokens[];
 }
 
-type Scorer = (verdictOf: (course: Course) => Decision["verdict"], counts: (cell: TurnTokens) => boolean) => Scored;
+type Scorer = (
+  verdictOf: (course: DebateSummary) => Decision["verdict"],
+  counts: (cell: TurnTokens) => boolean,
+) => Scored;
 
-function stagesOf(courses: readonly Course[], agents: readonly string[], scored: Scorer): DebateStages {
+function stagesOf(courses: readonly DebateSummary[], agents: readonly string[], scored: Scorer): DebateStages {
   const after = (last: number, rule: DeadlockRuleName): Scored =>
     scored(
       (course) => verdictAfter(course, agents, last, rule),
@@ -71,7 +74,11 @@ function stagesOf(courses: readonly Course[], agents: readonly string[], scored:
 }
 
 /** A graph of the user's own has no config to name its protocol, so its log has to show it. */
-function isDebate({ manifest: { config } }: Run, courses: readonly Course[], agents: readonly string[]): boolean {
+function isDebate(
+  { manifest: { config } }: Run,
+  courses: readonly DebateSummary[],
+  agents: readonly string[],
+): boolean {
   if (config) return config.protocol === "debate";
   const decided = courses.filter(({ prediction }) => prediction.verdict !== "unknown");
   return decided.length > 0 && decided.every((course) => followsDebate(course, agents));
@@ -88,12 +95,12 @@ export function analyseDebate(
   reviews: Iterable<LoggedReview> = run.reviews(),
 ): DebateAnalysis | undefined {
   if (run.manifest.command !== "eval") return undefined;
-  const courses: Course[] = [];
+  const courses: DebateSummary[] = [];
   const speakers = new Set<string>();
   const counter = new TokenCounter();
-  const shapes = new Map<string, Course["rounds"]>();
+  const shapes = new Map<string, DebateSummary["rounds"]>();
   for (const review of reviews) {
-    courses.push(courseOf(review, shapes));
+    courses.push(debateSummaryOf(review, shapes));
     for (const { agent } of review.turns) speakers.add(agent);
     for (const step of review.steps) counter.add(step);
   }

@@ -1,6 +1,6 @@
 import type { Decision } from "../../../core/decision.js";
 import { type DeadlockRuleName, deadlockRules } from "../../../graphs/deadlock.js";
-import { type Course, isSplit, truthOf, verdictsIn } from "./debate-summary.js";
+import { type DebateSummary, isSplit, truthOf, verdictsIn } from "./debate-summary.js";
 
 /** Whether verdicts matched their labels. */
 export interface Tally {
@@ -25,7 +25,7 @@ export interface Conflicts {
 
 /** What a debate with `maxRounds: last` and that deadlock rule decides, given these replies. */
 export function verdictAfter(
-  { rounds }: Course,
+  { rounds }: DebateSummary,
   agents: readonly string[],
   last: number,
   rule: DeadlockRuleName,
@@ -39,14 +39,14 @@ export function verdictAfter(
 }
 
 /** Whether a review went as the debate's do: all speak in each round, and only a split leads to another. */
-export function followsDebate({ rounds, basis, prediction }: Course, agents: readonly string[]): boolean {
+export function followsDebate({ rounds, basis, prediction }: DebateSummary, agents: readonly string[]): boolean {
   if (prediction.verdict === "unknown") return true;
   const last = verdictsIn(rounds.at(-1), agents);
   if (!last || !rounds.slice(0, -1).every((round) => isSplit(verdictsIn(round, agents)))) return false;
   return isSplit(last) ? basis === "deadlock" : basis === "consensus" && last[0] === prediction.verdict;
 }
 
-export function conflictsIn(courses: readonly Course[], agents: readonly string[]): Conflicts {
+export function conflictsIn(courses: readonly DebateSummary[], agents: readonly string[]): Conflicts {
   const none = (): Tally => ({ rightly: 0, wrongly: 0 });
   const sum = { agreed: none(), total: 0, resolved: none(), deadlocked: none(), unknown: 0, overturned: none() };
   for (const course of courses) {

@@ -1,4 +1,4 @@
-import { type Course, verdictsIn } from "./debate-summary.js";
+import { type DebateSummary, verdictsIn } from "./debate-summary.js";
 
 /** Functions, and how many of them the run went on to judge vulnerable. */
 export interface Findings {
@@ -15,7 +15,7 @@ export interface Region {
 }
 
 /** The regions that hold a function, the most agents first. A failed opening is no miss, so its review is left out. */
-export function overlapIn(courses: readonly Course[], agents: readonly string[]): Region[] {
+export function overlapIn(courses: readonly DebateSummary[], agents: readonly string[]): Region[] {
   const regions = new Map<string, Region>();
   for (const { rounds, prediction } of courses) {
     const openings = verdictsIn(rounds[0], agents);

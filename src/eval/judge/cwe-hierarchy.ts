@@ -18,7 +18,7 @@ export interface Relation {
 }
 
 /** The family tree of weaknesses. */
-export class Kinship {
+export class CweHierarchy {
   constructor(private readonly entries: ReadonlyMap<string, Entry>) {}
 
   /** Every claimed id against every known one. */
@@ -59,7 +59,7 @@ export class Kinship {
 }
 
 /** The built-in table, and over it the CWE catalogue if that is imported. */
-export async function loadKinship(): Promise<Kinship> {
+export async function loadCweHierarchy(): Promise<CweHierarchy> {
   const table = [...weaknesses().values()];
   const categoriesOf = (id: string): string[] =>
     table.filter(({ members }) => members.includes(id)).map(({ id }) => id);
@@ -67,5 +67,5 @@ export async function loadKinship(): Promise<Kinship> {
   for (const entry of table) entries.set(entry.id, { ...entry, categories: categoriesOf(entry.id) });
   for (const entry of (await loadCatalogue()).values())
     entries.set(entry.id, { ...entry, categories: [...entry.categories, ...categoriesOf(entry.id)] });
-  return new Kinship(entries);
+  return new CweHierarchy(entries);
 }

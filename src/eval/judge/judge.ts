@@ -12,11 +12,11 @@ import type { Item } from "../../run/log/format.js";
 import type { Run, StoredRun } from "../../run/log/run.js";
 import { type RunControls, type RunOptions, splitRunOptions } from "../../run/options.js";
 import { answersInMemory } from "../../run/seam/cache.js";
-import { openPurse, type Purse } from "../../run/seam/call-limits.js";
+import { type CallLimits, openCallLimits } from "../../run/seam/call-limits.js";
 import { checkRun, estimateRun, startRun, type Work } from "../../run/start.js";
 import { ruleByCwe } from "./by-cwe.js";
 import { casesOf } from "./cases.js";
-import { loadKinship } from "./cwe-hierarchy.js";
+import { loadCweHierarchy } from "./cwe-hierarchy.js";
 import { type JudgeModel, judgeModelOf } from "./model.js";
 import { type JudgeChoice, judgeKind } from "./options.js";
 import { JUDGE_FOLDER, openJudgeRun, type Rulings, rulingsFrom } from "./rulings.js";
@@ -46,16 +46,16 @@ export class Judge {
   readonly #config: ConfigOptions & FoundConfig;
   readonly #controls: RunControls;
   readonly #notify: Notify;
-  readonly #purse: Purse;
+  readonly #limits: CallLimits;
   readonly #heard: StoredRun[] = [];
 
-  constructor({ judge, judgeModel, judgeBaseUrl, ...options }: JudgeOptions & FoundConfig, purse?: Purse) {
+  constructor({ judge, judgeModel, judgeBaseUrl, ...options }: JudgeOptions & FoundConfig, limits?: CallLimits) {
     const { controls, config } = splitRunOptions(options);
     this.#choice = { judge, judgeModel, judgeBaseUrl };
     this.#config = config;
     this.#controls = controls;
     this.#notify = config.notify ?? notifyOnStandardError();
-    this.#purse = purse ?? openPurse(controls, this.#notify, { memory: answersInMemory() });
+    this.#limits = limits ?? openCallLimits(controls, this.#notify, { memory: answersInMemory() });
   }
 
   /** Throws whatever `rule` would about the model, its key or its price, before the detectors have spent anything. */
@@ -67,15 +67,15 @@ export class Judge {
   /** What ruling on all of a run's findings would take. */
   async estimate(run: Run): Promise<Estimate | null> {
     const model = await this.#model([openJudgeRun(join(run.folder, JUDGE_FOLDER), this.#notify), run]);
-    const work = { command: COMMAND, items: casesOf(run, await loadKinship()) };
+    const work = { command: COMMAND, items: casesOf(run, await loadCweHierarchy()) };
     return estimateRun(work, this.#options(model), () => {});
   }
 
   /** Goes on from the rulings that the run has, and logs new ones in its folder. */
   async rule(run: Run): Promise<Rulings> {
-    const kinship = await loadKinship();
-    if (judgeKind(this.#choice) === "cwe") return ruleByCwe(run, kinship);
-    const judged = await this.#hear(run, casesOf(run, kinship));
+    const hierarchy = await loadCweHierarchy();
+    if (judgeKind(this.#choice) === "cwe") return ruleByCwe(run, hierarchy);
+    const judged = await this.#hear(run, casesOf(run, hierarchy));
     this.#heard.push(judged);
     return rulingsFrom(run, judged);
   }
@@ -90,7 +90,7 @@ export class Judge {
     // Reading finished rulings takes no key, and no trust in the run that names their judge.
     if (current && model.inherited && items.every(isRuled)) return was;
 
-    const work: Work = { command: COMMAND, items, purse: this.#purse };
+    const work: Work = { command: COMMAND, items, limits: this.#limits };
     const options = this.#options(model);
     await checkRun(work, options);
     if (was && !current) this.#supersede(out, "The cases have changed");

@@ -11,7 +11,7 @@ import { openRun, type StoredRun } from "../../run/log/run.js";
 import { readStudyManifest, studyRuns } from "../../run/log/study-folder.js";
 import { type RunOptions, splitRunOptions } from "../../run/options.js";
 import { answersInMemory } from "../../run/seam/cache.js";
-import { openPurse } from "../../run/seam/call-limits.js";
+import { openCallLimits } from "../../run/seam/call-limits.js";
 import { checkRun, estimateRun, itemsOf, startRun, type Work } from "../../run/start.js";
 import { aboutOf } from "../about.js";
 import { finishEval } from "../finish.js";
@@ -81,17 +81,17 @@ async function runVariants(
   const { folder, resumed, release } = claimFolder(options.out, options.resume ?? false, STUDY_FILE);
   try {
     const runs = resumed ? earlierRuns(folder, plan, notify) : new Map<Variant, StoredRun>();
-    const purse = openPurse(options, notify, { memory: answersInMemory() });
-    const workOf = ({ change }: Variant): Work => ({ ...work, variant: change, purse });
+    const limits = openCallLimits(options, notify, { memory: answersInMemory() });
+    const workOf = ({ change }: Variant): Work => ({ ...work, variant: change, limits });
     for (const variant of plan.variants) await checkRun(workOf(variant), options, runs.get(variant));
-    const judge = judgeKind(choice) && new Judge({ ...options, ...choice }, purse);
+    const judge = judgeKind(choice) && new Judge({ ...options, ...choice }, limits);
     await judge?.check();
     const variants = plan.variants.map(({ name, folder }) => ({ name, folder }));
     await writeManifest(folder, { format: 1, version: packageVersion(), name: plan.name, variants }, STUDY_FILE);
 
     // A run that exists goes first: if the datasets have changed, it refuses them before a new one has paid.
     for (const variant of plan.variants.toSorted((a, b) => Number(runs.has(b)) - Number(runs.has(a)))) {
-      if (purse.dispatcher.stopped || options.signal?.aborted) break;
+      if (limits.dispatcher.stopped || options.signal?.aborted) break;
       notify({ kind: "info", message: `Variant: ${variant.name}` });
       const borrowed = [...runs].flatMap(([other, run]) => (other === variant ? [] : [run]));
       const out = join(folder, variant.folder);

@@ -30,7 +30,7 @@ export function VerdictMark({ verdict, label = verdict }: { verdict: Verdict; la
 }
 
 /** A debate at a glance: a column of shapes for each round. */
-export function Course({ course }: Pick<Row, "course">): JSX.Element {
+export function DebateSummary({ course }: Pick<Row, "course">): JSX.Element {
   const label = course.map((verdicts, round) => `${roundName(round)}: ${verdicts.join(", ")}`).join(". ");
   return (
     <span class="course" role="img" aria-label={label || "No opinion"} title={label}>

@@ -5,7 +5,7 @@ import { type Failure, InputError } from "../../../core/errors.js";
 import { digest } from "../../../core/json.js";
 import type { Notify } from "../../../core/notices.js";
 import { PRIVATE_FILE } from "../../../core/write-file.js";
-import type { Cast } from "../../config/setup/components.js";
+import type { Components } from "../../config/setup/components.js";
 import { count } from "../../io/terminal/text.js";
 import { chatBody } from "../../models/chat-format.js";
 import type { ModelSettings } from "../../models/settings.js";
@@ -26,13 +26,15 @@ export function customIdOf({ place, key }: StepEvent): string {
   return digest([place, key]);
 }
 
-export function checkBatchable(cast: Cast): void {
-  const local = cast.roles.find(({ modelName }) => (cast.settingsOf(modelName)?.provider ?? "embedded") === "embedded");
+export function checkBatchable(components: Components): void {
+  const local = components.roles.find(
+    ({ modelName }) => (components.settingsOf(modelName)?.provider ?? "embedded") === "embedded",
+  );
   if (local)
     throw new InputError(
       `--batch needs a service's model, and ${local.name} has ${local.model.label}. Name one with --model.`,
     );
-  if (cast.embeds() && cast.config.embeddings.provider !== "embedded") {
+  if (components.embeds() && components.config.embeddings.provider !== "embedded") {
     throw new InputError(
       "--batch sends nothing, but retrieval would call the embedding service. Set retrieval.mode=lexical or embeddings.provider=embedded.",
     );

@@ -2,7 +2,7 @@ import type { Decision, Opinion, Turn } from "../../../core/decision.js";
 import { endLineOf, linesOf, type Subject } from "../../../core/subject.js";
 import { changesOfMind } from "../../../core/turns.js";
 import { count, oneLine, type Paint, paragraph, plain } from "../../io/terminal/text.js";
-import { standingOf } from "../../scan/gate/finding-status.js";
+import { findingStatusOf } from "../../scan/gate/finding-status.js";
 import type { LoggedReview } from "../log/run.js";
 
 const COLOURS = { vulnerable: "red", benign: "green", unknown: "yellow" } as const;
@@ -96,7 +96,7 @@ export function debateText({ subject, repeat, turns, decision }: LoggedReview, p
       ),
   ]);
   const end =
-    standingOf(decision) === "contested"
+    findingStatusOf(decision) === "contested"
       ? `Decision: ${paint("yellow", "contested")} (benign by ${basisText(decision)})`
       : `Decision: ${verdictText(decision.verdict, paint)} (${basisText(decision)})`;
   const title = `== ${subjectText(subject)}${repeat > 0 ? `, repeat ${repeat}` : ""}`;

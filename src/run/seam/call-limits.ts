@@ -9,7 +9,7 @@ import { Dispatcher } from "./dispatcher.js";
 export const DEFAULT_CONCURRENCY = 8;
 
 /** All that an invocation's calls go through. Runs that share one have one budget, and stop together. */
-export interface Purse {
+export interface CallLimits {
   readonly budget: Budget;
   readonly cache: Answers | undefined;
   readonly dispatcher: Dispatcher;
@@ -23,7 +23,11 @@ interface PurseOptions {
   readonly memory?: Answers;
 }
 
-export function openPurse(controls: RunControls, notify: Notify, { withheld, memory }: PurseOptions = {}): Purse {
+export function openCallLimits(
+  controls: RunControls,
+  notify: Notify,
+  { withheld, memory }: PurseOptions = {},
+): CallLimits {
   const budget = new Budget(controls);
   const cache = controls.cache === false ? memory : new AnswerCache(notify);
   const concurrency = controls.concurrency ?? DEFAULT_CONCURRENCY;

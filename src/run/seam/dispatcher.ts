@@ -9,7 +9,7 @@ import { replySchema, type StepEvent } from "../log/format.js";
 import { costOf } from "../log/spending.js";
 import type { Account } from "./budget.js";
 import type { Answers } from "./cache.js";
-import { giveWay } from "./yield-to-io.js";
+import { yieldToIo } from "./yield-to-io.js";
 
 /** So many calls in a row to one model that fail after all their retries mean that the service is down, and the run stops. */
 const OUTAGE_CALLS = 30;
@@ -89,7 +89,7 @@ export class Dispatcher {
     try {
       return await outcome;
     } finally {
-      await giveWay();
+      await yieldToIo();
       // Even if the log couldn't take the reply: it is paid for, and the cache may lie on another disk.
       if (reply && step.readable(reply)) await cache?.put(shared, reply);
       this.#inFlight.delete(shared);

@@ -6,10 +6,10 @@ import { attempt, type Outcome, type Seam, type Step } from "../../../core/seam.
 import type { StepEvent } from "../log/format.js";
 import type { History, RunLog } from "../log/log.js";
 import type { Answer, Dispatcher } from "./dispatcher.js";
-import { giveWay } from "./yield-to-io.js";
+import { yieldToIo } from "./yield-to-io.js";
 
 /** Failures that asking again is unlikely to mend. */
-export const LASTING: readonly string[] = ["refused", "too-long", "unreadable"];
+export const PERMANENT_FAILURES: readonly string[] = ["refused", "too-long", "unreadable"];
 
 function outcomeOf({ value, failure }: Pick<StepEvent, "value" | "failure">): Outcome {
   return failure ? { failure } : { value };
@@ -63,12 +63,12 @@ export function loggingSeam(options: LoggingOptions): Seam {
   // Another run's refusal is its answer to that request, unless some run has a better one.
   const borrowedSteps = borrowed
     .flatMap(({ steps }) => steps)
-    .filter(({ failure }) => !failure || LASTING.includes(failure.reason))
+    .filter(({ failure }) => !failure || PERMANENT_FAILURES.includes(failure.reason))
     .sort((a, b) => Number(!!a.failure) - Number(!!b.failure));
   const answers = (event: StepEvent): boolean => !event.failure || stands(event);
 
   /** An unreadable reply that cost its turn the opinion is asked for again. One that was then restated is not. */
-  function isSpoilt({ place, value }: StepEvent, step: Step): boolean {
+  function wasUnreadable({ place, value }: StepEvent, step: Step): boolean {
     const turn = own.turns.find(({ agent, round }) => agent === place.agent && round === place.round);
     const lost = options.unreadable || turn?.failure?.reason === "unreadable";
     return lost && step.kind === "model" && !!value && !step.readable(value as ChatReply);
@@ -103,7 +103,7 @@ export function loggingSeam(options: LoggingOptions): Seam {
     };
 
     const logged = own.steps.find((event) => isAt(event, place) && event.key === key);
-    if (logged && answers(logged) && !isSpoilt(logged, step)) return outcomeOf(logged);
+    if (logged && answers(logged) && !wasUnreadable(logged, step)) return outcomeOf(logged);
     const offers = borrowedSteps.filter((event) => event.key === key && mayLend(event));
     const isUsable = ({ value }: StepEvent): boolean =>
       value !== undefined && (step.kind !== "model" || step.readable(value as ChatReply));
@@ -112,7 +112,7 @@ export function loggingSeam(options: LoggingOptions): Seam {
     const lent = offers.find(isUsable) ?? (retried ? undefined : offers[0]);
     if (lent) return write({ ...outcomeOf(lent), origin: "log" });
     if (step.kind === "model") return dispatcher.call(place, step, key, write);
-    await giveWay();
+    await yieldToIo();
     return write({ ...(await attempt(step.perform)), origin: "live" });
   };
 }

@@ -6,7 +6,7 @@ let last: Promise<void> = Promise.resolve();
  * Lets waiting work through one piece for each turn of the event loop. Replies that arrive in between are logged and
  * their slots refilled at once, instead of waiting behind every other reply's reading, graph steps and searches.
  */
-export function giveWay(): Promise<void> {
+export function yieldToIo(): Promise<void> {
   last = last.then(() => nextLoop());
   return last;
 }

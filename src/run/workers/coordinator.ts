@@ -12,7 +12,7 @@ import { announce, channelOf, liveRuns, sweep, withdraw } from "./announcements.
 import type { Announcement, Brief } from "./messages.js";
 import { Board, type Ticket } from "./open-reviews.js";
 import { briefly, Link } from "./redis-connection.js";
-import { Roster, type Shift, type WorkRequest } from "./worker-registry.js";
+import { type Shift, WorkerRegistry, type WorkRequest } from "./worker-registry.js";
 
 /** Reviews that wait in the queue beyond those that the workers have room for. */
 const BACKLOG = 16;
@@ -40,7 +40,7 @@ export class Coordinator implements Crew {
   readonly #link: Link;
   readonly #parts: Parts;
   readonly #board: Board;
-  readonly #roster: Roster;
+  readonly #registry: WorkerRegistry;
   #log!: RunLog;
   #begin: (() => void) | undefined;
   #stopTicking = (): void => {};
@@ -50,7 +50,7 @@ export class Coordinator implements Crew {
     this.#link = link;
     this.#parts = parts;
     this.#board = new Board(link, this.#run);
-    this.#roster = new Roster(link, this.#run, {
+    this.#registry = new WorkerRegistry(link, this.#run, {
       notify,
       stopped: () => dispatcher.stopped,
       answer: (shift, request) => this.#answer(shift, request),
@@ -67,7 +67,7 @@ export class Coordinator implements Crew {
     const link = await Link.open(address, parts.notify);
     const coordinator = new Coordinator(link, parts);
     try {
-      await link.listen(channelOf(coordinator.#run), (message) => coordinator.#roster.receive(message));
+      await link.listen(channelOf(coordinator.#run), (message) => coordinator.#registry.receive(message));
     } catch (error) {
       await coordinator.close();
       throw link.unusable(error);
@@ -87,7 +87,7 @@ export class Coordinator implements Crew {
       renew();
       this.#stopTicking = this.#link.onTick(() => {
         renew();
-        this.#roster.dismissSilent();
+        this.#registry.dismissSilent();
         this.#board.mend().catch(note);
       });
     };
@@ -95,7 +95,7 @@ export class Coordinator implements Crew {
   }
 
   get width(): number {
-    return this.#roster.shifts.reduce((sum, { concurrency }) => sum + concurrency, BACKLOG);
+    return this.#registry.shifts.reduce((sum, { concurrency }) => sum + concurrency, BACKLOG);
   }
 
   review(assignment: Assignment): Promise<Conclusion | undefined> {
@@ -110,7 +110,7 @@ export class Coordinator implements Crew {
     this.#stopTicking();
     this.#link.ignore(channelOf(this.#run));
     const withdrawn = withdraw(redis, this.#run);
-    for (const shift of this.#roster.shifts) this.#roster.dismiss(shift);
+    for (const shift of this.#registry.shifts) this.#registry.dismiss(shift);
     await briefly(Promise.all([withdrawn, sweep(redis, this.#run), liveRuns(redis)]));
     await this.#board.close();
     this.#link.close();
@@ -129,7 +129,7 @@ export class Coordinator implements Crew {
 
   /** Whether a failure at this worker says something about the review: its server works, or no one else can be asked. */
   #isWitness(shift: Shift): boolean {
-    return shift.answered || (this.#roster.shifts.length === 1 && this.#board.tickets.every(({ begun }) => begun));
+    return shift.answered || (this.#registry.shifts.length === 1 && this.#board.tickets.every(({ begun }) => begun));
   }
 
   #claim(shift: Shift, ticket: Ticket | undefined): Brief | undefined {
@@ -138,7 +138,7 @@ export class Coordinator implements Crew {
     const { item, repeat, hint, codeMap } = ticket.assignment;
     const { steps, turns } = this.#log.history(item.subject.id, repeat);
     const history = { steps: steps.map(withPublicFailure), turns: turns.map(withPublicFailure) };
-    const lastTry = ticket.strikes >= STRIKES && (shift.answered || this.#roster.shifts.length === 1);
+    const lastTry = ticket.strikes >= STRIKES && (shift.answered || this.#registry.shifts.length === 1);
     return { item, repeat, hint, hasCodeMap: !!codeMap, history, lastTry };
   }
 
@@ -153,7 +153,7 @@ export class Coordinator implements Crew {
     try {
       if (request.type === "countCall") return budget.countCall();
       const settle = await budget.reserve(request.most);
-      if (this.#roster.has(shift)) shift.reservations.set(request.reservation, { most: request.most, settle });
+      if (this.#registry.has(shift)) shift.reservations.set(request.reservation, { most: request.most, settle });
       else settle(0);
     } catch (error) {
       dispatcher.stop(failureOf(error));
@@ -180,7 +180,7 @@ export class Coordinator implements Crew {
       case "step": {
         const { place, kind, origin, failure } = request.event;
         if (place.subject !== item.subject.id || place.repeat !== repeat)
-          return this.#roster.dismiss(shift, "sent a step of another review, and is dismissed.");
+          return this.#registry.dismiss(shift, "sent a step of another review, and is dismissed.");
         shift.answered ||= kind === "model" && origin === "live" && !failure;
         return this.#log.append(request.event);
       }

@@ -34,7 +34,7 @@ export interface RosterHooks {
 }
 
 /** The workers of a run, and the coordinator's end of their lines. */
-export class Roster {
+export class WorkerRegistry {
   readonly #link: Link;
   readonly #run: string;
   readonly #hooks: RosterHooks;

@@ -3,7 +3,7 @@ import { escapeMarkdown } from "../../io/tables/markdown.js";
 import { count } from "../../io/terminal/text.js";
 import { basisText, citationsText } from "../../run/print/debate-text.js";
 import { estimateText } from "../../run/print/spending-text.js";
-import { type Standing, standingOf, summaryOf } from "../gate/finding-status.js";
+import { type FindingStatus, findingStatusOf, summaryOf } from "../gate/finding-status.js";
 import type { FunctionResult, ScanResult } from "../result.js";
 import { dryRunText, summaryText, suppressionText, UNNAMED_MODEL } from "./text.js";
 import { caseAgainst, clipped, shedText } from "./wording.js";
@@ -37,7 +37,8 @@ function entryOf(result: FunctionResult): string {
 }
 
 function sectionsOf(scan: ScanResult): Section[] {
-  const all = (standing: Standing): FunctionResult[] => scan.results.filter((each) => standingOf(each) === standing);
+  const all = (standing: FindingStatus): FunctionResult[] =>
+    scan.results.filter((each) => findingStatusOf(each) === standing);
   const suppressed = scan.results.filter(({ suppression }) => suppression);
   const sections: Section[] = [
     ["Findings", all("finding").map(entryOf)],

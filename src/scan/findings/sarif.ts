@@ -5,7 +5,7 @@ import { publicDecision } from "../../../core/public-failure.js";
 import { oneLine } from "../../io/terminal/text.js";
 import { packageVersion } from "../../io/version.js";
 import { basisText, citationsText } from "../../run/print/debate-text.js";
-import { type Standing, standingOf, summaryOf } from "../gate/finding-status.js";
+import { type FindingStatus, findingStatusOf, summaryOf } from "../gate/finding-status.js";
 import type { FunctionResult, ScanResult } from "../result.js";
 import { CONTESTED, ruleOf, UNCLASSIFIED } from "./sarif-rules.js";
 import { suppressionText, UNNAMED_MODEL } from "./text.js";
@@ -17,7 +17,7 @@ const MOST_ENTRIES = 5000;
 const MOST_CHARACTERS = 2000;
 
 /** What is listed first is the last to be cut. */
-const REPORTED: readonly Standing[] = ["finding", "baseline", "suppressed", "contested"];
+const REPORTED: readonly FindingStatus[] = ["finding", "baseline", "suppressed", "contested"];
 
 type Placed = Pick<FunctionResult, "path" | "repositoryPath">;
 
@@ -99,7 +99,9 @@ function notificationsOf(scan: ScanResult): object[] {
 /** A scan as a SARIF 2.1.0 log, within GitHub's limits. */
 export function sarifOf(scan: ScanResult): object {
   const summary = summaryOf(scan);
-  const reported = REPORTED.flatMap((standing) => scan.results.filter((result) => standingOf(result) === standing));
+  const reported = REPORTED.flatMap((standing) =>
+    scan.results.filter((result) => findingStatusOf(result) === standing),
+  );
   const kept = reported.slice(0, MOST_ENTRIES);
   const notifications = notificationsOf(scan);
   const cuts = Object.entries({ results: reported.length, notifications: notifications.length })

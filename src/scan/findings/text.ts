@@ -2,7 +2,7 @@ import type { Subject } from "../../../core/subject.js";
 import { count, oneLine, type Paint, paragraph } from "../../io/terminal/text.js";
 import { basisText, citationsText, codeText, verdictText } from "../../run/print/debate-text.js";
 import { estimateText, spendingText } from "../../run/print/spending-text.js";
-import { type ScanSummary, type Standing, standingOf, summaryOf } from "../gate/finding-status.js";
+import { type FindingStatus, findingStatusOf, type ScanSummary, summaryOf } from "../gate/finding-status.js";
 import type { FunctionResult, ScanResult } from "../result.js";
 import { shedText } from "./wording.js";
 
@@ -11,13 +11,13 @@ function placeOf({ path, startLine, endLine, function: name }: FunctionResult): 
 }
 
 /** The findings come last but for what is only listed, so that they are still on the screen. */
-const ORDER: readonly Standing[] = ["benign", "contested", "unknown", "finding"];
+const ORDER: readonly FindingStatus[] = ["benign", "contested", "unknown", "finding"];
 
 /** In a scan of more functions than this, a benign one gets a single line, and unknown ones share a reason. */
 const MOST_EXPLAINED = 10;
 
 function isContested(result: FunctionResult): boolean {
-  return standingOf(result) === "contested";
+  return findingStatusOf(result) === "contested";
 }
 
 function resultText(result: FunctionResult, subject: Subject | undefined, paint: Paint, brief: boolean): string {
@@ -48,7 +48,7 @@ function resultText(result: FunctionResult, subject: Subject | undefined, paint:
 function unknownText(results: readonly FunctionResult[], paint: Paint): string {
   const byReason = new Map<string, string[]>();
   for (const result of results) {
-    if (standingOf(result) !== "unknown") continue;
+    if (findingStatusOf(result) !== "unknown") continue;
     const headings = byReason.get(result.explanation) ?? [];
     headings.push(resultText(result, undefined, paint, true));
     byReason.set(result.explanation, headings);
@@ -86,7 +86,7 @@ function acceptedText(scan: ScanResult, paint: Paint): string {
     `${paint("dim", word)}  ${placeOf(result)}  ${oneLine(note)}`.trimEnd();
   return [
     ...scan.results
-      .filter((result) => standingOf(result) === "baseline")
+      .filter((result) => findingStatusOf(result) === "baseline")
       .map((result) => line("in baseline", result, citationsText(result))),
     ...scan.results
       .filter(({ suppression }) => suppression)
@@ -103,12 +103,12 @@ export function scanText(scan: ScanResult, subjects: readonly Subject[], paint: 
     .filter((result) => result.shed)
     .map((result) => `${paint("yellow", "less context")}  ${placeOf(result)}  ${oneLine(shedText(result))}`)
     .join("\n");
-  const section = (standing: Standing): string => {
+  const section = (standing: FindingStatus): string => {
     const isLong = scan.results.length > MOST_EXPLAINED;
     if (isLong && standing === "unknown") return unknownText(scan.results, paint);
     const brief = isLong && standing === "benign";
     const texts = scan.results.flatMap((result, index) =>
-      standingOf(result) === standing ? [resultText(result, subjects[index], paint, brief)] : [],
+      findingStatusOf(result) === standing ? [resultText(result, subjects[index], paint, brief)] : [],
     );
     return texts.join(brief ? "\n" : "\n\n");
   };

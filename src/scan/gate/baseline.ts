@@ -13,7 +13,7 @@ import { isInside } from "../../io/files/inside.js";
 import { readTextFile, systemReason } from "../../io/files/read.js";
 import { parseJson } from "../../io/files/structured.js";
 import { validate } from "../../io/files/validate.js";
-import { type ScanAbout, standingOf, summaryOf } from "./finding-status.js";
+import { findingStatusOf, type ScanAbout, summaryOf } from "./finding-status.js";
 
 const VERSION = 1;
 
@@ -73,7 +73,7 @@ function updated(old: Baseline, { results, skipped, diff }: Scanned, shared: boo
   const partial = new Set(skipped.map(({ path }) => path));
   for (const result of results) {
     const { path, repositoryPath = path, function: name, fingerprint = "" } = result;
-    const [key, standing] = [nameOf(repositoryPath, name), standingOf(result)];
+    const [key, standing] = [nameOf(repositoryPath, name), findingStatusOf(result)];
     // The path of standard input or of a pipe, such as /dev/fd/63, stands for other code each time.
     const namesOneFile = !shared && repositoryPath !== "-" && !isAbsolute(repositoryPath);
     const isWhole = namesOneFile && diff === undefined && !partial.has(path);

@@ -13,11 +13,11 @@ export type ScanAbout = {
 };
 
 /** Where a function is shown and counted. Only `finding` fails a scan. */
-export type Standing = "finding" | "suppressed" | "baseline" | "contested" | "benign" | "unknown";
+export type FindingStatus = "finding" | "suppressed" | "baseline" | "contested" | "benign" | "unknown";
 
 type Judged = Pick<Decision, "verdict" | "basis" | "dissent"> & ScanAbout;
 
-export function standingOf({ verdict, basis, dissent, suppression, inBaseline }: Judged): Standing {
+export function findingStatusOf({ verdict, basis, dissent, suppression, inBaseline }: Judged): FindingStatus {
   if (verdict === "unknown") return "unknown";
   if (verdict === "benign") return basis === "deadlock" || dissent.length > 0 ? "contested" : "benign";
   return suppression ? "suppressed" : inBaseline ? "baseline" : "finding";
@@ -44,7 +44,7 @@ export function summaryOf(scan: {
   readonly skipped: readonly unknown[];
 }): ScanSummary {
   const tally = { finding: 0, suppressed: 0, baseline: 0, contested: 0, benign: 0, unknown: 0 };
-  for (const result of scan.results) tally[standingOf(result)]++;
+  for (const result of scan.results) tally[findingStatusOf(result)]++;
   return {
     reviewed: scan.results.length - tally.unknown,
     vulnerable: tally.finding + tally.suppressed + tally.baseline,

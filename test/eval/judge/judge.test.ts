@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { loadKinship } from "../../../src/eval/judge/cwe-hierarchy.js";
+import { loadCweHierarchy } from "../../../src/eval/judge/cwe-hierarchy.js";
 import { rulingsOf } from "../../../src/eval/judge/rulings.js";
 import { compare } from "../../../src/eval/score/compare.js";
 import { score } from "../../../src/eval/score/score.js";
@@ -158,16 +158,16 @@ test.each([
   ["CWE-9999", "CWE-787", false, "no relation on record"],
 ])("%s against %s matches: %s", async (claimed, known, matches, words) => {
   const text = expect.stringContaining(words);
-  expect((await loadKinship()).relations([claimed], [known])).toEqual([{ matches, text }]);
+  expect((await loadCweHierarchy()).relations([claimed], [known])).toEqual([{ matches, text }]);
 });
 
 test("an imported catalogue adds to the table", async () => {
   vi.stubEnv("XDG_DATA_HOME", folderWith());
   const entry = weaknessSchema.parse({ id: "CWE-9999", name: "New", description: "New.", parents: ["CWE-787"] });
   await writeBase({ name: "cwe", kind: "weaknesses", sources: [], licences: [] }, [entry]);
-  const kinship = await loadKinship();
+  const hierarchy = await loadCweHierarchy();
   vi.unstubAllEnvs();
-  expect(kinship.relations(["CWE-9999"], ["CWE-119"])).toMatchObject([{ matches: true }]);
+  expect(hierarchy.relations(["CWE-9999"], ["CWE-119"])).toMatchObject([{ matches: true }]);
 });
 
 test("compare tests the judged figures too", async () => {

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import type { Debate, Row } from "../../data.js";
-import { Course, Tags, VerdictMark } from "../marks.js";
+import { DebateSummary, Tags, VerdictMark } from "../marks.js";
 import { debateRoute, linkTo, type Route } from "../route.js";
 import { basisText } from "../wording.js";
 import { Diff } from "./code.js";
@@ -42,7 +42,7 @@ function HalfLink({
       </span>
       <span class="excerpt">{row.gist}</span>
       {debate.ruling && <span class="ruling">{rulingText(debate.ruling)}</span>}
-      <Course course={row.course} />
+      <DebateSummary course={row.course} />
     </a>
   );
 }

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import type { Row, RunIndex } from "../../data.js";
-import { Course, Shape, Tags, VerdictMark } from "../marks.js";
+import { DebateSummary, Shape, Tags, VerdictMark } from "../marks.js";
 import { debateRoute, linkTo, type Navigation, type Route } from "../route.js";
 import { basisText, count, number, placeText, visible } from "../wording.js";
 import { GROUPS } from "./filters.js";
@@ -75,7 +75,7 @@ function RowLink({ row, route }: { row: Row; route: Route }): JSX.Element {
         <span class="gist">{row.gist}</span>
       </span>
       <small class="weaknesses">{row.cwe.slice(0, 3).join(", ") + (row.cwe.length > 3 ? ", …" : "")}</small>
-      <Course course={row.course} />
+      <DebateSummary course={row.course} />
     </a>
   );
 }

@@ -10,7 +10,7 @@ import { validate } from "../../../io/files/validate.js";
 import { packageVersion } from "../../../io/version.js";
 import type { Manifest } from "../../log/format.js";
 import { describeRun, mismatches } from "../../manifest.js";
-import { type Stage, setStage } from "../../prepare.js";
+import { type PreparedRun, prepareRun } from "../../prepare.js";
 import type { Answers } from "../../seam/cache.js";
 import { type Announcement, announcementSchema } from "../messages.js";
 
@@ -49,7 +49,7 @@ function servedConfig(own: LoadedConfig, { config, roles }: Manifest): LoadedCon
 export class Mismatch extends InputError {}
 
 export interface Engagement extends Announcement {
-  readonly stage: Stage;
+  readonly prepared: PreparedRun;
   readonly answers: Answers | undefined;
 }
 
@@ -57,7 +57,7 @@ export interface Engagement extends Announcement {
  * Readies this worker for an announced run, which may be a stranger's. If it would not make the run's very requests,
  * this throws the reason.
  */
-export async function audition(
+export async function checkWorker(
   text: string,
   options: ConfigOptions & FoundConfig,
   { notify, cache }: { readonly notify: Notify; readonly cache: Answers | undefined },
@@ -70,21 +70,21 @@ export async function audition(
   const announcement = validate(announcementSchema, given, THE_RUN);
   const { manifest } = announcement;
   const answers = announcement.cache ? cache : undefined;
-  const stage = await setStage(options, {
+  const prepared = await prepareRun(options, {
     command: manifest.command,
     notify,
     cache: answers,
     earlier: { manifest, layer: undefined, use: "serve" },
     adapt: (own) => servedConfig(own, manifest),
   });
-  await stage.cast?.check();
+  await prepared.components?.check();
   const { command, repeats, inputs, settings, details } = manifest;
   const reasons = await mismatches(
     manifest,
-    await describeRun({ command, repeats, inputs, settings, details }, stage.cast),
+    await describeRun({ command, repeats, inputs, settings, details }, prepared.components),
   );
   const more = reasons.length > MOST_REASONS ? `; and ${reasons.length - MOST_REASONS} more` : "";
   if (reasons.length > 0) throw new Mismatch(`${reasons.slice(0, MOST_REASONS).join("; ")}${more}.`);
-  await stage.cast?.prepare({ models: true });
-  return { ...announcement, stage, answers };
+  await prepared.components?.prepare({ models: true });
+  return { ...announcement, prepared, answers };
 }

@@ -70,7 +70,7 @@ export class Reviewer {
 
   async #review(ticket: number, { item, repeat, hint, hasCodeMap, history, lastTry }: Brief): Promise<Request> {
     const { dispatcher } = this;
-    const { stage, manifest } = this.#engagement;
+    const { prepared, manifest } = this.#engagement;
     let marred = false;
     let failed = false;
     const append = (event: StepEvent): void => {
@@ -85,7 +85,7 @@ export class Reviewer {
     };
     const record = (turn: Turn): void => this.#log({ type: "turn", ticket, turn });
     const { decision } = await perform(
-      withPublicFailures(stage),
+      withPublicFailures(prepared),
       { item, repeat, hint, codeMap: hasCodeMap ? this.#codeMap(ticket) : undefined, record },
       // A seam only appends to its log.
       { log: { append } as RunLog, dispatcher, own: history, borrowed: [], sameKnowledge: false, stands: () => false },

@@ -11,7 +11,7 @@ import { AnswerCache } from "../../seam/cache.js";
 import { DEFAULT_CONCURRENCY } from "../../seam/call-limits.js";
 import { announcementOf, liveRuns } from "../announcements.js";
 import { Link } from "../redis-connection.js";
-import { audition, type Engagement, Mismatch } from "./check-worker.js";
+import { checkWorker, type Engagement, Mismatch } from "./check-worker.js";
 import { Line } from "./coordinator-client.js";
 import { workShift } from "./lease.js";
 
@@ -51,7 +51,7 @@ export async function serve(options: ServeOptions): Promise<void> {
 
   async function meet(run: string, announcement: string): Promise<Acquaintance> {
     try {
-      return { engagement: await audition(announcement, config, { notify, cache }), restMs: 0, restsUntil: 0 };
+      return { engagement: await checkWorker(announcement, config, { notify, cache }), restMs: 0, restsUntil: 0 };
     } catch (error) {
       notify({ kind: "warning", message: `Refused ${titleOf(run)}: ${messageOf(error)}` });
       const reason = error instanceof Mismatch ? error.message : "it can't be set up for it. Its terminal says why.";

@@ -4,8 +4,8 @@ import { expect, it } from "vitest";
 import { merge } from "../../../../src/config/layers.js";
 import type { ConfigOptions } from "../../../../src/config/setup/options.js";
 import { describeRun } from "../../../../src/run/manifest.js";
-import { setStage } from "../../../../src/run/prepare.js";
-import { audition } from "../../../../src/run/workers/worker/check-worker.js";
+import { prepareRun } from "../../../../src/run/prepare.js";
+import { checkWorker } from "../../../../src/run/workers/worker/check-worker.js";
 import { fileWith } from "../../../eval/benchmarks.js";
 import { folderWith } from "../../../support/files.js";
 
@@ -14,19 +14,19 @@ const at = (port: number): ConfigOptions => ({ model: "openai-compatible:m", bas
 
 /** Auditions a worker for a scan made with `options`, whose manifest then gets `changes`. */
 async function tryOut(options: ConfigOptions, changes: object = {}, own: ConfigOptions = {}) {
-  const { cast } = await setStage({ ...at(1), ...options }, { command: "scan", notify });
+  const { components } = await prepareRun({ ...at(1), ...options }, { command: "scan", notify });
   const particulars = { command: "scan", repeats: 1, inputs: { count: 1, digest: "" }, settings: {}, details: {} };
-  const described = await describeRun(particulars, cast);
+  const described = await describeRun(particulars, components);
   const { models, embeddings, knowledge, ...config } = described.config ?? {};
   const manifest = merge({ ...described, config }, changes);
   const text = JSON.stringify({ manifest, cache: false, limitsCost: false });
-  return (await audition(text, { ...at(2), ...own }, { notify, cache: undefined })).stage.cast;
+  return (await checkWorker(text, { ...at(2), ...own }, { notify, cache: undefined })).prepared.components;
 }
 
 it.each(["default", "basic", "mavul", "gptlens", "vultrial"])("serves %s at its own address", async (preset) => {
-  const cast = await tryOut({ preset });
-  expect(cast?.config.preset).toBe(preset);
-  expect(new Set(cast?.roles.map(({ model }) => model.endpoint))).toEqual(new Set(["http://127.0.0.1:2/v1"]));
+  const components = await tryOut({ preset });
+  expect(components?.config.preset).toBe(preset);
+  expect(new Set(components?.roles.map(({ model }) => model.endpoint))).toEqual(new Set(["http://127.0.0.1:2/v1"]));
 });
 
 it("takes no address, path or module from a run", async () => {
