@@ -1,7 +1,9 @@
-import type { Estimate } from "../../eval/metrics/intervals.js";
-
 /** A fraction, shown as a percentage. With `signed`, as a difference. */
-export interface Share extends Pick<Estimate, "value">, Partial<Omit<Estimate, "value">> {
+export interface Share {
+  readonly value: number | null;
+  /** The ends of its interval, if it has one. */
+  readonly low?: number | null;
+  readonly high?: number | null;
   readonly signed?: boolean;
 }
 
