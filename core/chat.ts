@@ -1,3 +1,4 @@
+import type { RunnableConfig } from "@langchain/core/runnables";
 import type { JsonObject } from "./json.js";
 import type { Place } from "./place.js";
 
@@ -55,6 +56,8 @@ export interface ChatReply {
   readonly cutOff?: boolean;
   /** Absent when the service reported none. */
   readonly usage?: Usage;
+  /** The model that the service says it used. */
+  readonly model?: string;
   /** How the call departed from the config, such as a parameter that the model rejected. */
   readonly notes?: readonly string[];
 }
@@ -62,6 +65,10 @@ export interface ChatReply {
 export interface CallContext {
   readonly place: Place;
   readonly signal?: AbortSignal;
+  /** An output limit for this request. The lower of it and the model's own `maxTokens` is sent. */
+  readonly maxTokens?: number;
+  /** The config of the LangGraph node that makes the call. Its callbacks and streams see the call. */
+  readonly config?: RunnableConfig;
   /** Ends any wait for a retry or a turn, and leaves a request in flight alone. It fires no later than `signal`. */
   readonly stopping?: AbortSignal;
   /** Called before every request that is sent, retries included. It throws or rejects to forbid the request. */
@@ -93,7 +100,11 @@ export interface ChatModel {
   readonly price?: Price;
   /** Checks what can be checked without a completion (a key is set, weights are here), or throws `InputError`. */
   prepare?(): Promise<void>;
-  /** Answers, or throws `CallError`. */
+  /** What a local server now serves under this name, which is part of a cache key. `undefined` if it doesn't tell. */
+  served?(): Promise<string | undefined>;
+  /** Waits until the service may be sent a request: its rate is kept, and any pause that it asked for is over. */
+  awaitTurn?(signal?: AbortSignal): Promise<void>;
+  /** Sends one request. Answers, or throws a `CallError` that tells `withRetries` whether and when to send another. */
   complete(request: ChatRequest, call: CallContext): Promise<ChatReply>;
 }
 

@@ -1,3 +1,5 @@
+import type { Usage } from "./chat.js";
+
 /** Wrong usage, config or input file. The message is one line that names the cause and the place. */
 export class InputError extends Error {
   override readonly name: string = "InputError";
@@ -29,8 +31,12 @@ export interface CallErrorOptions extends ErrorOptions {
   readonly transient?: boolean;
   /** No later call can succeed either (a bad key, an unknown model, a spent quota), so the run stops. */
   readonly fatal?: boolean;
-  /** How long the service asked all of its callers to wait. */
-  readonly retryAfterMs?: number;
+  /** What the service billed for this attempt, such as an empty or a refused reply. */
+  readonly usage?: Usage;
+  /** The model has changed its request to suit the service. The next attempt follows at once, and is no retry. */
+  readonly mended?: boolean;
+  /** Given how many attempts of the call have failed: the milliseconds to wait for the next, or the call's last error. */
+  readonly retry?: (failures: number) => number | CallError;
 }
 
 /** A model or embedding call that gave no answer. Its message holds no secret. */
@@ -39,14 +45,18 @@ export class CallError extends Error {
   readonly reason: FailureReason;
   readonly transient: boolean;
   readonly fatal: boolean;
-  readonly retryAfterMs: number | undefined;
+  readonly usage: Usage | undefined;
+  readonly mended: boolean;
+  readonly retry: CallErrorOptions["retry"];
 
   constructor(reason: FailureReason, message: string, options: CallErrorOptions = {}) {
     super(message, options);
     this.reason = reason;
     this.transient = options.transient ?? false;
     this.fatal = options.fatal ?? false;
-    this.retryAfterMs = options.retryAfterMs;
+    this.usage = options.usage;
+    this.mended = options.mended ?? false;
+    this.retry = options.retry;
   }
 }
 

@@ -1,3 +1,4 @@
+import type { Price, Usage } from "../core/chat.js";
 import type { Json, JsonObject } from "../core/json.js";
 
 export interface SearchOptions {
@@ -23,12 +24,22 @@ export interface Searchable<Found, Query extends Json = string>
   search(query: Query, options: SearchOptions): Promise<Found[]>;
 }
 
+/** Lets a run count and limit the requests behind one `embed`. */
+export interface EmbeddingMeter {
+  /**
+   * Called before each request, retries included, with an estimate of its tokens. It rejects to forbid the request.
+   * What it returns is then called once, with whether vectors came back and the usage that the service reported.
+   */
+  beforeSend(estimatedTokens: number): Promise<(answered: boolean, usage: Usage | undefined) => void>;
+}
+
 /** Turns text into vectors. Making one is free: nothing is loaded or called until a method is. */
 export interface Embedder {
   /** Names the model and every setting that changes a vector. A stored index is rebuilt when it changes. */
   identity(): Promise<JsonObject>;
   /** The most characters of code that the model takes in at once. Longer text is embedded in pieces. */
   readonly maxCharacters: number;
+  readonly price?: Price | undefined;
   /** One vector for each text, all of one length. Throws `CallError` or `InputError`. */
-  embed(texts: readonly string[], purpose: "query" | "document"): Promise<Float32Array[]>;
+  embed(texts: readonly string[], purpose: "query" | "document", meter?: EmbeddingMeter): Promise<Float32Array[]>;
 }

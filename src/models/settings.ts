@@ -109,6 +109,10 @@ export const embeddingSettingsSchema = z
     name: z.string().min(1).optional().describe("The model's name. Needed for openai-compatible and ollama."),
     ...addressKeys,
     dimensions: count.optional().describe("The vectors' length, for models that can shorten them."),
+    price: z
+      .strictObject({ input: dollars.describe("For the tokens of the texts.") })
+      .optional()
+      .describe("US dollars for a million tokens."),
     contextTokens: count.optional().describe("Most tokens that the model takes in. Longer text is embedded in pieces."),
     ...retryKeys,
   })
