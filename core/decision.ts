@@ -129,3 +129,8 @@ function mostCitedFirst(values: readonly string[]): string[] {
   for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
   return [...counts].sort((a, b) => b[1] - a[1]).map(([value]) => value);
 }
+
+/** Whether a function was let pass although an agent held it to be vulnerable. */
+export function isContested({ verdict, basis, dissent }: Pick<Decision, "verdict" | "basis" | "dissent">): boolean {
+  return verdict === "benign" && (basis === "deadlock" || dissent.length > 0);
+}

@@ -2,7 +2,7 @@ import { digest, isRecord } from "../../core/json.js";
 import { attempt, type ListedBase } from "../../core/seam.js";
 import { blankComments } from "../inputs/source/comments.js";
 import { indexNearCopies } from "../inputs/source/near-copies.js";
-import type { Exclusions } from "../run/execute.js";
+import type { Exclusions } from "../run/kind.js";
 import type { Item } from "../run/log/format.js";
 import type { LoggedReview, Run } from "../run/log/run.js";
 import { type About, aboutOf, type EvalSettings } from "./about.js";

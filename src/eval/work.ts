@@ -7,9 +7,8 @@ import type { Item } from "../run/log/format.js";
 import { checkNumber, type RunOptions } from "../run/options.js";
 import type { Work } from "../run/start.js";
 import type { EvalDetails, EvalSettings } from "./about.js";
-import { recordedCodeMap } from "./code-map.js";
 import { itemsOf } from "./items.js";
-import { leakExclusions } from "./leak-guard.js";
+import { evalKind } from "./kind.js";
 import { select } from "./select.js";
 
 /** How much of a benchmark is run, and how it is scored. */
@@ -72,12 +71,10 @@ export function evalWork(datasets: string | readonly string[], options: EvalOpti
     for await (const sample of select(samples, settings satisfies EvalSettings)) yield* itemsOf(sample);
   }
   return {
-    command: "eval",
+    ...evalKind(settings),
     items: { [Symbol.asyncIterator]: items },
     repeats,
     settings,
     details: (): JsonObject => ({ datasets: files, unknownAsBenign }),
-    codeMaps: recordedCodeMap,
-    exclusions: settings.leakGuard ? leakExclusions : undefined,
   };
 }

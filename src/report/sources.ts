@@ -4,7 +4,7 @@ import type { Notify } from "../../core/notices.js";
 import { STUDY_FILE } from "../run/log/format.js";
 import { openWholeRun, type StoredRun } from "../run/log/run.js";
 import { isStudy, studyRuns } from "../run/log/study-folder.js";
-import { taskOf } from "../run/tasks.js";
+import { kindOf } from "../run-kinds.js";
 
 export interface NamedRun {
   readonly name: string;
@@ -43,7 +43,8 @@ export async function openSources(paths: readonly string[], notify: Notify): Pro
     }
     const run = openWholeRun(path, notify);
     const { command } = run.manifest;
-    if (await taskOf(command)) throw new InputError(`${run.folder} was made by ${command}, so it holds no debate.`);
+    if ((await kindOf(run.manifest)).task)
+      throw new InputError(`${run.folder} was made by ${command}, so it holds no debate.`);
     folders.push(run.folder);
     add(basename(run.folder), run);
   }

@@ -1,9 +1,9 @@
-import type { CodeMap } from "../../core/code-map.js";
 import { type Decision, type Turn, unknownDecision } from "../../core/decision.js";
 import { type Failure, failureOf } from "../../core/errors.js";
 import { createScope, type ListedBase, type Scope } from "../../core/seam.js";
 import type { Subject } from "../../core/subject.js";
 import { hintOf } from "./hints.js";
+import type { Exclusions, RunKind } from "./kind.js";
 import type { Item, StepEvent } from "./log/format.js";
 import type { StoredRun } from "./log/run.js";
 import type { SpendingReport } from "./log/spending.js";
@@ -23,12 +23,6 @@ export interface Progress {
   readonly turn?: Turn;
   readonly decision?: Decision;
 }
-
-/** The ids that a function's searches must leave out. */
-export type Exclusions = (item: Item, base: ListedBase) => Promise<readonly string[]>;
-
-/** What a function's tools answer from, if anything. It must do no work until it is asked. */
-export type CodeMaps = (item: Item) => CodeMap | undefined;
 
 /** One review, wherever it runs. */
 export interface Assignment extends Pick<Scope, "repeat" | "hint" | "codeMap" | "record"> {
@@ -56,6 +50,7 @@ export function perform(
 }
 
 export interface Execution {
+  readonly kind: RunKind;
   readonly job: Job;
   readonly crew?: Crew | undefined;
   readonly dispatcher: Dispatcher;
@@ -67,17 +62,15 @@ export interface Execution {
   readonly sameKnowledge: boolean;
   readonly withheldSearch?: Failure | undefined;
   readonly withheldTools?: Failure | undefined;
-  readonly codeMaps?: CodeMaps | undefined;
   /** Whether a failure that is logged already stands, for a step and for a whole review. */
   readonly stands: (reason: string) => boolean;
-  readonly exclusions?: Exclusions | undefined;
   readonly signal?: AbortSignal | undefined;
   readonly onProgress?: ((progress: Progress) => void) | undefined;
 }
 
 /** Reviews every function of a run that has no verdict yet. If the run is stopped, the rest become `unknown`. */
 export async function execute(run: StoredRun, execution: Execution): Promise<void> {
-  const { job, crew, dispatcher, budget, stands, signal } = execution;
+  const { kind, job, crew, dispatcher, budget, stands, signal } = execution;
   const { log } = run;
   const isSettled = (id: string, repeat: number): boolean => {
     const { decision, skipped, output } = log.decision(id, repeat) ?? {};
@@ -113,10 +106,8 @@ export async function execute(run: StoredRun, execution: Execution): Promise<voi
       log.append({ type: "turn", ...where, turn });
       report({ subject, turn });
     };
-    const assignment = { item, repeat, hint: hintOf(run.manifest, item), codeMap: execution.codeMaps?.(item), record };
-    const conclusion = await (crew
-      ? crew.review(assignment)
-      : perform(job, assignment, logging(), execution.exclusions));
+    const assignment = { item, repeat, hint: hintOf(run.manifest, kind, item), codeMap: kind.codeMaps?.(item), record };
+    const conclusion = await (crew ? crew.review(assignment) : perform(job, assignment, logging(), kind.exclusions));
     if (!conclusion) return skip(subject.id, repeat);
     const { decision, output } = conclusion;
     log.append({ type: "decision", ...where, decision, output });

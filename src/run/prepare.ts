@@ -9,12 +9,12 @@ import { buildProtocol } from "../config/setup/protocols.js";
 import type { ConfigVariant } from "../config/variant.js";
 import { DEFAULT_MODELS } from "../models/embedded/default-model.js";
 import { redactUrl } from "../models/secrets.js";
+import type { RunKind } from "./kind.js";
 import type { Manifest } from "./log/format.js";
 import { absentModels } from "./manifest.js";
 import { type Job, reviewJob } from "./review.js";
 import { type Answers, cachingQueries } from "./seam/cache.js";
 import { taskJob } from "./task-job.js";
-import { taskOf } from "./tasks.js";
 
 /** A job, and the components that it was built from. A user's own graph has none. */
 export interface PreparedRun extends Job {
@@ -24,7 +24,7 @@ export interface PreparedRun extends Job {
 }
 
 export interface PrepareOptions {
-  readonly command: string;
+  readonly kind: RunKind;
   readonly notify: Notify;
   readonly cache?: Answers | undefined;
   readonly variant?: ConfigVariant | undefined;
@@ -92,7 +92,7 @@ export function checkServable({ components, suppliedKnowledge }: PreparedRun, co
 
 export async function prepareRun(
   options: ConfigOptions & FoundConfig,
-  { command, notify, cache, earlier, variant, offline, adapt = (own) => own }: PrepareOptions,
+  { kind, notify, cache, earlier, variant, offline, adapt = (own) => own }: PrepareOptions,
 ): Promise<PreparedRun> {
   const { sources, supplied } = await splitOptions(options);
   const describesRun = sources.layers.length > 0 || (sources.preset ?? sources.model ?? variant) !== undefined;
@@ -113,10 +113,10 @@ export async function prepareRun(
   );
   const keepsRoles = stored || earlier?.use === "serve";
   const extraRoles = keepsRoles ? (earlier?.manifest.extraRoles as Config["agents"] | undefined) : undefined;
-  const task = await taskOf(command);
+  const { task, reports = false } = kind;
   const job = task
     ? await taskJob(task, components, earlier?.manifest.extraRoles)
-    : reviewJob(await buildProtocol(components, { reports: command === "scan", stored: extraRoles }), components);
+    : reviewJob(await buildProtocol(components, { reports, stored: extraRoles }), components);
   if (stored && earlier?.use !== "replay" && !offline) checkUnmasked(components, stored);
   return { components, suppliedKnowledge: !!(supplied.rules ?? supplied.pairs ?? supplied.embedder), ...job };
 }

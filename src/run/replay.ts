@@ -6,7 +6,8 @@ import type { ConfigOptions } from "../config/setup/options.js";
 import type { ReviewRunnable } from "../config/setup/protocols.js";
 import { notifyOnStandardError } from "../io/terminal/status.js";
 import { hintOf } from "./hints.js";
-import { openWholeRun, type Run, type StoredRun } from "./log/run.js";
+import type { RunKind } from "./kind.js";
+import type { StoredRun } from "./log/run.js";
 import { storedLayer } from "./manifest.js";
 import { prepareRun } from "./prepare.js";
 import { reviewJob } from "./review.js";
@@ -33,7 +34,7 @@ function turnDeparture(replayed: readonly Turn[], logged: readonly Turn[]): stri
   return odd && `agent ${odd.agent}, round ${odd.round}: the turn differs from the logged one`;
 }
 
-export async function replayRun(run: StoredRun, { graph, ...options }: ReplayOptions): Promise<void> {
+export async function replayRun(run: StoredRun, kind: RunKind, { graph, ...options }: ReplayOptions): Promise<void> {
   const { folder, manifest, log } = run;
   if (!graph && !manifest.config) {
     throw new InputError(`${folder} was made with a graph of its own, so pass that graph: replay(folder, { graph }).`);
@@ -43,9 +44,7 @@ export async function replayRun(run: StoredRun, { graph, ...options }: ReplayOpt
   }
   const earlier = { manifest, layer: storedLayer(folder, manifest), use: "replay" as const };
   const notify = options.notify ?? notifyOnStandardError();
-  const prepared = graph
-    ? reviewJob({ graph })
-    : await prepareRun(options, { command: manifest.command, notify, earlier });
+  const prepared = graph ? reviewJob({ graph }) : await prepareRun(options, { kind, notify, earlier });
   for (const [id, repeat] of run.slots()) {
     const logged = log.decision(id, repeat);
     if (!logged || logged.skipped) continue;
@@ -53,7 +52,7 @@ export async function replayRun(run: StoredRun, { graph, ...options }: ReplayOpt
     const seam = replaySeam(history, log.path);
     const turns: Turn[] = [];
     const item = log.item(id);
-    const hint = hintOf(manifest, item);
+    const hint = hintOf(manifest, kind, item);
     const scope = createScope({ subject: item.subject, repeat, hint, seam, record: (turn) => turns.push(turn) });
     const { decision, output } = await prepared.perform(item, scope);
     const departure =
@@ -65,14 +64,4 @@ export async function replayRun(run: StoredRun, { graph, ...options }: ReplayOpt
       throw new InputError(`${log.path}: the replay departs from the log at ${place}, ${departure}.`);
     }
   }
-}
-
-/**
- * Runs a run's graph again with every step answered from its log: no key, network, model or knowledge base is needed.
- * It gives the run if each request, turn and decision comes out as logged, and otherwise throws, naming the place.
- */
-export async function replay(folder: string, options: ReplayOptions = {}): Promise<Run> {
-  const run = openWholeRun(folder, options.notify ?? notifyOnStandardError());
-  await replayRun(run, options);
-  return run;
 }

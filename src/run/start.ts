@@ -7,10 +7,11 @@ import type { ConfigVariant } from "../config/variant.js";
 import { notifyOnStandardError } from "../io/terminal/status.js";
 import { checkBatchable, writeBatchFiles } from "./batch/write.js";
 import { type Estimate, emptyEstimate } from "./estimate.js";
-import { type CodeMaps, type Exclusions, execute } from "./execute.js";
+import { execute } from "./execute.js";
 import { type Fork, hasSameKnowledge, inheritedKnowledge, NO_REPOSITORY, NOT_LIVE } from "./forking.js";
 import { hintsFor } from "./hints.js";
 import { checkInputs, type Items, logInputs } from "./inputs.js";
+import type { RunKind } from "./kind.js";
 import { claimFolder, writeManifest } from "./log/folder.js";
 import type { Item, Manifest } from "./log/format.js";
 import { RunLog } from "./log/log.js";
@@ -21,12 +22,10 @@ import { checkServable, type PreparedRun, type PrepareOptions, prepareRun } from
 import { reviewJob } from "./review.js";
 import { type CallLimits, openCallLimits } from "./seam/call-limits.js";
 import { PERMANENT_FAILURES } from "./seam/seams.js";
-import { taskOf } from "./tasks.js";
 import type { Coordinator } from "./workers/coordinator.js";
 
-/** What a command wants reviewed or, if `src/tasks` has a task of its name, put through that. */
-export interface Work {
-  readonly command: string;
+/** A run to carry out: its kind, and the items to review or to put through its task. */
+export interface Work extends RunKind {
   /** Read once, before any call. A function is given the components, which a graph of the user's own doesn't have. */
   readonly items: Items | ((components?: Components) => Items);
   readonly repeats?: number;
@@ -34,8 +33,6 @@ export interface Work {
   readonly settings?: JsonObject;
   /** Stored for the command's result. It is asked for after `items` has been read. */
   readonly details?: () => JsonObject;
-  readonly exclusions?: Exclusions;
-  readonly codeMaps?: CodeMaps;
   /** Other runs over the same functions, whose answers are taken wherever a request is the same. */
   readonly borrowed?: readonly StoredRun[];
   readonly fork?: Fork;
@@ -64,16 +61,16 @@ function checkControls(
   if (batch && components) checkBatchable(components);
 }
 
-async function stageOf(
+async function prepareWork(
   work: Work,
   options: RunOptions & FoundConfig,
   more: Partial<PrepareOptions> = {},
 ): Promise<PreparedRun> {
   const { controls, config } = splitRunOptions(options);
-  if (controls.graph && (await taskOf(work.command))) throw new InputError(`${work.command} takes no graph.`);
+  if (controls.graph && work.task) throw new InputError(`${work.command} takes no graph.`);
   if (controls.graph) return reviewJob({ graph: controls.graph });
   const notify = config.notify ?? notifyOnStandardError();
-  return prepareRun(config, { command: work.command, variant: work.variant, notify, ...more });
+  return prepareRun(config, { kind: work, variant: work.variant, notify, ...more });
 }
 
 function earlierRun(folder: string, manifest: Manifest, use: "fork" | "resume"): PrepareOptions["earlier"] {
@@ -88,7 +85,7 @@ function particularsOf(work: Work, inputs: Manifest["inputs"]): Particulars {
 /** Throws whatever `startRun` would about the config, the keys or resuming `was`, but makes no run. */
 export async function checkRun(work: Work, options: RunOptions & FoundConfig, was?: StoredRun): Promise<void> {
   const cache = work.limits?.cache;
-  const prepared = await stageOf(work, options, {
+  const prepared = await prepareWork(work, options, {
     cache,
     earlier: was && earlierRun(was.folder, was.manifest, "resume"),
   });
@@ -115,7 +112,7 @@ export async function startRun(work: Work, options: RunOptions & FoundConfig): P
     const earlier = parent
       ? earlierRun(parent.folder, parent.manifest, "fork")
       : was && earlierRun(folder, was, "resume");
-    const prepared = await stageOf(work, options, { notify, cache, earlier, offline });
+    const prepared = await prepareWork(work, options, { notify, cache, earlier, offline });
     const { components } = prepared;
     // A fork that calls no model needs no trust in one, and opens no base that its parent has searched for it.
     const inherited =
@@ -140,12 +137,13 @@ export async function startRun(work: Work, options: RunOptions & FoundConfig): P
     const manifest = await describeRun(particularsOf(work, inputs), components, inherited);
     if (was) await checkResumable(folder, was, manifest);
     const beginning = was && { createdAt: was.createdAt, forkOf: was.forkOf };
-    const hints = hintsFor(manifest, log, [was, parent?.manifest], notify);
+    const hints = hintsFor(manifest, work, log, [was, parent?.manifest], notify);
     const run = new StoredRun(folder, { ...manifest, ...beginning, ...(hints && { hints }) }, log);
     await writeManifest(folder, run.manifest);
 
     const estimate = budget.isLimited ? await prepared.estimator?.() : undefined;
     await execute(run, {
+      kind: work,
       job: prepared,
       crew: crew?.hireFor(run, { cache: controls.cache !== false }),
       dispatcher,
@@ -159,10 +157,8 @@ export async function startRun(work: Work, options: RunOptions & FoundConfig): P
       sameKnowledge: !!parent && hasSameKnowledge(manifest, parent.manifest),
       withheldSearch: offline && (inherited || components?.embeds()) ? NOT_LIVE : undefined,
       withheldTools: parent && !work.codeMaps ? NO_REPOSITORY : undefined,
-      codeMaps: work.codeMaps,
       // Else a refusal would be written to every later batch, and the run would never end.
       stands: (reason) => controls.batch === true && PERMANENT_FAILURES.includes(reason),
-      exclusions: work.exclusions,
       signal: controls.signal,
       onProgress: controls.onProgress,
     });
@@ -181,7 +177,7 @@ export async function estimateRun(
   options: RunOptions & FoundConfig,
   visit: (item: Item) => void,
 ): Promise<Estimate | null> {
-  const prepared = await stageOf(work, options);
+  const prepared = await prepareWork(work, options);
   await prepared.components?.check();
   const add = await prepared.estimator?.();
   const estimate = emptyEstimate();

@@ -12,6 +12,7 @@ import type { RunOptions } from "../run/options.js";
 import { estimateRun, startRun, type Work } from "../run/start.js";
 import { layerAtBase, namedAtBase } from "./at-base.js";
 import { checkWritableBaseline, writeBaseline } from "./gate/baseline.js";
+import { scanKind } from "./kind.js";
 import { type FunctionResult, functionResult, type ScanDetails, type ScanResult, scanResultOf } from "./result.js";
 import { type Scope, scopeOf } from "./scope.js";
 import { type Selection, Sources } from "./sources.js";
@@ -78,7 +79,7 @@ export async function runScan(
       return one.path === "-" || repositoryPath === one.path ? one : { ...one, repositoryPath };
     });
   const work: Work = {
-    command: "scan",
+    ...scanKind,
     items: (components) => {
       if (!options.dryRun) checkGateModels(components, options);
       return sources.items(components ? components.roles.some(({ context }) => context) : options.context !== false);

@@ -2,8 +2,8 @@ import { expect, test } from "vitest";
 import type { Context } from "../../core/subject.js";
 import { createPanel } from "../../src/index.js";
 import type { RunOptions } from "../../src/run/options.js";
-import { replay } from "../../src/run/replay.js";
 import { estimateRun, startRun, type Work } from "../../src/run/start.js";
+import { replay } from "../../src/run-kinds.js";
 import { folderWith } from "../support/files.js";
 import { CODE, opinion, startPanel } from "../support/panel.js";
 

@@ -1,8 +1,8 @@
 import { beforeAll, expect, test } from "vitest";
 import { figureData } from "../../src/report/figures.js";
 import type { Figure } from "../../src/report/figures-data.js";
-import { fork } from "../../src/run/fork.js";
 import type { Run } from "../../src/run/log/run.js";
+import { fork } from "../../src/run-kinds.js";
 import { folderWith } from "../support/files.js";
 import { opinion, startPanel } from "../support/panel.js";
 import { plottedRun } from "./figures-support.js";

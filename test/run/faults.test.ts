@@ -1,6 +1,6 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { replay } from "../../src/run/replay.js";
+import { replay } from "../../src/run-kinds.js";
 import { type ScanResult, scanResultOf, scanStatus } from "../../src/scan/result.js";
 import { modelFlags, vulmoot } from "../support/command.js";
 import { folderWith } from "../support/files.js";

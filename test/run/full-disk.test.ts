@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { replay } from "../../src/run/replay.js";
+import { replay } from "../../src/run-kinds.js";
 import { scanResultOf } from "../../src/scan/result.js";
 import { loggedReplies, modelAt, newOut, scanOf, serve } from "./whole-runs.js";
 

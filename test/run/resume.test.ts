@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { replay } from "../../src/run/replay.js";
+import { replay } from "../../src/run-kinds.js";
 import { scanResultOf } from "../../src/scan/result.js";
 import type { ScanOptions } from "../../src/scan/scan.js";
 import { BIN, modelFlags, startNode, vulmoot } from "../support/command.js";

@@ -91,7 +91,13 @@ async function printerOf({ folder, manifest }: Run, format: Format, session: Ses
 }
 
 async function replayLogged(run: StoredRun, notify: Notify): Promise<void> {
-  if (run.manifest.config) return (await import("../../run/replay.js")).replayRun(run, { notify });
+  if (run.manifest.config) {
+    const [{ replayRun }, { kindOf }] = await Promise.all([
+      import("../../run/replay.js"),
+      import("../../run-kinds.js"),
+    ]);
+    return replayRun(run, await kindOf(run.manifest), { notify });
+  }
   notify({
     kind: "warning",
     message:
@@ -122,7 +128,7 @@ export function addReplay(program: Command, session: Session): void {
     if (!forks) await replayLogged(run, notify);
     // A config that lies in the working folder says nothing about how this run should change.
     const options = forks && { ...(await runOptions(flags, session)), findConfig: false };
-    const shown = options ? await (await import("../../run/fork.js")).fork(folder, options) : run;
+    const shown = options ? await (await import("../../run-kinds.js")).fork(folder, options) : run;
     if (format === "text" && !isTask && (!forks || wanted !== undefined)) await showDebates(shown, wanted, session);
     await print(shown);
   });

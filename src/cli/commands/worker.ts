@@ -13,9 +13,10 @@ export function addWorker(program: Command, session: Session): void {
     .option("--no-cache", "neither read nor write this machine's cache of replies");
   addConfigFlags(command).action(async (flags: WorkerFlags) => {
     const { serve } = await import("../../run/workers/worker/serve.js");
+    const { kindOf } = await import("../../run-kinds.js");
     const onShift = (working: boolean): void => {
       session.running = working;
     };
-    await serve({ ...configOptions(flags, session), signal: session.signal, onShift });
+    await serve({ ...configOptions(flags, session), signal: session.signal, onShift }, kindOf);
   });
 }

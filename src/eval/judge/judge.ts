@@ -17,11 +17,10 @@ import { checkRun, estimateRun, startRun, type Work } from "../../run/start.js";
 import { ruleByCwe } from "./by-cwe.js";
 import { casesOf } from "./cases.js";
 import { loadCweHierarchy } from "./cwe-hierarchy.js";
+import { judgeRunKind } from "./kind.js";
 import { type JudgeModel, judgeModelOf } from "./model.js";
 import { type JudgeChoice, judgeKind } from "./options.js";
 import { JUDGE_FOLDER, openJudgeRun, type Rulings, rulingsFrom } from "./rulings.js";
-
-const COMMAND = "judge";
 
 /** Where the judge's model is named, and how its calls are made. */
 export interface JudgeOptions extends JudgeChoice, Omit<RunOptions, "graph" | "out" | "resume"> {}
@@ -61,13 +60,13 @@ export class Judge {
   /** Throws whatever `rule` would about the model, its key or its price, before the detectors have spent anything. */
   async check(): Promise<void> {
     if (judgeKind(this.#choice) !== "model") return;
-    await checkRun({ command: COMMAND, items: [] }, this.#options(await this.#model([])));
+    await checkRun({ ...judgeRunKind, items: [] }, this.#options(await this.#model([])));
   }
 
   /** What ruling on all of a run's findings would take. */
   async estimate(run: Run): Promise<Estimate | null> {
     const model = await this.#model([openJudgeRun(join(run.folder, JUDGE_FOLDER), this.#notify), run]);
-    const work = { command: COMMAND, items: casesOf(run, await loadCweHierarchy()) };
+    const work = { ...judgeRunKind, items: casesOf(run, await loadCweHierarchy()) };
     return estimateRun(work, this.#options(model), () => {});
   }
 
@@ -90,7 +89,7 @@ export class Judge {
     // Reading finished rulings takes no key, and no trust in the run that names their judge.
     if (current && model.inherited && items.every(isRuled)) return was;
 
-    const work: Work = { command: COMMAND, items, limits: this.#limits };
+    const work: Work = { ...judgeRunKind, items, limits: this.#limits };
     const options = this.#options(model);
     await checkRun(work, options);
     if (was && !current) this.#supersede(out, "The cases have changed");

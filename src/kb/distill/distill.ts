@@ -19,6 +19,7 @@ import { type Item, MANIFEST_FILE } from "../../run/log/format.js";
 import { notRun, openRun, type Run } from "../../run/log/run.js";
 import { checkNumber, type RunOptions } from "../../run/options.js";
 import { estimateRun, startRun, type Work } from "../../run/start.js";
+import { distillKind } from "./kind.js";
 import { creditOf, type DistillResult, distillResultOf, taughtPairs } from "./result.js";
 import { readSources } from "./sources.js";
 
@@ -89,7 +90,7 @@ export async function distill(sources: string | readonly string[], options: Dist
   checkNumber("seed", seed, 0);
   await checkName(named, options);
   const items = itemsOf(await readSources(named, notify), limit ?? Infinity, seed);
-  const work: Work = { command: "distill", items, settings: { limit, seed }, details: () => ({ name }) };
+  const work: Work = { ...distillKind, items, settings: { limit, seed }, details: () => ({ name }) };
   if (options.dryRun) {
     const { basis, explanation } = notRun("This is a dry run.");
     const unfinished: DistillResult["unfinished"][number][] = [];

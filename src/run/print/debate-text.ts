@@ -1,8 +1,7 @@
-import type { Decision, Opinion, Turn } from "../../../core/decision.js";
+import { type Decision, isContested, type Opinion, type Turn } from "../../../core/decision.js";
 import { endLineOf, linesOf, type Subject } from "../../../core/subject.js";
 import { changesOfMind } from "../../../core/turns.js";
 import { count, oneLine, type Paint, paragraph, plain } from "../../io/terminal/text.js";
-import { findingStatusOf } from "../../scan/gate/finding-status.js";
 import type { LoggedReview } from "../log/run.js";
 
 const COLOURS = { vulnerable: "red", benign: "green", unknown: "yellow" } as const;
@@ -95,10 +94,9 @@ export function debateText({ subject, repeat, turns, decision }: LoggedReview, p
         ),
       ),
   ]);
-  const end =
-    findingStatusOf(decision) === "contested"
-      ? `Decision: ${paint("yellow", "contested")} (benign by ${basisText(decision)})`
-      : `Decision: ${verdictText(decision.verdict, paint)} (${basisText(decision)})`;
+  const end = isContested(decision)
+    ? `Decision: ${paint("yellow", "contested")} (benign by ${basisText(decision)})`
+    : `Decision: ${verdictText(decision.verdict, paint)} (${basisText(decision)})`;
   const title = `== ${subjectText(subject)}${repeat > 0 ? `, repeat ${repeat}` : ""}`;
   return [paint("bold", title), codeText(subject), ...rounds, "", end].join("\n");
 }

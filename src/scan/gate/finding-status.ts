@@ -1,4 +1,4 @@
-import type { Decision } from "../../../core/decision.js";
+import { type Decision, isContested } from "../../../core/decision.js";
 import type { Suppression } from "./suppression.js";
 
 /** A scan item's `about`. It is logged, so a replay or a fork reads neither the sources nor the baseline. */
@@ -19,7 +19,7 @@ type Judged = Pick<Decision, "verdict" | "basis" | "dissent"> & ScanAbout;
 
 export function findingStatusOf({ verdict, basis, dissent, suppression, inBaseline }: Judged): FindingStatus {
   if (verdict === "unknown") return "unknown";
-  if (verdict === "benign") return basis === "deadlock" || dissent.length > 0 ? "contested" : "benign";
+  if (verdict === "benign") return isContested({ verdict, basis, dissent }) ? "contested" : "benign";
   return suppression ? "suppressed" : inBaseline ? "baseline" : "finding";
 }
 

@@ -9,7 +9,7 @@ import { writeBase } from "../../../src/inputs/knowledge/store.js";
 import { weaknessSchema } from "../../../src/inputs/knowledge/weakness.js";
 import { importBatch } from "../../../src/run/batch/import.js";
 import { loadRun } from "../../../src/run/log/run.js";
-import { replay } from "../../../src/run/replay.js";
+import { replay } from "../../../src/run-kinds.js";
 import { vulmoot } from "../../support/command.js";
 import { folderWith } from "../../support/files.js";
 import { type Claims, fairJudge, judgeBench, MESSAGE, ruling, TRUTH, textOf } from "./bench.js";

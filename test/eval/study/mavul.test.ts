@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import type { StudyResult } from "../../../src/eval/study/result.js";
 import { study } from "../../../src/eval/study/study.js";
-import { replay } from "../../../src/run/replay.js";
+import { replay } from "../../../src/run-kinds.js";
 import { paidService } from "../../run/paid.js";
 import { modelFlags, vulmoot } from "../../support/command.js";
 import { folderWith } from "../../support/files.js";

@@ -7,7 +7,7 @@ import { render } from "../../../src/io/tables/render.js";
 import { importBatch } from "../../../src/run/batch/import.js";
 import { loadRun } from "../../../src/run/log/run.js";
 import { studyRuns } from "../../../src/run/log/study-folder.js";
-import { replay } from "../../../src/run/replay.js";
+import { replay } from "../../../src/run-kinds.js";
 import { debater, opinion, paidService } from "../../run/paid.js";
 import { modelFlags, vulmoot } from "../../support/command.js";
 import { folderWith } from "../../support/files.js";

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { loadRun } from "../../../src/run/log/run.js";
-import { replay } from "../../../src/run/replay.js";
+import { replay } from "../../../src/run-kinds.js";
 import { type ScanResult, scanResultOf } from "../../../src/scan/result.js";
 import type { Service } from "../../support/service.js";
 import { bases, modelAt, newOut, scanOf, serve } from "../whole-runs.js";

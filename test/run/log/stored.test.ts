@@ -4,7 +4,7 @@ import { rulingsOf } from "../../../src/eval/judge/rulings.js";
 import { score, scoreRun } from "../../../src/eval/score/score.js";
 import { loadRun } from "../../../src/run/log/run.js";
 import { studyRuns } from "../../../src/run/log/study-folder.js";
-import { replay } from "../../../src/run/replay.js";
+import { replay } from "../../../src/run-kinds.js";
 import { scanResultOf } from "../../../src/scan/result.js";
 import { ROOT, vulmoot } from "../../support/command.js";
 

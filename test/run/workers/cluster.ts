@@ -5,7 +5,7 @@ import { expect, onTestFinished, vi } from "vitest";
 import { digest } from "../../../core/json.js";
 import type { RunEvent } from "../../../src/run/log/format.js";
 import { loadRun } from "../../../src/run/log/run.js";
-import { replay } from "../../../src/run/replay.js";
+import { replay } from "../../../src/run-kinds.js";
 import { BIN, type SpawnOptions, startNode } from "../../support/command.js";
 import { type Service, type ServiceHandler, type ServiceRequest, startService } from "../../support/service.js";
 import { opinion } from "../paid.js";

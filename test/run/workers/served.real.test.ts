@@ -6,9 +6,9 @@ import { evaluate } from "../../../src/eval/evaluate.js";
 import type { EvalOptions } from "../../../src/eval/work.js";
 import type { ModelSettings } from "../../../src/models/settings.js";
 import { loadRun } from "../../../src/run/log/run.js";
-import { replay } from "../../../src/run/replay.js";
 import { announce } from "../../../src/run/workers/announcements.js";
 import { type ServeOptions, serve } from "../../../src/run/workers/worker/serve.js";
+import { kindOf, replay } from "../../../src/run-kinds.js";
 import { scan } from "../../../src/scan/scan.js";
 import { after, before, fileWith, jsonLines, pairsFile, quiet } from "../../eval/benchmarks.js";
 import { folderWith } from "../../support/files.js";
@@ -39,15 +39,18 @@ async function site() {
     const own = await service(typeof handler === "string" ? byRequest : handler, 10);
     const [stop, { notify, heard }] = [new AbortController(), listener()];
     const model = modelAt(typeof handler === "string" ? handler : own.url, more);
-    const serving = serve({
-      redis: redis.url,
-      model,
-      concurrency: 3,
-      cache: false,
-      signal: stop.signal,
-      notify,
-      ...options,
-    });
+    const serving = serve(
+      {
+        redis: redis.url,
+        model,
+        concurrency: 3,
+        cache: false,
+        signal: stop.signal,
+        notify,
+        ...options,
+      },
+      kindOf,
+    );
     onTestFinished(() => Promise.resolve(stop.abort()).then(() => serving));
     await until(() => heard().includes("waiting"));
     return { service: own, heard };

@@ -8,6 +8,7 @@ import { configSchema, storedRoleSchema, storedSourceSchema } from "../../../con
 import type { ConfigOptions, FoundConfig } from "../../../config/setup/options.js";
 import { validate } from "../../../io/files/validate.js";
 import { packageVersion } from "../../../io/version.js";
+import type { KindOf, RunKind } from "../../kind.js";
 import type { Manifest } from "../../log/format.js";
 import { describeRun, mismatches } from "../../manifest.js";
 import { type PreparedRun, prepareRun } from "../../prepare.js";
@@ -49,6 +50,7 @@ function servedConfig(own: LoadedConfig, { config, roles }: Manifest): LoadedCon
 export class Mismatch extends InputError {}
 
 export interface Engagement extends Announcement {
+  readonly kind: RunKind;
   readonly prepared: PreparedRun;
   readonly answers: Answers | undefined;
 }
@@ -60,7 +62,7 @@ export interface Engagement extends Announcement {
 export async function checkWorker(
   text: string,
   options: ConfigOptions & FoundConfig,
-  { notify, cache }: { readonly notify: Notify; readonly cache: Answers | undefined },
+  { notify, cache, kindOf }: { readonly kindOf: KindOf; readonly notify: Notify; readonly cache: Answers | undefined },
 ): Promise<Engagement> {
   const given = parseObject(text);
   const version = isRecord(given?.manifest) ? given.manifest.version : undefined;
@@ -70,8 +72,9 @@ export async function checkWorker(
   const announcement = validate(announcementSchema, given, THE_RUN);
   const { manifest } = announcement;
   const answers = announcement.cache ? cache : undefined;
+  const kind = await kindOf(manifest);
   const prepared = await prepareRun(options, {
-    command: manifest.command,
+    kind,
     notify,
     cache: answers,
     earlier: { manifest, layer: undefined, use: "serve" },
@@ -86,5 +89,5 @@ export async function checkWorker(
   const more = reasons.length > MOST_REASONS ? `; and ${reasons.length - MOST_REASONS} more` : "";
   if (reasons.length > 0) throw new Mismatch(`${reasons.slice(0, MOST_REASONS).join("; ")}${more}.`);
   await prepared.components?.prepare({ models: true });
-  return { ...announcement, prepared, answers };
+  return { ...announcement, kind, prepared, answers };
 }

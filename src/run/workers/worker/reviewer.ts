@@ -5,7 +5,6 @@ import { type Failure, messageOf } from "../../../../core/errors.js";
 import type { Notify } from "../../../../core/notices.js";
 import { withPublicFailure } from "../../../../core/public-failure.js";
 import type { Seam } from "../../../../core/seam.js";
-import { leakExclusions } from "../../../eval/leak-guard.js";
 import { validate } from "../../../io/files/validate.js";
 import { perform } from "../../execute.js";
 import type { StepEvent } from "../../log/format.js";
@@ -70,7 +69,7 @@ export class Reviewer {
 
   async #review(ticket: number, { item, repeat, hint, hasCodeMap, history, lastTry }: Brief): Promise<Request> {
     const { dispatcher } = this;
-    const { prepared, manifest } = this.#engagement;
+    const { prepared, kind } = this.#engagement;
     let marred = false;
     let failed = false;
     const append = (event: StepEvent): void => {
@@ -89,7 +88,7 @@ export class Reviewer {
       { item, repeat, hint, codeMap: hasCodeMap ? this.#codeMap(ticket) : undefined, record },
       // A seam only appends to its log.
       { log: { append } as RunLog, dispatcher, own: history, borrowed: [], sameKnowledge: false, stands: () => false },
-      manifest.settings.leakGuard ? leakExclusions : undefined,
+      kind.exclusions,
     );
     const cutShort = marred && dispatcher.stopped && !this.runStopped;
     return cutShort ? { type: "handBack", ticket, failed } : { type: "decide", ticket, decision };

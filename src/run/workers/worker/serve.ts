@@ -6,6 +6,7 @@ import { type ConfigOptions, type FoundConfig, splitOptions } from "../../../con
 import { demandTrust } from "../../../config/trust.js";
 import { notifyOnStandardError } from "../../../io/terminal/status.js";
 import { count } from "../../../io/terminal/text.js";
+import type { KindOf } from "../../kind.js";
 import { checkNumber, type RunControls } from "../../options.js";
 import { AnswerCache } from "../../seam/cache.js";
 import { DEFAULT_CONCURRENCY } from "../../seam/call-limits.js";
@@ -36,7 +37,7 @@ interface Acquaintance {
 }
 
 /** Serves the runs that are announced in Redis, one at a time and the oldest first, until `signal` fires. */
-export async function serve(options: ServeOptions): Promise<void> {
+export async function serve(options: ServeOptions, kindOf: KindOf): Promise<void> {
   const { redis, concurrency = DEFAULT_CONCURRENCY, cache: caching, signal, onShift, ...config } = options;
   const notify = config.notify ?? notifyOnStandardError();
   checkNumber("concurrency", concurrency, 1);
@@ -51,7 +52,11 @@ export async function serve(options: ServeOptions): Promise<void> {
 
   async function meet(run: string, announcement: string): Promise<Acquaintance> {
     try {
-      return { engagement: await checkWorker(announcement, config, { notify, cache }), restMs: 0, restsUntil: 0 };
+      return {
+        engagement: await checkWorker(announcement, config, { notify, cache, kindOf }),
+        restMs: 0,
+        restsUntil: 0,
+      };
     } catch (error) {
       notify({ kind: "warning", message: `Refused ${titleOf(run)}: ${messageOf(error)}` });
       const reason = error instanceof Mismatch ? error.message : "it can't be set up for it. Its terminal says why.";

@@ -6,6 +6,8 @@ import type { ConfigOptions } from "../../../../src/config/setup/options.js";
 import { describeRun } from "../../../../src/run/manifest.js";
 import { prepareRun } from "../../../../src/run/prepare.js";
 import { checkWorker } from "../../../../src/run/workers/worker/check-worker.js";
+import { kindOf } from "../../../../src/run-kinds.js";
+import { scanKind } from "../../../../src/scan/kind.js";
 import { fileWith } from "../../../eval/benchmarks.js";
 import { folderWith } from "../../../support/files.js";
 
@@ -14,13 +16,13 @@ const at = (port: number): ConfigOptions => ({ model: "openai-compatible:m", bas
 
 /** Auditions a worker for a scan made with `options`, whose manifest then gets `changes`. */
 async function tryOut(options: ConfigOptions, changes: object = {}, own: ConfigOptions = {}) {
-  const { components } = await prepareRun({ ...at(1), ...options }, { command: "scan", notify });
+  const { components } = await prepareRun({ ...at(1), ...options }, { kind: scanKind, notify });
   const particulars = { command: "scan", repeats: 1, inputs: { count: 1, digest: "" }, settings: {}, details: {} };
   const described = await describeRun(particulars, components);
   const { models, embeddings, knowledge, ...config } = described.config ?? {};
   const manifest = merge({ ...described, config }, changes);
   const text = JSON.stringify({ manifest, cache: false, limitsCost: false });
-  return (await checkWorker(text, { ...at(2), ...own }, { notify, cache: undefined })).prepared.components;
+  return (await checkWorker(text, { ...at(2), ...own }, { notify, cache: undefined, kindOf })).prepared.components;
 }
 
 it.each(["default", "basic", "mavul", "gptlens", "vultrial"])("serves %s at its own address", async (preset) => {
