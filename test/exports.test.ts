@@ -5,7 +5,7 @@ import * as library from "../src/index.js";
 import { ROOT } from "./support/command.js";
 
 const textOf = (...path: string[]): string => readFileSync(join(ROOT, ...path), "utf8");
-const section = /^## Exports$(.*?)^## /ms.exec(textOf("docs/library.md"))?.[1] ?? "";
+const section = /^## Exports$(.*?)^## /ms.exec(textOf("docs/guides/library.md"))?.[1] ?? "";
 /** Each export of the index: its public name, the name that it is declared under, and that file. */
 const exported = [...textOf("src/index.ts").matchAll(/^export (?:type )?\{([^}]*)\} from "(.*)\.js"/gm)].flatMap(
   ([, list = "", file]) =>
