@@ -68,6 +68,6 @@ test("an unknown signal is refused by name", async () => {
 });
 
 test("the manual lists every signal", () => {
-  const page = readFileSync(new URL("../../docs/rule-retrieval.md", import.meta.url), "utf8");
+  const page = readFileSync(new URL("../../docs/internals/retrieval.md", import.meta.url), "utf8");
   expect(BEHAVIOURS.filter((name) => !page.includes(`\`${name}\``))).toEqual([]);
 });
