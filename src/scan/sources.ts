@@ -144,7 +144,7 @@ export class Sources {
   }
 
   /** The bytes of standard input or a named pipe, which can be read only once. */
-  async #streamAt(path: string): Promise<Uint8Array | undefined> {
+  async #streamAt(path: string): Promise<Buffer | undefined> {
     const { stdin } = this.#selection;
     if (path !== "-") {
       const isPipe = !this.#scope.base && statSync(path, { throwIfNoEntry: false })?.isFIFO();

@@ -62,7 +62,9 @@ test.each([
 ])("a finding beside an unreadable file%s exits %i", async (flag, expected) => {
   const { status, stdout } = await scan(`packet.c binary.c types.h --format json${flag}`);
   expect(status).toBe(expected);
-  expect(JSON.parse(stdout).skipped).toEqual([{ path: "binary.c", reason: "it is a binary file, not text" }]);
+  expect(JSON.parse(stdout).skipped).toEqual([
+    { path: "binary.c", reason: "it is a binary file, or UTF-16 without a byte order mark" },
+  ]);
 });
 
 test("what init writes is found and works", async () => {

@@ -3,7 +3,7 @@ import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../../core/errors.js";
 import type { Neighbour } from "../../../core/subject.js";
-import { decodeText } from "../../io/files/decode.js";
+import { decodeText, encodingOf, NOT_TEXT } from "../../io/files/decode.js";
 import { systemReason } from "../../io/files/read.js";
 import { blankComments } from "../source/comments.js";
 import { type FoundFunctions, findFunctions, labelOf, type SourceFunction } from "../source/functions.js";
@@ -14,8 +14,6 @@ const HELD_BYTES = 256 * 1024 * 1024;
 
 /** Why a file was not read. It doesn't repeat the path. */
 export type Refusal = { readonly refused: string };
-
-const BINARY: Refusal = { refused: "it is a binary file, not text" };
 
 /** A file as it is written, comments included. */
 export type SourceFile = FoundFunctions & { readonly text: string };
@@ -48,35 +46,34 @@ export class StoredFunction implements Neighbour {
   }
 }
 
-function textOf(path: string): string | Refusal {
+function bytesOf(path: string): Buffer | Refusal {
   try {
     const stats = statSync(path);
     if (!stats.isFile()) return { refused: "it is not a regular file" };
     if (stats.size > sourceLimits.fileBytes) {
       return { refused: `it is larger than the limit of ${sourceLimits.fileBytes} bytes` };
     }
-    return decodeText(readFileSync(path)) ?? BINARY;
+    return readFileSync(path);
   } catch (error) {
     return { refused: systemReason(error) };
   }
 }
 
-async function functionsIn(text: string, path: string): Promise<FoundFunctions | Refusal> {
+/** Decodes and parses the bytes of a source file. */
+export async function sourceOf(bytes: Buffer, path: string): Promise<SourceFile | Refusal> {
+  const encoding = encodingOf(bytes);
+  const text = decodeText(bytes, encoding);
+  if (text === undefined) return { refused: NOT_TEXT };
+  // A wrong guess can break the syntax: in Shift-JIS, the second byte of a character may be that of a backslash.
+  const hint = encoding.startsWith("UTF") ? "" : ` (the file was read as ${encoding}; if it isn't, save it as UTF-8)`;
   try {
-    return await findFunctions(text, path);
+    const found = await findFunctions(text, path);
+    return { ...found, text, unread: found.unread.map((region) => ({ ...region, reason: region.reason + hint })) };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const rest = error.message.slice(labelOf(path).length);
     return { refused: rest.replace(/^:(?=\d)/, "line ").replace(/^: |\.$/g, "") };
   }
-}
-
-/** A source that is no file of the tree: standard input, a pipe, or a file at the merge base. */
-export async function sourceOf(bytes: Uint8Array, path: string): Promise<SourceFile | Refusal> {
-  const text = decodeText(bytes);
-  if (text === undefined) return BINARY;
-  const found = await functionsIn(text, path);
-  return "refused" in found ? found : { text, ...found };
 }
 
 function digestOf(text: string): string {
@@ -122,10 +119,10 @@ export class Files {
   }
 
   async #parse(path: string): Promise<Parsed | Refusal> {
-    const text = textOf(join(this.#folder, path));
-    if (typeof text !== "string") return text;
-    const found = await functionsIn(text, path);
-    if ("refused" in found) return found;
+    const bytes = bytesOf(join(this.#folder, path));
+    const source = "refused" in bytes ? bytes : await sourceOf(bytes, path);
+    if ("refused" in source) return source;
+    const { text, ...found } = source;
     let [line, lineStart, end] = [1, 0, 0];
     const functions = found.functions.map((one) => {
       for (; line < one.startLine; line++) lineStart = text.indexOf("\n", lineStart) + 1;
@@ -139,8 +136,9 @@ export class Files {
   }
 
   #readAgain(path: string): string | undefined {
-    const [text, parsed] = [textOf(join(this.#folder, path)), this.#parsed.get(path)];
-    return typeof text === "string" && digestOf(text) === parsed?.digest ? text : undefined;
+    const bytes = bytesOf(join(this.#folder, path));
+    const text = "refused" in bytes ? undefined : decodeText(bytes);
+    return text !== undefined && digestOf(text) === this.#parsed.get(path)?.digest ? text : undefined;
   }
 
   #hold(path: string): Held {

@@ -1,95 +1,56 @@
 import { isAscii, isUtf8 } from "node:buffer";
+import { analyse } from "chardet";
+import iconv from "iconv-lite";
 
-const sampleLength = 8192;
+/** How many bytes chardet is given. It takes about a third of a second for each megabyte. */
+const SAMPLE_BYTES = 65_536;
 
-// Node's own windows-1252 decoder reads 0x80 to 0x9F as Latin-1 controls in some releases.
-const windows1252 = "€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ";
+export const NOT_TEXT = "it is a binary file, or UTF-16 without a byte order mark";
 
-/**
- * The text of a file in UTF-8, UTF-16 or Windows-1252, without its byte order mark and with every line ended by LF.
- * Gives `undefined` for a binary file.
- */
-export function decodeText(bytes: Uint8Array): string | undefined {
-  const text = decode(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength));
+/** UTF-8 if at least half of the non-ASCII characters are valid in it: for one stray byte, chardet says Latin-1. */
+export function encodingOf(bytes: Buffer): string {
+  if (isUtf8(bytes)) return "UTF-8";
+  const nonAscii = bytes.toString().replace(/\p{ASCII}+/gu, "");
+  if (nonAscii.replaceAll("\ufffd", "").length * 2 >= nonAscii.length) return "UTF-8";
+  const start = Math.max(0, bytes.findIndex((byte) => byte > 0x7f) - 1024);
+  const guesses = analyse(bytes.subarray(start, start + SAMPLE_BYTES));
+  // A confidence of 10 means only that the bytes are possible in that encoding.
+  return guesses.find(({ name, confidence }) => confidence > 10 && iconv.encodingExists(name))?.name ?? "windows-1252";
+}
+
+/** Text has no NUL, and few control characters other than white space, DOS's end of file and escape. */
+function isBinary(text: string): boolean {
+  const head = text.slice(0, 8192).replaceAll("\x1b", "");
+  return text.includes("\0") || (head.match(/[^\P{Cc}\s\cG\cH\cZ\x7f-\x9f]/gu)?.length ?? 0) > head.length / 20;
+}
+
+/** A file's text, without its byte order mark and with every line ended by LF. `undefined` for a binary file. */
+export function decodeText(bytes: Buffer, encoding = encodingOf(bytes)): string | undefined {
+  const text = iconv.decode(bytes, encoding);
   return isBinary(text) ? undefined : text.replace(/\r\n?/g, "\n");
 }
 
-function decode(bytes: Buffer): string {
-  const utf16 = utf16Encoding(bytes);
-  if (utf16) return new TextDecoder(utf16).decode(bytes);
-  return hasUtf8Mark(bytes) || isUtf8(bytes) ? new TextDecoder().decode(bytes) : fromWindows1252(bytes);
+/** Decodes a stream. Call it without bytes at the end. Invalid UTF-8 is an error, so that no record is garbled. */
+function decoderFor(head: Buffer): (bytes?: Buffer) => string {
+  const encoding = encodingOf(head);
+  const [utf8, other] = [new TextDecoder("utf-8", { fatal: true }), iconv.getDecoder(encoding)];
+  if (encoding !== "UTF-8") return (bytes) => (bytes ? other.write(bytes) : (other.end() ?? ""));
+  return (bytes) => utf8.decode(bytes, { stream: bytes !== undefined });
 }
 
-/** The pieces of a text of any size, in the encodings of `decodeText`. Line ends stay as they are. */
+/** The text of a file of any size, in pieces. Its first non-ASCII bytes choose the encoding. Line ends are kept. */
 export async function* decodeChunks(chunks: AsyncIterable<Buffer>): AsyncGenerator<string> {
-  let decode: ChunkDecoder | undefined;
+  let decode: ReturnType<typeof decoderFor> | undefined;
+  let pending = Buffer.alloc(0);
   for await (const chunk of chunks) {
-    const isFirst = !decode;
-    decode ??= decoderFor(chunk);
-    const text = decode(chunk);
-    if (isFirst ? isBinary(text) : text.includes("\0")) throw new Error("it is a binary file, not text");
-    yield text;
+    pending = Buffer.concat([pending, chunk]);
+    if (!decode && !isAscii(pending)) {
+      if (pending.length <= SAMPLE_BYTES) continue;
+      decode = decoderFor(pending);
+    }
+    yield decode ? decode(pending) : pending.toString();
+    pending = Buffer.alloc(0);
   }
-  if (decode) yield decode();
-}
-
-/** Called without bytes at the end, to give what it held back. */
-type ChunkDecoder = (bytes?: Buffer) => string;
-
-function decoderFor(head: Buffer): ChunkDecoder {
-  const known = utf16Encoding(head) ?? (hasUtf8Mark(head) ? "utf-8" : undefined);
-  if (known) {
-    const decoder = new TextDecoder(known);
-    return (bytes) => decoder.decode(bytes, { stream: bytes !== undefined });
-  }
-  let held: Buffer = Buffer.alloc(0);
-  let utf8: boolean | undefined;
-  return (bytes) => {
-    const all = bytes ? Buffer.concat([held, bytes]) : held;
-    // A cut after an ASCII byte splits no character.
-    const end = bytes ? all.findLastIndex((byte) => byte < 0x80) + 1 : all.length;
-    const whole = all.subarray(0, end);
-    held = all.subarray(end);
-    if (isAscii(whole)) return whole.toString("latin1");
-    utf8 ??= isUtf8(whole);
-    if (utf8 && !isUtf8(whole)) throw new Error("it starts in UTF-8 and goes on in another encoding. Save it as UTF-8");
-    return utf8 ? whole.toString("utf8") : fromWindows1252(whole);
-  };
-}
-
-function hasUtf8Mark(bytes: Buffer): boolean {
-  return bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf;
-}
-
-function fromWindows1252(bytes: Buffer): string {
-  return bytes.toString("latin1").replace(/[\x80-\x9f]/g, (byte) => windows1252.charAt(byte.charCodeAt(0) - 0x80));
-}
-
-/** Without a mark, UTF-16 shows in the zero high bytes of its ASCII characters. */
-function utf16Encoding(bytes: Buffer): "utf-16le" | "utf-16be" | undefined {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return "utf-16le";
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return "utf-16be";
-  if (bytes.length % 2 !== 0) return undefined;
-  const length = Math.min(bytes.length, sampleLength);
-  let even = 0;
-  let odd = 0;
-  for (let index = 0; index < length; index += 2) {
-    if (bytes[index] === 0) even++;
-    if (bytes[index + 1] === 0) odd++;
-  }
-  if (Math.max(even, odd) < length / 8) return undefined;
-  if (odd > even * 4) return "utf-16le";
-  return even > odd * 4 ? "utf-16be" : undefined;
-}
-
-function isBinary(text: string): boolean {
-  if (text.includes("\0")) return true;
-  const length = Math.min(text.length, sampleLength);
-  let controls = 0;
-  for (let index = 0; index < length; index++) {
-    const code = text.charCodeAt(index);
-    // Bell to carriage return, DOS's end of file and escape do occur in text.
-    if (code < 7 || (code > 13 && code < 32 && code !== 26 && code !== 27)) controls++;
-  }
-  return controls > length / 20;
+  decode ??= decoderFor(pending);
+  yield decode(pending) + decode();
 }

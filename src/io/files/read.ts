@@ -1,8 +1,8 @@
 import { createReadStream } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { getSystemErrorMap } from "node:util";
-import { InputError, messageOf } from "../../../core/errors.js";
-import { decodeChunks, decodeText } from "./decode.js";
+import { codeOf, InputError, messageOf } from "../../../core/errors.js";
+import { decodeChunks, decodeText, NOT_TEXT } from "./decode.js";
 
 /** A system error in words, such as "permission denied", without the call and path that Node adds. */
 export function systemReason(error: unknown): string {
@@ -11,13 +11,18 @@ export function systemReason(error: unknown): string {
   return code === "EISDIR" ? "it is a folder, not a file" : (words ?? messageOf(error));
 }
 
+/** A `catch` handler that turns a system error into an `InputError` that names `path`. */
+export function throwFileError(path: string): (cause: unknown) => never {
+  return (cause) => {
+    throw cause instanceof InputError ? cause : new InputError(`${path}: ${systemReason(cause)}.`, { cause });
+  };
+}
+
 /** A user's text file, whatever its encoding and line ends. */
 export async function readTextFile(path: string): Promise<string> {
-  const bytes = await readFile(path).catch((cause: unknown) => {
-    throw new InputError(`${path}: ${systemReason(cause)}.`, { cause });
-  });
+  const bytes = await readFile(path).catch(throwFileError(path));
   const text = decodeText(bytes);
-  if (text === undefined) throw new InputError(`${path}: it is a binary file, not text.`);
+  if (text === undefined) throw new InputError(`${path}: ${NOT_TEXT}.`);
   return text;
 }
 
@@ -28,6 +33,7 @@ export async function* textLinesIn(path: string): AsyncGenerator<string> {
   try {
     for await (const text of decodeChunks(createReadStream(path))) {
       if (text === "") continue;
+      if (text.includes("\0")) throw new Error(NOT_TEXT);
       const [first = "", ...others] = text.slice(afterReturn && text.startsWith("\n") ? 1 : 0).split(/\r\n?|\n/);
       afterReturn = text.endsWith("\r");
       line += first;
@@ -37,7 +43,9 @@ export async function* textLinesIn(path: string): AsyncGenerator<string> {
       }
     }
   } catch (cause) {
-    throw new InputError(`${path}: ${systemReason(cause)}.`, { cause });
+    const isMixed = codeOf(cause) === "ERR_ENCODING_INVALID_ENCODED_DATA";
+    const reason = isMixed ? "it is UTF-8 with bytes of another encoding. Save it as UTF-8" : systemReason(cause);
+    throw new InputError(`${path}: ${reason}.`, { cause });
   }
   if (line !== "") yield line;
 }

@@ -94,7 +94,7 @@ test("a refusal gives its reason", async () => {
   truncateSync(join(folder, "big.c"), sourceLimits.fileBytes + 1);
   const repository = openRepository(folder);
   expect(await Promise.all(["bin.c", "deep.c", "big.c"].map((name) => repository.read(join(folder, name))))).toEqual([
-    { refused: "it is a binary file, not text" },
+    { refused: "it is a binary file, or UTF-16 without a byte order mark" },
     { refused: "line 2: brackets nest more than 500 deep, which is the limit" },
     { refused: "it is larger than the limit of 33554432 bytes" },
   ]);

@@ -81,10 +81,10 @@ test.each([
 test.each(["utf8", "latin1", "utf16le"] as const)(
   "no character or line end breaks between chunks: %s",
   async (encoding) => {
-    const chunk = encoding === "utf16le" ? 32_768 : 65_536;
+    const [chunk, mark] = encoding === "utf16le" ? [32_767, "\ufeff"] : [65_536, ""];
     for (let length = chunk - 15; length < chunk - 8; length++) {
       const code = `${"x".repeat(length)}é`;
-      expect(await read(Buffer.from(`id,code\r\n1,${code}\r\n2,é`, encoding))).toEqual([
+      expect(await read(Buffer.from(`${mark}id,code\r\n1,${code}\r\n2,é`, encoding))).toEqual([
         { value: { id: "1", code }, place: "line 2" },
         { value: { id: "2", code: "é" }, place: "line 3" },
       ]);
