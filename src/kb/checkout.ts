@@ -1,37 +1,32 @@
-import { execFile } from "node:child_process";
 import { mkdir, writeFile } from "node:fs/promises";
-import { devNull } from "node:os";
 import { join } from "node:path";
-import { promisify } from "node:util";
-import { codeOf, InputError, messageOf } from "../../core/errors.js";
-import { isRecord } from "../../core/json.js";
+import { InputError } from "../../core/errors.js";
+import { type GitSetup, runGit } from "../inputs/git/command.js";
+
+/** Git sets these inside a hook, where they would point these commands at the user's own repository. */
+const REPOSITORY_VARIABLES = ["DIR", "WORK_TREE", "INDEX_FILE", "COMMON_DIR", "OBJECT_DIRECTORY", "NAMESPACE"];
 
 /** Nothing that was fetched runs or links out of the folder, and every object is checked as it arrives. */
-const SETTINGS = [
-  `core.hooksPath=${devNull}`,
-  "core.symlinks=false",
-  "core.autocrlf=false",
-  "core.sparseCheckout=true",
-  "core.sparseCheckoutCone=false",
-  "protocol.ext.allow=never",
-  "transfer.fsckObjects=true",
-  "http.lowSpeedLimit=1",
-  "http.lowSpeedTime=60",
-].flatMap((setting) => ["-c", setting]);
-/** Set inside a git hook, where they would point these commands at the user's own repository. */
-const REPOSITORY_VARIABLE = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|NAMESPACE)$/;
+const FETCHING: GitSetup = {
+  label: "git",
+  settings: [
+    "core.symlinks=false",
+    "core.autocrlf=false",
+    "core.sparseCheckout=true",
+    "core.sparseCheckoutCone=false",
+    "protocol.ext.allow=never",
+    "transfer.fsckObjects=true",
+    "http.lowSpeedLimit=1",
+    "http.lowSpeedTime=60",
+  ],
+  env: {
+    ...Object.fromEntries(REPOSITORY_VARIABLES.map((name) => [`GIT_${name}`, undefined])),
+    GIT_TERMINAL_PROMPT: "0",
+  },
+};
 
 async function git(folder: string, ...args: string[]): Promise<string> {
-  const inherited = Object.entries(process.env).filter(([name]) => !REPOSITORY_VARIABLE.test(name));
-  const env = { ...Object.fromEntries(inherited), GIT_TERMINAL_PROMPT: "0" };
-  try {
-    return (await promisify(execFile)("git", [...SETTINGS, ...args], { cwd: folder, env })).stdout.trim();
-  } catch (cause) {
-    if (codeOf(cause) === "ENOENT") throw new InputError("git is not installed.", { cause });
-    const said = isRecord(cause) && typeof cause.stderr === "string" ? cause.stderr : messageOf(cause);
-    const reason = /^(?:fatal|error): (.*)/m.exec(said)?.[1] ?? said.trim().split("\n")[0] ?? "";
-    throw new InputError(`git: ${reason.replace(/\/\/[^/\s]*@/g, "//").replace(/\.$/, "")}.`, { cause });
-  }
+  return (await runGit(FETCHING, folder, args)).toString().trim();
 }
 
 /**

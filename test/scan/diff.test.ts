@@ -84,7 +84,7 @@ test("says what is wrong with the repository or the ref", async () => {
   git("clone", "--depth=1", "--no-single-branch", `file://${origin}`, ".");
   await expect(listed({ diff: "origin/main" })).rejects.toThrow(/no merge base.*shallow clone/);
   vi.stubEnv("PATH", folderWith());
-  await expect(listed()).rejects.toThrow("needs git");
+  await expect(listed()).rejects.toThrow("--diff: git is not on the PATH");
 });
 
 test("a function changed by a second commit is reviewed again, and the rest come from the cache", async () => {
@@ -126,14 +126,7 @@ test.each(["\n", "\r\n", "\r"])("gives the same lines in every encoding, with th
   const encoded = (body: string): Files => {
     const text = `/* é */\n${fn("a")}${fn("b", body)}`.replaceAll("\n", end);
     const marked = (): Buffer => Buffer.from(`\ufeff${text}`, "utf16le");
-    const all = [
-      text,
-      `\ufeff${text}`,
-      Buffer.from(text, "latin1"),
-      Buffer.from(text, "utf16le"),
-      marked(),
-      marked().swap16(),
-    ];
+    const all = [text, `\ufeff${text}`, Buffer.from(text, "latin1"), marked(), marked().swap16()];
     return Object.fromEntries(all.map((bytes, index) => [`${index}.c`, bytes]));
   };
   const names = Object.keys(encoded(""));

@@ -1,47 +1,84 @@
-import { execFile } from "node:child_process";
+import { execFile, spawnSync } from "node:child_process";
 import { devNull } from "node:os";
-import { InputError } from "../../../core/errors.js";
+import { codeOf, InputError } from "../../../core/errors.js";
 
-const SETTINGS = ["core.fsmonitor=false", `core.hooksPath=${devNull}`, "core.warnAmbiguousRefs=true"].flatMap(
-  (setting) => ["-c", setting],
-);
+/** How git is run for one purpose. */
+export interface GitSetup {
+  /** What an error message starts with. */
+  readonly label: string;
+  /** Values for `git -c`. */
+  readonly settings?: readonly string[];
+  /** Added to the environment. `undefined` removes a variable. */
+  readonly env: NodeJS.ProcessEnv;
+}
 
-// With no protocol allowed, a partial clone can't fetch a missing object through a command that its config names.
-const ENVIRONMENT = { GIT_ALLOW_PROTOCOL: "none", GIT_NO_LAZY_FETCH: "1", GIT_NO_REPLACE_OBJECTS: "1", LC_ALL: "C" };
+/** A repository's own config could otherwise name a program to run, or turn off the warning of an ambiguous ref. */
+const SETTINGS = ["core.fsmonitor=false", `core.hooksPath=${devNull}`, "core.warnAmbiguousRefs=true"];
+
+/** With no protocol allowed, a partial clone can't fetch a missing object through a command that its config names. */
+const OFFLINE: GitSetup = {
+  label: "--diff",
+  env: { GIT_ALLOW_PROTOCOL: "none", GIT_NO_LAZY_FETCH: "1", GIT_NO_REPLACE_OBJECTS: "1" },
+};
 
 /** Commands that only read objects and names, and so run no filter, diff driver or hook. */
-type Plumbing = "rev-parse" | "merge-base" | "ls-tree" | "ls-files" | "cat-file";
+type ReadCommand = "rev-parse" | "merge-base" | "ls-tree" | "ls-files" | "cat-file";
 
-/** Git ran, and refused. */
+/** Git was started, and failed. */
 export class GitError extends InputError {}
 
+function commandOf({ settings = [], env }: GitSetup, cwd: string, args: readonly string[]) {
+  const flags = [...SETTINGS, ...settings].flatMap((setting) => ["-c", setting]);
+  const options = {
+    cwd,
+    env: { ...process.env, ...env, LC_ALL: "C" },
+    encoding: "buffer",
+    maxBuffer: Infinity,
+  } as const;
+  return ["git", ["--no-pager", ...flags, ...args], options] as const;
+}
+
+/** Why git failed, without the credentials of any URL that it printed. */
+function reasonOf(cause: unknown, stderr: string): string {
+  if (codeOf(cause) === "ENOENT") return "git is not on the PATH";
+  const reason = /^(?:fatal|error): (.*)/m.exec(stderr)?.[1] ?? (stderr.trim().split("\n")[0] || "git failed");
+  return reason.replace(/\/\/[^/\s]*@/g, "//").replace(/\.$/, "");
+}
+
 /** What a git command prints in `folder`. */
-export function git(folder: string, command: Plumbing, ...args: string[]): Promise<Buffer> {
-  const env = { ...process.env, ...ENVIRONMENT };
-  const options = { cwd: folder, env, encoding: "buffer", maxBuffer: Infinity } as const;
+export function runGit(setup: GitSetup, folder: string, args: readonly string[]): Promise<Buffer> {
   return new Promise((resolve, reject) => {
-    execFile("git", ["--no-pager", ...SETTINGS, command, ...args], options, (cause, stdout, stderr) => {
-      // Git only warns, and prefers a tag, which whoever made the change may have pushed.
+    execFile(...commandOf(setup, folder, args), (cause, stdout, stderr) => {
+      // For an ambiguous name git only warns and picks the tag, which the author of the change may have pushed.
       const [, name] = /^warning: refname '(.*)' is ambiguous/m.exec(stderr.toString()) ?? [];
       if (name !== undefined) {
         const remedy = "Give a full name that starts with refs/heads/, refs/remotes/ or refs/tags/, or a commit's id";
-        return reject(
-          new InputError(`--diff: "${name}" is ambiguous: several refs or commits have that name. ${remedy}.`),
-        );
+        const problem = `"${name}" is ambiguous: several refs or commits have that name`;
+        return reject(new InputError(`${setup.label}: ${problem}. ${remedy}.`));
       }
       if (!cause) return resolve(stdout);
-      if (cause.code === "ENOENT") return reject(new InputError("--diff needs git, which is not on the PATH."));
-      const reason = /^fatal: (.*)/m.exec(stderr.toString())?.[1] ?? `git ${command} failed`;
-      reject(new GitError(`--diff: ${reason.replace(/\.$/, "")}.`, { cause }));
+      const Failure = cause.code === "ENOENT" ? InputError : GitError;
+      reject(new Failure(`${setup.label}: ${reasonOf(cause, stderr.toString())}.`, { cause }));
     });
   });
+}
+
+/** Reads from a repository that may be untrusted: it runs none of its programs and fetches nothing. */
+export function git(folder: string, command: ReadCommand, ...args: string[]): Promise<Buffer> {
+  return runGit(OFFLINE, folder, [command, ...args]);
 }
 
 export async function gitLine(...call: Parameters<typeof git>): Promise<string> {
   return (await git(...call)).toString().replace(/\r?\n$/, "");
 }
 
-/** The records of a command that ends each with NUL, which leaves names unquoted. */
-export async function gitRecords(folder: string, command: Plumbing, ...args: string[]): Promise<string[]> {
+/** The records that a command prints with `-z`, which leaves file names unquoted. */
+export async function gitRecords(folder: string, command: ReadCommand, ...args: string[]): Promise<string[]> {
   return (await git(folder, command, "-z", ...args)).toString().split("\0").slice(0, -1);
+}
+
+/** `gitRecords` for synchronous callers. A string says why git failed. */
+export function gitRecordsSync(folder: string, command: ReadCommand, ...args: string[]): string[] | string {
+  const { status, error, stdout, stderr } = spawnSync(...commandOf(OFFLINE, folder, [command, "-z", ...args]));
+  return status === 0 ? stdout.toString().split("\0").slice(0, -1) : reasonOf(error, stderr?.toString() ?? "");
 }

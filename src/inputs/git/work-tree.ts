@@ -1,24 +1,23 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import ignore, { type Ignore } from "ignore";
+import { Ignores } from "../repository/ignores.js";
 import type { Base } from "./base.js";
 import { gitRecords } from "./command.js";
 
-/** Whether the `.gitignore` files that `read` gives hide a path. */
-function ignoreRules(read: (path: string) => Promise<Buffer | undefined>): (path: string) => Promise<boolean> {
-  const known = new Map<string, Ignore>();
+/** Tests whether a path from `root` is ignored by the `.gitignore` files that `read` gives. */
+function ignoreTest(root: string, read: Base["read"]): (path: string) => Promise<boolean> {
+  const byFolder = new Map<string, Ignores>();
   return async (path) => {
-    // A nested repository is listed with a slash at its end, which stays on the last part.
-    const parts = path.split(/\/(?!$)/);
-    let hidden = false;
-    for (let depth = 0; depth < parts.length; depth++) {
-      const file = [...parts.slice(0, depth), ".gitignore"].join("/");
-      const rules = known.get(file) ?? ignore({ ignorecase: false }).add((await read(file))?.toString() ?? "");
-      known.set(file, rules);
-      const { ignored, unignored } = rules.test(parts.slice(depth).join("/"));
-      hidden = ignored || (hidden && !unignored);
+    let [folder, rules] = ["", new Ignores()];
+    // Each part that is a folder keeps its slash. Git also lists a nested repository with one.
+    for (const part of path.split(/(?<=\/)/)) {
+      rules =
+        byFolder.get(folder) ?? rules.withRules(join(root, folder), String((await read(`${folder}.gitignore`)) ?? ""));
+      byFolder.set(folder, rules);
+      folder += part;
+      if (rules.matches(join(root, folder), part.endsWith("/"))) return true;
     }
-    return hidden;
+    return false;
   };
 }
 
@@ -27,10 +26,10 @@ export async function workTreePaths(base: Base, wanted: (path: string) => boolea
   const list = async (...flags: string[]): Promise<string[]> =>
     (await gitRecords(base.root, "ls-files", "--exclude-standard", ...flags)).filter(wanted);
   const paths = new Set(await list("--cached", "--others"));
-  const hiddenThen = ignoreRules(base.read);
-  const hiddenNow = ignoreRules((path) => readFile(join(base.root, path)).catch(() => undefined));
+  const ignoredAtBase = ignoreTest(base.root, base.read);
+  const ignoredNow = ignoreTest(base.root, (path) => readFile(join(base.root, path)).catch(() => undefined));
   for (const path of await list("--others", "--ignored")) {
-    if (base.files.has(path) || (!(await hiddenThen(path)) && (await hiddenNow(path)))) paths.add(path);
+    if (base.files.has(path) || (!(await ignoredAtBase(path)) && (await ignoredNow(path)))) paths.add(path);
   }
   return [...paths].sort();
 }

@@ -8,7 +8,7 @@ import type { Notify } from "../../../core/notices.js";
 import { PRIVATE_FILE, writeUserFile } from "../../../core/write-file.js";
 import { type Pair, pairSchema, type Rule, ruleSchema } from "../../../knowledge-bases/entries.js";
 import { waitForLock } from "../../io/files/lock.js";
-import { systemReason, textLinesIn } from "../../io/files/read.js";
+import { textLinesIn, throwFileError } from "../../io/files/read.js";
 import { parseJson } from "../../io/files/structured.js";
 import { suggestion, validate } from "../../io/files/validate.js";
 import { type Weakness, weaknessSchema } from "./weakness.js";
@@ -85,10 +85,9 @@ export function hasBase(name: string): boolean {
 }
 
 async function storedNames(): Promise<string[]> {
-  const files = await readdir(basesFolder()).catch((cause: unknown) => {
-    if (codeOf(cause) === "ENOENT") return [];
-    throw new InputError(`${basesFolder()}: ${systemReason(cause)}.`, { cause });
-  });
+  const files = await readdir(basesFolder()).catch((cause: unknown) =>
+    codeOf(cause) === "ENOENT" ? [] : throwFileError(basesFolder())(cause),
+  );
   const names = files.filter((file) => file.endsWith(EXTENSION)).map((file) => file.slice(0, -EXTENSION.length));
   return names.filter((name) => NAME.test(name)).sort();
 }
@@ -142,9 +141,7 @@ export async function changingBases<Result>(change: () => Promise<Result>): Prom
   const folder = basesFolder();
   const release = await mkdir(folder, { recursive: true })
     .then(() => waitForLock(folder))
-    .catch((cause: unknown) => {
-      throw cause instanceof InputError ? cause : new InputError(`${folder}: ${systemReason(cause)}.`, { cause });
-    });
+    .catch(throwFileError(folder));
   return change().finally(release);
 }
 
@@ -163,9 +160,7 @@ export async function writeBase<Kind extends BaseKind>(
   }
   const [path, header] = [pathOf(name), { kind, size: entries.length, sources, licences }];
   const lines = [{ format: FORMAT, version: VERSION, ...header }, ...entries].map((row) => `${JSON.stringify(row)}\n`);
-  await writeUserFile(path, lines, PRIVATE_FILE).catch((cause: unknown) => {
-    throw new InputError(`${path}: ${systemReason(cause)}.`, { cause });
-  });
+  await writeUserFile(path, lines, PRIVATE_FILE).catch(throwFileError(path));
   return { name, path, ...header };
 }
 
@@ -185,8 +180,5 @@ export async function listBases(notify?: Notify): Promise<BaseInfo[]> {
 export async function removeBase(name: string): Promise<void> {
   checkBaseName(name);
   await demandBase(name);
-  await changingBases(() => rm(pathOf(name))).catch((cause: unknown) => {
-    if (cause instanceof InputError) throw cause;
-    throw new InputError(`${pathOf(name)}: ${systemReason(cause)}.`, { cause });
-  });
+  await changingBases(() => rm(pathOf(name))).catch(throwFileError(pathOf(name)));
 }

@@ -1,9 +1,8 @@
-import { execFileSync } from "node:child_process";
 import { existsSync, lstatSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import { codeOf, messageOf } from "../../../core/errors.js";
 import { decodeText } from "../../io/files/decode.js";
+import { gitRecordsSync } from "../git/command.js";
 import { isFolder, isWorkTree, wayFrom } from "./root.js";
 
 type Level = { readonly folder: string; readonly rules: Ignore };
@@ -24,8 +23,7 @@ function gitFolderOf(workTree: string): string {
   return isFolder(path) ? path : resolve(workTree, /^gitdir: (.+)/.exec(textOf(path))?.[1] ?? ".git");
 }
 
-function levelsOf(folder: string, file: string): Level[] {
-  const text = textOf(file);
+function levelsOf(folder: string, text: string): Level[] {
   return text ? [{ folder, rules: ignore(settings).add(text) }] : [];
 }
 
@@ -36,28 +34,18 @@ type Listing = Map<string, boolean>;
 function trackedIn(workTree: string): Listing | string {
   const tracked: Listing = new Map();
   if (!existsSync(join(gitFolderOf(workTree), "index"))) return tracked;
-  try {
-    // A repository's own config could name a program to run as a file monitor, or as a way to fetch.
-    const listing = execFileSync("git", ["-C", workTree, "-c", "core.fsmonitor=false", "ls-files", "-sz"], {
-      env: { ...process.env, GIT_ALLOW_PROTOCOL: "", GIT_NO_LAZY_FETCH: "1" },
-      stdio: ["ignore", "pipe", "pipe"],
-      encoding: "utf8",
-      maxBuffer: 2 ** 29,
-    });
-    for (const record of listing.split("\0")) {
-      const file = record.slice(record.indexOf("\t") + 1);
-      for (let path = file; path !== "." && !tracked.has(path); path = dirname(path))
-        tracked.set(path, path === file && record.startsWith("160000 "));
-    }
-  } catch (error) {
-    if (codeOf(error) === "ENOENT") return "git is not on the PATH";
-    return messageOf(error).split("\n")[1] || messageOf(error);
+  const records = gitRecordsSync(workTree, "ls-files", "--stage");
+  if (typeof records === "string") return records;
+  for (const record of records) {
+    const file = record.slice(record.indexOf("\t") + 1);
+    for (let path = file; path !== "." && !tracked.has(path); path = dirname(path))
+      tracked.set(path, path === file && record.startsWith("160000 "));
   }
   return tracked;
 }
 
 /** What git tracks in one work tree. Git is asked only once an ignore rule has matched, or a folder is empty. */
-export class Tracked {
+class Tracked {
   readonly workTree: string;
   #paths: Listing | string | undefined;
 
@@ -103,21 +91,24 @@ export class Ignores {
   within(folder: string): Ignores {
     // Without a repository to say which files are tracked in spite of a rule, no rule counts.
     if (!this.tracked && !isWorkTree(folder)) return this;
-    const own = levelsOf(folder, join(folder, ".gitignore"));
-    if (isWorkTree(folder)) {
-      const git = gitFolderOf(folder);
-      if (!existsSync(join(git, "HEAD"))) return new Ignores();
-      const common = resolve(git, textOf(join(git, "commondir")).trim());
-      return new Ignores([...own, ...levelsOf(folder, join(common, "info", "exclude"))], new Tracked(folder));
-    }
-    // A rule that matches this folder has been overruled, and must not hide what is in it.
+    const gitignore = textOf(join(folder, ".gitignore"));
+    if (!isWorkTree(folder)) return this.withRules(folder, gitignore);
+    const git = gitFolderOf(folder);
+    if (!existsSync(join(git, "HEAD"))) return new Ignores();
+    const exclude = textOf(resolve(git, textOf(join(git, "commondir")).trim(), "info", "exclude"));
+    return new Ignores([...levelsOf(folder, gitignore), ...levelsOf(folder, exclude)], new Tracked(folder));
+  }
+
+  /** The rules in a subfolder whose `.gitignore` holds the text `gitignore`. */
+  withRules(folder: string, gitignore: string): Ignores {
+    // The caller chose to enter this folder, so an outer rule that matches the folder must not hide what is in it.
     const outer = this.#levels.map((level) => {
       const way = `${wayFrom(level.folder, folder)}/`;
       if (!level.rules.ignores(way)) return level;
       const exception = `!/${way.replace(/[\\*?[\]]/g, "\\$&")}`;
       return { ...level, rules: ignore(settings).add(level.rules).add(exception) };
     });
-    return new Ignores([...own, ...outer], this.tracked);
+    return new Ignores([...levelsOf(folder, gitignore), ...outer], this.tracked);
   }
 
   matches(path: string, asFolder: boolean): boolean {

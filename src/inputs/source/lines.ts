@@ -1,5 +1,5 @@
 /** How many of the sorted items have a key no greater than `value`. */
-export function countUpTo<T>(sorted: readonly T[], value: number, keyOf: (item: T) => number): number {
+export function countUpTo<T>(sorted: ArrayLike<T>, value: number, keyOf: (item: T) => number): number {
   let low = 0;
   let high = sorted.length;
   while (low < high) {

@@ -1,4 +1,5 @@
 import { blankComments } from "./comments.js";
+import { countUpTo } from "./lines.js";
 import { statementWords, typeWords } from "./tokens.js";
 
 /** Code is compared by its shingles: the distinct runs of this many tokens. */
@@ -59,15 +60,7 @@ function invert(lists: readonly Uint32Array[]): (shingle: number) => Float64Arra
   for (const [position, list] of lists.entries())
     for (const shingle of list) postings[filled++] = shingle * POSITIONS + position;
   postings.sort();
-  const startOf = (shingle: number): number => {
-    let low = 0;
-    for (let high = postings.length; low < high; ) {
-      const middle = (low + high) >>> 1;
-      if ((postings[middle] as number) < shingle * POSITIONS) low = middle + 1;
-      else high = middle;
-    }
-    return low;
-  };
+  const startOf = (shingle: number): number => countUpTo(postings, shingle * POSITIONS - 1, Number);
   return (shingle) => postings.subarray(startOf(shingle), startOf(shingle + 1));
 }
 

@@ -10,7 +10,7 @@ import { writeUserFile } from "../../../core/write-file.js";
 import { rootOf } from "../../inputs/repository/root.js";
 import { decodeText } from "../../io/files/decode.js";
 import { isInside } from "../../io/files/inside.js";
-import { readTextFile, systemReason } from "../../io/files/read.js";
+import { readTextFile, throwFileError } from "../../io/files/read.js";
 import { parseJson } from "../../io/files/structured.js";
 import { validate } from "../../io/files/validate.js";
 import { findingStatusOf, type ScanAbout, summaryOf } from "./finding-status.js";
@@ -103,9 +103,7 @@ export async function checkWritableBaseline(path: string): Promise<void> {
   let folder = dirname(resolve(path));
   while (!existsSync(folder) && dirname(folder) !== folder) folder = dirname(folder);
   // The separator makes a file in the folder's place an error.
-  await access(folder + sep, constants.W_OK).catch((cause: unknown) => {
-    throw new InputError(`${path}: ${systemReason(cause)}.`, { cause });
-  });
+  await access(folder + sep, constants.W_OK).catch(throwFileError(path));
 }
 
 /**
@@ -116,9 +114,7 @@ export async function writeBaseline(path: string, scan: Scanned, notify?: Notify
   if (scan.run === null) throw new InputError(`${path}: a dry run has no findings to write to a baseline.`);
   const old = await existingBaseline(path);
   const entries = updated(old, scan, isShared(path, scan));
-  await writeUserFile(path, baselineText(entries)).catch((cause: unknown) => {
-    throw new InputError(`${path}: ${systemReason(cause)}.`, { cause });
-  });
+  await writeUserFile(path, baselineText(entries)).catch(throwFileError(path));
   const kept = [...entries.keys()].filter((fingerprint) => old.has(fingerprint)).length;
   const { unknown, skipped } = summaryOf(scan);
   const counts = `${entries.size - kept} added, ${old.size - kept} removed, ${kept} kept`;
