@@ -25,13 +25,13 @@ export interface TestRedis {
 }
 
 /** A Redis with no persistence, for one test. */
-export async function startRedis(): Promise<TestRedis> {
+export async function startRedis(...flags: string[]): Promise<TestRedis> {
   const port = await freePort();
   const args = ["--port", `${port}`, "--bind", "127.0.0.1", "--save", "", "--requirepass", REDIS_PASSWORD];
   let server: ChildProcess;
   const start = (): Promise<void> =>
     new Promise((resolve, reject) => {
-      server = spawn("redis-server", args, { cwd: folderWith() });
+      server = spawn("redis-server", [...args, ...flags], { cwd: folderWith() });
       server.once("error", reject).once("exit", () => reject(new Error("redis-server did not start.")));
       server.stdout?.on("data", (data) => /Ready to accept/.test(data) && resolve());
     });

@@ -14,9 +14,9 @@ export function addWorker(program: Command, session: Session): void {
   addConfigFlags(command).action(async (flags: WorkerFlags) => {
     const { serve } = await import("../../run/workers/worker/serve.js");
     const { kindOf } = await import("../../run-kinds.js");
-    const onShift = (working: boolean): void => {
+    const onWorking = (working: boolean): void => {
       session.running = working;
     };
-    await serve({ ...configOptions(flags, session), signal: session.signal, onShift }, kindOf);
+    await serve({ ...configOptions(flags, session), signal: session.signal, onWorking }, kindOf);
   });
 }

@@ -3,7 +3,7 @@ import { decisionSchema, failureSchema, turnSchema } from "../../../core/decisio
 import { eventSchema, type Manifest, manifestSchema } from "../log/format.js";
 
 const [subjectEventSchema, stepEventSchema] = eventSchema.options;
-const ticket = z.int();
+const reviewId = z.int();
 const dollars = z.number().nonnegative();
 const name = z.string().max(300);
 
@@ -20,22 +20,22 @@ export type Announcement = Omit<z.infer<typeof announcementSchema>, "manifest"> 
 export const requestSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("refuse"), name, reason: z.string() }),
   z.object({ type: z.literal("join"), name, concurrency: z.int().positive() }),
-  z.object({ type: z.literal("beat") }),
+  z.object({ type: z.literal("heartbeat") }),
   z.object({ type: z.literal("leave"), fault: z.string().optional() }),
-  z.object({ type: z.literal("claim"), ticket }),
-  z.object({ type: z.literal("step"), ticket, event: stepEventSchema }),
-  z.object({ type: z.literal("turn"), ticket, turn: turnSchema }),
-  z.object({ type: z.literal("digest"), ticket }),
+  z.object({ type: z.literal("claim"), reviewId }),
+  z.object({ type: z.literal("step"), reviewId, event: stepEventSchema }),
+  z.object({ type: z.literal("turn"), reviewId, turn: turnSchema }),
+  z.object({ type: z.literal("digest"), reviewId }),
   z.object({
     type: z.literal("lookUp"),
-    ticket,
+    reviewId,
     query: z.object({ want: z.enum(["callers", "callees", "body"]), name: z.string(), most: z.int().nonnegative() }),
   }),
-  z.object({ type: z.literal("decide"), ticket, decision: decisionSchema }),
+  z.object({ type: z.literal("decide"), reviewId, decision: decisionSchema }),
   /** `failed` says that the worker's server failed this very review. */
-  z.object({ type: z.literal("handBack"), ticket, failed: z.boolean() }),
+  z.object({ type: z.literal("handBack"), reviewId, failed: z.boolean() }),
   /** The review threw, which stops the run as it would in one process. */
-  z.object({ type: z.literal("crash"), ticket, message: z.string() }),
+  z.object({ type: z.literal("crash"), reviewId, message: z.string() }),
   z.object({ type: z.literal("reserve"), reservation: z.int(), most: dollars }),
   z.object({ type: z.literal("settle"), reservation: z.int(), cost: dollars }),
   z.object({ type: z.literal("countCall") }),
@@ -43,7 +43,10 @@ export const requestSchema = z.discriminatedUnion("type", [
 
 export type Request = z.infer<typeof requestSchema>;
 
-/** A request is sent until it is answered. `floor` is the lowest id that the shift still waits for. */
+/**
+ * Wraps each request. `shift` is the id of the worker's lease. `floor` is the lowest request id that the worker still
+ * waits for, so the coordinator can forget its replies to those below.
+ */
 export const envelopeSchema = z.object({ shift: z.uuid(), id: z.int(), floor: z.int(), request: z.unknown() });
 
 export const replySchema = z.object({
@@ -52,24 +55,24 @@ export const replySchema = z.object({
   failure: failureSchema.optional(),
   /** Why the run sends nothing more. */
   stopped: failureSchema.optional(),
-  /** The shift is over, and nothing that it sends will count. */
-  dismissed: z.boolean().optional(),
+  /** The lease is revoked: whatever the worker sends under it is ignored. */
+  revoked: z.boolean().optional(),
 });
 
 export type Reply = z.infer<typeof replySchema>;
 
 /** The answer to a claim that succeeds: the review, and what the log holds of it. */
-export const briefSchema = z.object({
+export const claimedReviewSchema = z.object({
   item: subjectEventSchema.pick({ subject: true, about: true }),
   repeat: z.int().nonnegative(),
   hint: z.object({ cwe: z.string(), description: z.string().optional() }).optional(),
   hasCodeMap: z.boolean(),
   history: z.object({ steps: z.array(stepEventSchema).readonly(), turns: z.array(turnSchema).readonly() }),
-  /** The review has failed often enough for one more failure to stand. */
+  /** The review has failed several times, so the next failure is final: the worker doesn't hand it back. */
   lastTry: z.boolean(),
 });
 
-export type Brief = z.infer<typeof briefSchema>;
+export type ClaimedReview = z.infer<typeof claimedReviewSchema>;
 
 export const codeAnswerSchema = z.discriminatedUnion("kind", [
   z.object({
@@ -81,5 +84,5 @@ export const codeAnswerSchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("unrecorded") }),
 ]);
 
-/** A job in the queue is only an invitation to claim a ticket, so a lost or doubled one does no harm. */
-export const jobSchema = z.object({ ticket });
+/** A job only names a review, which the worker must then claim from the coordinator. So a duplicate does no harm. */
+export const jobSchema = z.object({ reviewId });

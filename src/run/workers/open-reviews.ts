@@ -2,89 +2,88 @@ import { Queue } from "bullmq";
 import type { Assignment } from "../execute.js";
 import type { Conclusion } from "../review.js";
 import { prefixOf, QUEUE } from "./announcements.js";
-import { briefly, type Link } from "./redis-connection.js";
+import { bestEffort, type RedisConnection } from "./redis-connection.js";
 
-/** A job that has left the queue and is still unclaimed after so many ticks is lost. */
-const LOST_TICKS = 2;
-
-/** An open review. */
-export interface Ticket {
+/** A review that no worker has decided yet. */
+export interface OpenReview {
   readonly id: number;
   readonly assignment: Assignment;
   readonly resolve: (conclusion: Conclusion | undefined) => void;
   readonly reject: (error: unknown) => void;
-  /** The one shift whose word on this review counts. */
+  /** The lease of the worker that has claimed it. Messages about it from any other are refused. */
   holder?: object | undefined;
   begun: boolean;
   /** How often it failed in a way that wasn't plainly the worker's fault. */
-  strikes: number;
-  job?: string;
-  missedTicks: number;
+  failures: number;
+  /** The id of its latest job in the queue. */
+  jobId?: string;
 }
 
-/** A run's open reviews. They live here, and the queue in Redis is kept in step with them. */
-export class Board {
-  readonly #link: Link;
+/** A run's open reviews. This list is the record, from which the queue in Redis can be rebuilt at any time. */
+export class OpenReviews {
+  readonly #connection: RedisConnection;
   readonly #queue: Queue;
-  readonly #tickets = new Map<number, Ticket>();
+  readonly #reviews = new Map<number, OpenReview>();
   #serial = 0;
 
-  constructor(link: Link, run: string) {
-    this.#link = link;
+  constructor(connection: RedisConnection, run: string) {
+    this.#connection = connection;
     this.#queue = new Queue(QUEUE, {
-      connection: link.redis,
+      connection: connection.redis,
       prefix: prefixOf(run),
       streams: { events: { maxLen: 10 } },
     });
-    this.#queue.on("error", link.note);
+    this.#queue.on("error", connection.recordError);
   }
 
-  get tickets(): Ticket[] {
-    return [...this.#tickets.values()];
+  get reviews(): OpenReview[] {
+    return [...this.#reviews.values()];
   }
 
-  get(id: number): Ticket | undefined {
-    return this.#tickets.get(id);
+  get(id: number): OpenReview | undefined {
+    return this.#reviews.get(id);
   }
 
-  post(assignment: Assignment): Promise<Conclusion | undefined> {
+  add(assignment: Assignment): Promise<Conclusion | undefined> {
     return new Promise((resolve, reject) => {
       const id = this.#serial++;
       const closing =
         <Value>(settle: (value: Value) => void) =>
         (value: Value): void => {
-          this.#tickets.delete(id);
+          this.#reviews.delete(id);
           settle(value);
         };
       const ends = { resolve: closing(resolve), reject: closing(reject) };
-      const ticket = { id, assignment, ...ends, begun: false, strikes: 0, missedTicks: 0 };
-      this.#tickets.set(id, ticket);
-      this.offer(ticket);
+      const review = { id, assignment, ...ends, begun: false, failures: 0 };
+      this.#reviews.set(id, review);
+      this.enqueue(review);
     });
   }
 
   /**
-   * Queues a ticket for any worker to claim. A debate that has begun goes to the front. One that a server has just
+   * Queues a review for any worker to claim. A debate that has begun goes to the front. One that a server has just
    * `failed` goes to the back: only the others can show whether the server or the review is at fault.
    */
-  offer(ticket: Ticket, failed = false): void {
-    const jobId = `job-${this.#serial++}`;
-    Object.assign(ticket, { holder: undefined, job: jobId, missedTicks: 0 });
-    if (!this.#link.isUp) return;
-    const options = { jobId, lifo: ticket.begun && !failed, removeOnComplete: true, removeOnFail: true };
-    this.#queue.add("review", { ticket: ticket.id }, options).catch(this.#link.note);
+  enqueue(review: OpenReview, failed = false): void {
+    review.holder = undefined;
+    review.jobId = `job-${this.#serial++}`;
+    if (this.#connection.isUp) this.#addJob(review, review.begun && !failed);
   }
 
-  /** Queues again whatever Redis has lost, or a worker took and never claimed. Call it once a tick. */
-  async mend(): Promise<void> {
-    const waiting = new Set(await this.#queue.getRanges(["waiting"], 0, -1));
-    for (const ticket of this.tickets) {
-      if (ticket.holder || waiting.has(ticket.job ?? "")) ticket.missedTicks = 0;
-      else if (++ticket.missedTicks >= LOST_TICKS) this.offer(ticket);
-    }
+  /**
+   * Restores the jobs that Redis has lost. BullMQ ignores an id that it still has, and its stall check brings back a job
+   * whose worker died before claiming the review.
+   */
+  refillQueue(): void {
+    for (const review of this.reviews) if (!review.holder) this.#addJob(review, false);
+  }
+
+  #addJob({ id, jobId }: OpenReview, lifo: boolean): void {
+    const options = { jobId, lifo, removeOnComplete: true, removeOnFail: true };
+    this.#queue.add("review", { reviewId: id }, options).catch(this.#connection.recordError);
   }
 
   close(): Promise<void> {
-    return briefly(this.#queue.close());
+    return bestEffort(this.#queue.close());
   }
 }

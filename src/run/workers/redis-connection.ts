@@ -1,3 +1,4 @@
+import { isIP } from "node:net";
 import { unescape as percentDecode } from "node:querystring";
 import { setTimeout as delay } from "node:timers/promises";
 import { Redis, type RedisOptions } from "ioredis";
@@ -8,14 +9,17 @@ import { scrub } from "../../models/secrets.js";
 
 export const TICK_MS = 1000;
 /** A peer that is silent for so many ticks is gone. Ticks stop while Redis is away, so an outage ends nothing. */
-export const PATIENCE_TICKS = 10;
+export const TIMEOUT_TICKS = 10;
 const RECONNECT_MS = 500;
 const CONNECT_MS = 10_000;
-const PARTING_MS = 2000;
+const EXIT_TIMEOUT_MS = 2000;
+/** Never set, and in different hash slots. Deleting both at once fails on a cluster, a replica or a sentinel. */
+const PROBE_KEYS = ["vulmoot:probe:a", "vulmoot:probe:b"];
+const CLUSTER_ERROR = /^(CROSSSLOT|MOVED|CLUSTERDOWN)\b|in cluster mode/;
 
-/** For what a process does on its way out, which an absent Redis must not hold up. */
-export async function briefly(action: Promise<unknown>): Promise<void> {
-  await Promise.race([action.catch(() => {}), delay(PARTING_MS, undefined, { ref: false })]);
+/** For clean-up on exit: ignores a failure, and waits only briefly in case Redis is away. */
+export async function bestEffort(action: Promise<unknown>): Promise<void> {
+  await Promise.race([action.catch(() => {}), delay(EXIT_TIMEOUT_MS, undefined, { ref: false })]);
 }
 
 /** An error never shows the address, which may hold a password anywhere if it is malformed. */
@@ -26,19 +30,21 @@ export function parseAddress(address: string): { options: RedisOptions; shown: s
       "--redis must be an address of the form redis://[USER:PASSWORD@]HOST[:PORT][/DB], or rediss:// for TLS. Percent-encode the password.",
     );
   }
+  const host = url.hostname.replace(/^\[|\]$/g, "");
   const options: RedisOptions = {
-    host: url.hostname.replace(/^\[|\]$/g, ""),
+    host,
     port: Number(url.port || 6379),
     db: Number(url.pathname.slice(1)),
     username: percentDecode(url.username) || undefined,
     password: percentDecode(url.password) || process.env.VULMOOT_REDIS_PASSWORD || undefined,
-    ...(url.protocol === "rediss:" && { tls: {} }),
+    // Hosted services pick the certificate by the server name (SNI), which ioredis doesn't send by itself.
+    ...(url.protocol === "rediss:" && { tls: isIP(host) ? {} : { servername: host } }),
   };
   return { options, shown: `${url.protocol}//${url.host}${url.pathname}` };
 }
 
 /** A process's connection to Redis: commands, messages, and a clock. It reconnects by itself. */
-export class Link {
+export class RedisConnection {
   readonly redis: Redis;
   /** The address, without credentials. */
   readonly shown: string;
@@ -50,29 +56,32 @@ export class Link {
 
   private constructor(address: string) {
     const { options, shown } = parseAddress(address);
-    const patience = { maxRetriesPerRequest: null, retryStrategy: () => RECONNECT_MS, disconnectTimeout: 100 };
+    const reconnect = { maxRetriesPerRequest: null, retryStrategy: () => RECONNECT_MS, disconnectTimeout: 100 };
     this.shown = shown;
-    this.redis = new Redis({ ...options, ...patience, connectTimeout: CONNECT_MS });
+    this.redis = new Redis({ ...options, ...reconnect, connectTimeout: CONNECT_MS });
     this.#subscriber = this.redis.duplicate();
     this.#subscriber.on("message", (channel, text) => this.#listeners.get(channel)?.(parseObject(text)));
-    for (const client of [this.redis, this.#subscriber]) client.on("error", (error) => this.note(error));
+    for (const client of [this.redis, this.#subscriber]) client.on("error", (error) => this.recordError(error));
   }
 
   /** Throws `InputError` if Redis can't be used now. */
-  static async open(address: string, notify: Notify): Promise<Link> {
-    const link = new Link(address);
+  static async open(address: string, notify: Notify): Promise<RedisConnection> {
+    const connection = new RedisConnection(address);
     const fault = await new Promise<InputError | undefined>((resolve) => {
-      const refused = (error: unknown): void => resolve(link.unusable(error));
-      link.redis.once("error", refused);
-      Promise.all([link.redis.ping(), link.#subscriber.ping()]).then(() => resolve(undefined), refused);
+      const refused = (error: unknown): void => resolve(connection.unusable(error));
+      connection.redis.once("error", refused);
+      Promise.all([connection.redis.del(PROBE_KEYS), connection.#subscriber.ping()]).then(
+        () => resolve(undefined),
+        refused,
+      );
       setTimeout(refused, CONNECT_MS, "no answer").unref();
     });
     if (fault !== undefined) {
-      link.close();
+      connection.close();
       throw fault;
     }
-    link.#keepTime(notify);
-    return link;
+    connection.#startTicking(notify);
+    return connection;
   }
 
   get isUp(): boolean {
@@ -81,11 +90,13 @@ export class Link {
 
   /** It has no `cause`: the client's own error holds the command that failed, and that may be AUTH. */
   unusable(error: unknown): InputError {
-    return new InputError(`Can't use Redis at ${this.shown}: ${this.#describe(error)}.`);
+    const said = this.#describe(error);
+    const reason = CLUSTER_ERROR.test(said) ? "it is a Redis Cluster, and vulmoot needs a single server" : said;
+    return new InputError(`Can't use Redis at ${this.shown}: ${reason}.`);
   }
 
   /** Takes the error of a command that will be tried again. It is shown at the next tick, unless Redis is simply away. */
-  readonly note = (error: unknown): void => {
+  readonly recordError = (error: unknown): void => {
     this.#fault = this.#describe(error);
   };
 
@@ -96,19 +107,19 @@ export class Link {
   }
 
   /** A message that is no JSON object arrives as `undefined`. */
-  async listen(channel: string, listener: (message: unknown) => void): Promise<void> {
+  async subscribe(channel: string, listener: (message: unknown) => void): Promise<void> {
     this.#listeners.set(channel, listener);
     await this.#subscriber.subscribe(channel);
   }
 
-  ignore(channel: string): void {
+  unsubscribe(channel: string): void {
     this.#listeners.delete(channel);
     this.#subscriber.unsubscribe(channel).catch(() => {});
   }
 
   /** The message may be lost. */
   publish(channel: string, message: object): void {
-    if (this.isUp) this.redis.publish(channel, JSON.stringify(message)).catch(this.note);
+    if (this.isUp) this.redis.publish(channel, JSON.stringify(message)).catch(this.recordError);
   }
 
   close(): void {
@@ -122,7 +133,7 @@ export class Link {
     return scrub(messageOf(cause), [this.redis.options.password ?? ""]).replace(/\.$/, "");
   }
 
-  #keepTime(notify: Notify): void {
+  #startTicking(notify: Notify): void {
     let wasUp = true;
     let lastShown: string | undefined;
     this.#timer = setInterval(() => {

@@ -5,10 +5,14 @@ import { publicFailure, withPublicFailure } from "../../../core/public-failure.j
 import { attempt } from "../../../core/seam.js";
 import { channelOf } from "./announcements.js";
 import { envelopeSchema, type Reply, type Request, requestSchema } from "./messages.js";
-import { type Link, PATIENCE_TICKS } from "./redis-connection.js";
+import { type RedisConnection, TIMEOUT_TICKS } from "./redis-connection.js";
 
-/** One worker's stay with a run. A worker that comes back begins a new shift, so its old one stays fenced off. */
-export interface Shift {
+/**
+ * A worker's right to work on a run, which its heartbeats keep alive. A worker that comes back gets a new lease, so late
+ * messages under the old one are ignored. BullMQ's job locks can't serve for this: they vanish when Redis restarts, and
+ * only a living worker checks them, so a stopped run would wait for a dead one for ever.
+ */
+export interface Lease {
   readonly id: string;
   readonly name: string;
   readonly concurrency: number;
@@ -16,86 +20,87 @@ export interface Shift {
   answered: boolean;
   /** What it has set aside of the budget. */
   readonly reservations: Map<number, { readonly most: number; readonly settle: (cost: number) => void }>;
+  /** By request id, so that a request that arrives twice takes effect once. */
   readonly replies: Map<number, Promise<Reply>>;
   floor: number;
   silentTicks: number;
 }
 
-export type WorkRequest = Exclude<Request, { type: "refuse" | "join" | "beat" | "leave" }>;
+export type WorkRequest = Exclude<Request, { type: "refuse" | "join" | "heartbeat" | "leave" }>;
 
-export interface RosterHooks {
+export interface RegistryHooks {
   readonly notify: Notify;
   stopped(): Failure | undefined;
   /** Called once for a request, however often it arrives. A `CallError` goes back as its failure. */
-  answer(shift: Shift, request: WorkRequest): unknown;
+  answer(lease: Lease, request: WorkRequest): unknown;
   onJoined(): void;
-  onDismissed(shift: Shift): void;
+  onRevoked(lease: Lease): void;
   onError(error: unknown): void;
 }
 
-/** The workers of a run, and the coordinator's end of their lines. */
+/** The workers of a run, by lease. It receives their requests and sends the replies. */
 export class WorkerRegistry {
-  readonly #link: Link;
+  readonly #connection: RedisConnection;
   readonly #run: string;
-  readonly #hooks: RosterHooks;
-  readonly #shifts = new Map<string, Shift>();
+  readonly #hooks: RegistryHooks;
+  readonly #leases = new Map<string, Lease>();
   readonly #ended = new Set<string>();
 
-  constructor(link: Link, run: string, hooks: RosterHooks) {
-    this.#link = link;
+  constructor(connection: RedisConnection, run: string, hooks: RegistryHooks) {
+    this.#connection = connection;
     this.#run = run;
     this.#hooks = hooks;
   }
 
-  get shifts(): Shift[] {
-    return [...this.#shifts.values()];
+  get leases(): Lease[] {
+    return [...this.#leases.values()];
   }
 
-  has(shift: Shift): boolean {
-    return this.#shifts.has(shift.id);
+  has(lease: Lease): boolean {
+    return this.#leases.has(lease.id);
   }
 
-  /** Call it once a tick. */
-  dismissSilent(): void {
-    for (const shift of this.shifts)
-      if (++shift.silentTicks > PATIENCE_TICKS) this.dismiss(shift, "has gone silent. Its work is queued again.");
+  /** Revokes the leases whose heartbeats have stopped. Call it once a tick. */
+  revokeSilent(): void {
+    for (const lease of this.leases)
+      if (++lease.silentTicks > TIMEOUT_TICKS) this.revoke(lease, "has gone silent. Its work is queued again.");
   }
 
-  dismiss(shift: Shift, warning?: string): void {
-    if (!this.#shifts.delete(shift.id)) return;
-    this.#ended.add(shift.id);
-    if (warning) this.#hooks.notify({ kind: "warning", message: `Worker ${shift.name} ${warning}` });
-    this.#send(shift.id, { dismissed: true });
-    this.#hooks.onDismissed(shift);
+  revoke(lease: Lease, warning?: string): void {
+    if (!this.#leases.delete(lease.id)) return;
+    this.#ended.add(lease.id);
+    if (warning) this.#hooks.notify({ kind: "warning", message: `Worker ${lease.name} ${warning}` });
+    this.#publish(lease.id, { revoked: true });
+    this.#hooks.onRevoked(lease);
   }
 
   receive(message: unknown): void {
     const envelope = envelopeSchema.safeParse(message).data;
     if (!envelope) return;
     const request = requestSchema.safeParse(envelope.request).data;
-    const shift = this.#shifts.get(envelope.shift) ?? this.#admit(envelope.shift, request);
-    if (!shift) this.#send(envelope.shift, { dismissed: true });
-    else if (!request) this.dismiss(shift, "sent a request that can't be read, and is dismissed.");
-    else this.#reply(shift, request, envelope);
+    const lease = this.#leases.get(envelope.shift) ?? this.#admit(envelope.shift, request);
+    if (!lease) this.#publish(envelope.shift, { revoked: true });
+    else if (!request) this.revoke(lease, "sent a request that can't be read, and is removed from the run.");
+    else this.#reply(lease, request, envelope);
   }
 
-  #reply(shift: Shift, request: Request, { id, floor }: { readonly id: number; readonly floor: number }): void {
-    shift.silentTicks = 0;
-    for (const known of shift.replies.keys()) if (known < floor) shift.replies.delete(known);
-    shift.floor = Math.max(shift.floor, floor);
-    if (id < shift.floor) return;
-    const reply = shift.replies.get(id) ?? attempt(async () => this.#answer(shift, request));
-    shift.replies.set(id, reply);
+  #reply(lease: Lease, request: Request, { id, floor }: { readonly id: number; readonly floor: number }): void {
+    lease.silentTicks = 0;
+    for (const known of lease.replies.keys()) if (known < floor) lease.replies.delete(known);
+    lease.floor = Math.max(lease.floor, floor);
+    if (id < lease.floor) return;
+    const reply = lease.replies.get(id) ?? attempt(async () => this.#answer(lease, request));
+    lease.replies.set(id, reply);
     reply.then(
-      (outcome) => this.#send(shift.id, { id, ...outcome, stopped: this.#hooks.stopped() }),
+      (outcome) => this.#publish(lease.id, { id, ...outcome, stopped: this.#hooks.stopped() }),
       (error: unknown) => {
         this.#hooks.onError(error);
-        this.#send(shift.id, { id, failure: { reason: "failed", message: messageOf(error) } });
+        this.#publish(lease.id, { id, failure: { reason: "failed", message: messageOf(error) } });
       },
     );
   }
 
-  #admit(id: string, request: Request | undefined): Shift | undefined {
+  #admit(id: string, request: Request | undefined): Lease | undefined {
     if (this.#ended.has(id)) return undefined;
     if (request?.type === "refuse") {
       this.#ended.add(id);
@@ -104,21 +109,21 @@ export class WorkerRegistry {
     if (request?.type !== "join") return undefined;
     const { name, concurrency } = request;
     const fresh = { answered: false, reservations: new Map(), replies: new Map(), floor: 0, silentTicks: 0 };
-    this.#shifts.set(id, { id, name, concurrency, ...fresh });
+    this.#leases.set(id, { id, name, concurrency, ...fresh });
     this.#hooks.notify({ kind: "info", message: `Worker ${name} has joined.` });
     this.#hooks.onJoined();
-    return this.#shifts.get(id);
+    return this.#leases.get(id);
   }
 
-  #answer(shift: Shift, request: Request): unknown {
-    if (request.type === "join" || request.type === "refuse" || request.type === "beat") return undefined;
-    if (request.type !== "leave") return this.#hooks.answer(shift, request);
-    if (request.fault === undefined) this.#hooks.notify({ kind: "info", message: `Worker ${shift.name} has left.` });
-    return this.dismiss(shift, request.fault && `has handed its work back, and will try again: ${request.fault}`);
+  #answer(lease: Lease, request: Request): unknown {
+    if (request.type === "join" || request.type === "refuse" || request.type === "heartbeat") return undefined;
+    if (request.type !== "leave") return this.#hooks.answer(lease, request);
+    if (request.fault === undefined) this.#hooks.notify({ kind: "info", message: `Worker ${lease.name} has left.` });
+    return this.revoke(lease, request.fault && `has handed its work back, and will try again: ${request.fault}`);
   }
 
-  #send(shift: string, reply: Reply): void {
+  #publish(lease: string, reply: Reply): void {
     const stopped = reply.stopped && publicFailure(reply.stopped);
-    this.#link.publish(channelOf(this.#run, shift), { ...withPublicFailure(reply), stopped });
+    this.#connection.publish(channelOf(this.#run, lease), { ...withPublicFailure(reply), stopped });
   }
 }

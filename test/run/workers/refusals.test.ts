@@ -32,6 +32,7 @@ it("reads an address, and shows neither a good nor a bad one with its password",
     options: { host: "::1", port: 7000, db: 2, username: "me", password: "p@ss", tls: {} },
     shown: "rediss://[::1]:7000/2",
   });
+  expect(parseAddress("rediss://cache.example").options.tls).toEqual({ servername: "cache.example" });
   for (const bad of ["host:6379", "http://:s3cret@host", "redis://:s3cret/x@host", "redis://host?password=s3cret"])
     expect(() => parseAddress(bad)).toThrow(/^--redis must be an address(?!.*s3cret)/);
 });

@@ -31,11 +31,15 @@ function listener(): { notify: (notice: Notice) => void; heard: () => string } {
 }
 
 /** A Redis, with a coordinator and workers in this process. */
-async function site() {
+async function setUp() {
   const redis = await startRedis();
   const { notify, heard } = listener();
   const out = folderWith();
-  async function hire(handler: ServiceHandler | string = byRequest, options: Partial<ServeOptions> = {}, more = {}) {
+  async function addWorker(
+    handler: ServiceHandler | string = byRequest,
+    options: Partial<ServeOptions> = {},
+    more = {},
+  ) {
     const own = await service(typeof handler === "string" ? byRequest : handler, 10);
     const [stop, { notify, heard }] = [new AbortController(), listener()];
     const model = modelAt(typeof handler === "string" ? handler : own.url, more);
@@ -55,7 +59,7 @@ async function site() {
     await until(() => heard().includes("waiting"));
     return { service: own, heard };
   }
-  return { redis, heard, out, hire, options: { redis: redis.url, model: named, out, notify, cache: false } };
+  return { redis, heard, out, addWorker, options: { redis: redis.url, model: named, out, notify, cache: false } };
 }
 
 async function alone(dataset: string, options: EvalOptions = {}, handler: ServiceHandler = byRequest): Promise<string> {
@@ -73,8 +77,8 @@ it("takes personas, rules and hints from the run, and guards against leaks, with
   const task = "Look for {{hint}} in {{code}}";
   const agents = { abductive: { persona: { role: "You are strict.", task } } };
   const run = { knowledge: knowledge(), agents, hint: "truth", debate: { maxRounds: 1 }, repeats: 2 };
-  const { hire, out, options } = await site();
-  const worker = await hire(byRequest, { knowledge: knowledge() });
+  const { addWorker, out, options } = await setUp();
+  const worker = await addWorker(byRequest, { knowledge: knowledge() });
   const result = await evaluate(pairsFile(3), { ...options, ...run });
   await expectSameRun(out, await alone(pairsFile(3), run));
   expect(result.leakGuard).toMatchObject({ functionsAffected: 4, entriesExcluded: 2 });
@@ -94,8 +98,8 @@ it("answers tools and context from the coordinator's tree, and serves one run af
   const agents = { abductive: { tools: true } };
   const reference = folderWith();
   await scan(tree, { ...quiet, agents, model: modelAt((await service(curious)).url), out: reference });
-  const { hire, options } = await site();
-  const worker = await hire(curious);
+  const { addWorker, options } = await setUp();
+  const worker = await addWorker(curious);
   for (const out of [folderWith(), folderWith()]) {
     await scan(tree, { ...options, agents, out });
     await expectSameRun(out, reference);
@@ -107,8 +111,8 @@ it("answers tools and context from the coordinator's tree, and serves one run af
 it("never exceeds --max-calls, retries included, and finishes the debates that it begins", async () => {
   let seen = 0;
   const flaky: ServiceHandler = (request) => (++seen % 20 === 0 ? overloaded : byRequest(request));
-  const { hire, out, options } = await site();
-  const workers = await Promise.all([hire(flaky), hire(flaky), hire(flaky)]);
+  const { addWorker, out, options } = await setUp();
+  const workers = await Promise.all([addWorker(flaky), addWorker(flaky), addWorker(flaky)]);
   await evaluate(pairsFile(15), { ...options, maxCalls: 61 });
   expect(callsTo(...workers.map(({ service }) => service))).toBe(61);
   const run = await loadRun(out);
@@ -120,8 +124,8 @@ it("never exceeds --max-calls, retries included, and finishes the debates that i
 });
 
 it("holds --max-cost across workers, at the run's prices", async () => {
-  const { hire, out, options } = await site();
-  await Promise.all([hire(), hire()]);
+  const { addWorker, out, options } = await setUp();
+  await Promise.all([addWorker(), addWorker()]);
   await evaluate(pairsFile(15), { ...options, maxCost: 0.1 });
   const { cost } = (await loadRun(out)).spending();
   expect(cost).toBeGreaterThan(0.08);
@@ -130,11 +134,11 @@ it("holds --max-cost across workers, at the run's prices", async () => {
 });
 
 it("keeps a bounded queue, which workers that refuse or whose server is dead leave whole", async () => {
-  const { redis, hire, heard, out, options } = await site();
+  const { redis, addWorker, heard, out, options } = await setUp();
   const rows = [{ id: "k", vulnerable: before(99), fixed: after(99) }];
   const refusing = await Promise.all([
-    hire(byRequest, {}, { name: "other" }),
-    hire(byRequest, { knowledge: { pairs: fileWith("known.jsonl", jsonLines(rows)) } }),
+    addWorker(byRequest, {}, { name: "other" }),
+    addWorker(byRequest, { knowledge: { pairs: fileWith("known.jsonl", jsonLines(rows)) } }),
   ]);
   const finished = evaluate(pairsFile(20), options);
   for (const reason of ['model.name is "test" in the run and "other" at the worker', "knowledge.pairs.entries is"])
@@ -142,10 +146,10 @@ it("keeps a bounded queue, which workers that refuse or whose server is dead lea
   const [queue = ""] = await redis.client.keys("vulmoot:*:wait");
   expect(await redis.client.llen(queue)).toBe(16);
 
-  await Promise.all([hire(() => overloaded), hire(`http://127.0.0.1:${await freePort()}/v1`)]);
+  await Promise.all([addWorker(() => overloaded), addWorker(`http://127.0.0.1:${await freePort()}/v1`)]);
   await until(() => (heard().match(/has handed its work back/g) ?? []).length >= 4);
   expect(new Set(await basesIn(out))).toEqual(new Set(["not-run"]));
-  await hire();
+  await addWorker();
   await finished;
   await expectSameRun(out, await alone(pairsFile(20)));
   expect(callsTo(...refusing.map(({ service }) => service))).toBe(0);
@@ -154,8 +158,8 @@ it("keeps a bounded queue, which workers that refuse or whose server is dead lea
 it("gives up on a function that fails wherever it is tried, and on no other", async () => {
   const choking: ServiceHandler = (request) =>
     JSON.stringify(request.body).includes("get1(") ? overloaded : byRequest(request);
-  const { hire, out, options } = await site();
-  await hire(choking);
+  const { addWorker, out, options } = await setUp();
+  await addWorker(choking);
   await evaluate(pairsFile(3), options);
   expect(await basesIn(out)).toEqual(await basesIn(await alone(pairsFile(3), {}, choking)));
   expect((await basesIn(out)).filter((basis) => basis === "failed")).toHaveLength(2);
@@ -164,8 +168,8 @@ it("gives up on a function that fails wherever it is tried, and on no other", as
 it("lets the others pass a failing function that comes first, though its worker has yet to see a reply", async () => {
   const choking: ServiceHandler = (request) =>
     /get0\(.{0,60}HALF_ONE/.test(JSON.stringify(request.body)) ? overloaded : byRequest(request);
-  const { hire, out, options } = await site();
-  await hire(choking, { concurrency: 1 });
+  const { addWorker, out, options } = await setUp();
+  await addWorker(choking, { concurrency: 1 });
   await evaluate(pairsFile(2), { ...options, signal: AbortSignal.timeout(120_000) });
   const bases = await basesIn(out);
   expect(bases).toEqual(await basesIn(await alone(pairsFile(2), {}, choking)));
@@ -176,13 +180,13 @@ it("passes no key through Redis, though the service echoes it", async () => {
   const key = `sk-${randomUUID()}`;
   vi.stubEnv("WORKER_KEY", key);
   onTestFinished(() => void vi.unstubAllEnvs());
-  const { redis, hire, heard, options } = await site();
+  const { redis, addWorker, heard, options } = await setUp();
   const monitor = await redis.client.monitor();
   onTestFinished(() => monitor.disconnect());
   const traffic: string[] = [];
   monitor.on("monitor", (_time, args: string[]) => traffic.push(args.join(" ")));
   const keyed = { apiKeyEnv: "WORKER_KEY" };
-  const rejected = await hire(
+  const rejected = await addWorker(
     ({ headers }) => ({ status: 401, body: { error: { message: `Bad ${headers.authorization}` } } }),
     {},
     keyed,
@@ -190,7 +194,7 @@ it("passes no key through Redis, though the service echoes it", async () => {
   const model = { ...named, baseUrl: `http://user:${key}@127.0.0.1:1/v1` };
   const finished = evaluate(pairsFile(2), { ...options, model });
   await until(() => heard().includes("handed its work back"));
-  await hire(
+  await addWorker(
     ({ headers }) => JSON.stringify({ explanation: `Got ${headers.authorization}`, verdict: "benign" }),
     {},
     keyed,
@@ -207,7 +211,7 @@ it("passes no key through Redis, though the service echoes it", async () => {
 
 it("passes only the kind of a failure through Redis, in either direction, and the run replays", async () => {
   const rejecting: ServiceHandler = () => ({ status: 422, body: { error: { message: "org-ACME123 cannot do that" } } });
-  const { redis, hire, heard, out, options } = await site();
+  const { redis, addWorker, heard, out, options } = await setUp();
   const monitor = await redis.client.monitor();
   onTestFinished(() => monitor.disconnect());
   const traffic: string[] = [];
@@ -215,10 +219,10 @@ it("passes only the kind of a failure through Redis, in either direction, and th
   const dataset = pairsFile(1);
   const local = await service(rejecting);
   await evaluate(dataset, { ...quiet, model: modelAt(local.url), out });
-  const keyless = await hire(byRequest, {}, { apiKeyEnv: "UNSET_WORKER_KEY" });
+  const keyless = await addWorker(byRequest, {}, { apiKeyEnv: "UNSET_WORKER_KEY" });
   const finished = evaluate(dataset, { ...options, resume: true });
   await until(() => heard().includes("refuses the run"));
-  const worker = await hire(rejecting);
+  const worker = await addWorker(rejecting);
   await finished;
   await until(() => traffic.some((command) => command.includes('"decide"')));
   for (const hidden of ["ACME123", local.url, worker.service.url, keyless.service.url])
@@ -229,8 +233,8 @@ it("passes only the kind of a failure through Redis, in either direction, and th
 });
 
 it("refuses a run of another version, and lives through announcements that make no sense", async () => {
-  const { redis, hire, out, options } = await site();
-  const worker = await hire();
+  const { redis, addWorker, out, options } = await setUp();
+  const worker = await addWorker();
   await announce(redis.client, randomUUID(), 0, JSON.stringify({ manifest: { version: "99.0.0" } }));
   await announce(redis.client, randomUUID(), 0, "not JSON");
   await evaluate(pairsFile(1), options);
@@ -240,7 +244,7 @@ it("refuses a run of another version, and lives through announcements that make 
 });
 
 it("says why Redis can't be used, without the password", async () => {
-  const { redis, options } = await site();
+  const { redis, options } = await setUp();
   const wrong = redis.url.replace(REDIS_PASSWORD, "wrong-password");
   const absent = `redis://:wrong-password@127.0.0.1:${await freePort()}`;
   for (const [url, reason] of [

@@ -24,7 +24,7 @@ const runKeysSchema = configSchema.omit({ models: true, embeddings: true, knowle
   agents: z.record(configSchema.shape.agents.unwrap().keyType, storedRoleSchema),
 });
 
-/** A run only marks a module. The worker's config names its copy, whose mark must then be the same. */
+/** A run stores a module's digest, not its path. The worker loads the copy that its own config names, to compare them. */
 function ownCopy(stored: string, own: string | undefined): string {
   return stored.startsWith("module:") && isPath(own) ? own : stored;
 }
@@ -49,21 +49,21 @@ function servedConfig(own: LoadedConfig, { config, roles }: Manifest): LoadedCon
 /** A difference from the run. Unlike other reasons to refuse, it names no address or path, so the coordinator is told. */
 export class Mismatch extends InputError {}
 
-export interface Engagement extends Announcement {
+export interface AcceptedRun extends Announcement {
   readonly kind: RunKind;
   readonly prepared: PreparedRun;
   readonly answers: Answers | undefined;
 }
 
 /**
- * Readies this worker for an announced run, which may be a stranger's. If it would not make the run's very requests,
- * this throws the reason.
+ * Prepares this worker for an announced run, which may be a stranger's. Throws the reason if the worker would not send
+ * exactly the requests that the run would.
  */
 export async function checkWorker(
   text: string,
   options: ConfigOptions & FoundConfig,
   { notify, cache, kindOf }: { readonly kindOf: KindOf; readonly notify: Notify; readonly cache: Answers | undefined },
-): Promise<Engagement> {
+): Promise<AcceptedRun> {
   const given = parseObject(text);
   const version = isRecord(given?.manifest) ? given.manifest.version : undefined;
   if (typeof version === "string" && version !== packageVersion()) {

@@ -12,13 +12,13 @@ import type { RunLog } from "../../log/log.js";
 import type { Job } from "../../review.js";
 import type { Account } from "../../seam/budget.js";
 import { Dispatcher } from "../../seam/dispatcher.js";
-import { type Brief, briefSchema, codeAnswerSchema, type Request } from "../messages.js";
-import type { Engagement } from "./check-worker.js";
-import type { Line } from "./coordinator-client.js";
+import { type ClaimedReview, claimedReviewSchema, codeAnswerSchema, type Request } from "../messages.js";
+import type { AcceptedRun } from "./check-worker.js";
+import type { CoordinatorClient } from "./coordinator-client.js";
 
 const SENDER = "The coordinator's answer";
 
-/** The agents see a failure as it is logged, so their turns and decision hold no more of it, and replay from the log. */
+/** Shows the agents only a failure's kind, as the log does. Else its message would pass through Redis in their turns. */
 function withPublicFailures(job: Job): Job {
   return {
     perform(item, scope) {
@@ -28,70 +28,73 @@ function withPublicFailures(job: Job): Job {
   };
 }
 
-/** Runs reviews as one process would, but with the log, the budget and the code map at the other end of a line. */
+/** Runs reviews as one process would, but asks the coordinator for the log, the budget and the code map. */
 export class Reviewer {
   readonly dispatcher: Dispatcher;
-  /** Reviews that it saw through. */
+  /** How many reviews it has decided. */
   decided = 0;
   /** Whether the run itself has stopped. Any other stop of the dispatcher is this worker's own, and is not the run's. */
   runStopped = false;
-  readonly #line: Line;
-  readonly #engagement: Engagement;
+  readonly #coordinator: CoordinatorClient;
+  readonly #accepted: AcceptedRun;
   readonly #notify: Notify;
   readonly #unlogged = new Set<Promise<void>>();
 
-  constructor(line: Line, engagement: Engagement, concurrency: number, notify: Notify) {
+  constructor(coordinator: CoordinatorClient, accepted: AcceptedRun, concurrency: number, notify: Notify) {
     this.#notify = notify;
-    this.#line = line;
-    this.#engagement = engagement;
-    this.dispatcher = new Dispatcher({ concurrency, budget: this.#account(), cache: engagement.answers });
-    line.onStopped = (cause) => {
+    this.#coordinator = coordinator;
+    this.#accepted = accepted;
+    this.dispatcher = new Dispatcher({ concurrency, budget: this.#account(), cache: accepted.answers });
+    coordinator.onStopped = (cause) => {
       this.runStopped ||= !this.dispatcher.stopped;
       this.dispatcher.stop(cause);
     };
   }
 
-  /** Claims a ticket and, if it gets it, decides it or hands it back. It never rejects. */
-  async take(ticket: number): Promise<void> {
+  /** Claims a review and, if it gets it, decides it or hands it back. It never rejects. */
+  async take(reviewId: number): Promise<void> {
     let ending: Request;
     try {
-      const claimed = await this.#line.ask({ type: "claim", ticket });
+      const claimed = await this.#coordinator.request({ type: "claim", reviewId });
       if (claimed === undefined) return;
-      ending = await this.#review(ticket, validate(briefSchema, claimed, SENDER));
+      ending = await this.#review(reviewId, validate(claimedReviewSchema, claimed, SENDER));
     } catch (error) {
       this.#notify({ kind: "warning", message: `A review ended in an error: ${messageOf(error)}` });
-      ending = { type: "crash", ticket, message: "a review ended in an error. The worker's terminal says why." };
+      ending = { type: "crash", reviewId, message: "a review ended in an error. The worker's terminal says why." };
     }
     await Promise.all(this.#unlogged);
-    if (ending.type === "decide" && this.#line.isOpen) this.decided++;
-    await this.#line.tell(ending);
+    if (ending.type === "decide" && this.#coordinator.isOpen) this.decided++;
+    await this.#coordinator.send(ending);
   }
 
-  async #review(ticket: number, { item, repeat, hint, hasCodeMap, history, lastTry }: Brief): Promise<Request> {
+  async #review(
+    reviewId: number,
+    { item, repeat, hint, hasCodeMap, history, lastTry }: ClaimedReview,
+  ): Promise<Request> {
     const { dispatcher } = this;
-    const { prepared, kind } = this.#engagement;
-    let marred = false;
+    const { prepared, kind } = this.#accepted;
+    let hadFailure = false;
     let failed = false;
     const append = (event: StepEvent): void => {
       if (event.failure && event.origin === "live")
         this.#notify({ kind: "warning", message: `${item.subject.id}: ${event.failure.message}` });
-      this.#log({ type: "step", ticket, event: withPublicFailure(event) });
-      marred ||= event.failure !== undefined;
+      this.#log({ type: "step", reviewId, event: withPublicFailure(event) });
+      hadFailure ||= event.failure !== undefined;
       const fault = this.#serverFault(event);
       if (!fault || lastTry) return;
       failed ||= !dispatcher.stopped;
       dispatcher.stop(fault);
     };
-    const record = (turn: Turn): void => this.#log({ type: "turn", ticket, turn });
+    const record = (turn: Turn): void => this.#log({ type: "turn", reviewId, turn });
     const { decision } = await perform(
       withPublicFailures(prepared),
-      { item, repeat, hint, codeMap: hasCodeMap ? this.#codeMap(ticket) : undefined, record },
+      { item, repeat, hint, codeMap: hasCodeMap ? this.#codeMap(reviewId) : undefined, record },
       // A seam only appends to its log.
       { log: { append } as RunLog, dispatcher, own: history, borrowed: [], sameKnowledge: false, stands: () => false },
       kind.exclusions,
     );
-    const cutShort = marred && dispatcher.stopped && !this.runStopped;
-    return cutShort ? { type: "handBack", ticket, failed } : { type: "decide", ticket, decision };
+    const cutShort = hadFailure && dispatcher.stopped && !this.runStopped;
+    return cutShort ? { type: "handBack", reviewId, failed } : { type: "decide", reviewId, decision };
   }
 
   /** A failure that another worker's server might not have had. A server that rejects one request is alive. */
@@ -101,33 +104,34 @@ export class Reviewer {
   }
 
   #log(request: Request): void {
-    const logged: Promise<void> = this.#line.tell(request).then(() => void this.#unlogged.delete(logged));
+    const logged: Promise<void> = this.#coordinator.send(request).then(() => void this.#unlogged.delete(logged));
     this.#unlogged.add(logged);
   }
 
-  #codeMap(ticket: number): CodeMap {
-    const line = this.#line;
+  #codeMap(reviewId: number): CodeMap {
+    const coordinator = this.#coordinator;
     return {
-      digest: async () => validate(z.string(), await line.ask({ type: "digest", ticket }), SENDER),
-      lookUp: async (query) => validate(codeAnswerSchema, await line.ask({ type: "lookUp", ticket, query }), SENDER),
+      digest: async () => validate(z.string(), await coordinator.request({ type: "digest", reviewId }), SENDER),
+      lookUp: async (query) =>
+        validate(codeAnswerSchema, await coordinator.request({ type: "lookUp", reviewId, query }), SENDER),
     };
   }
 
-  /** Every request needs the coordinator's leave, even in a run with no limit: a worker that is cut off spends nothing. */
+  /** The coordinator must allow each request, even in a run with no limit, so a worker that is cut off spends nothing. */
   #account(): Account {
-    const { limitsCost } = this.#engagement;
+    const { limitsCost } = this.#accepted;
     let serial = 0;
     return {
       limitsCost,
       countCall: async () => {
         // As in one process, a result is in the log before its slot goes to the next call.
         await Promise.all(this.#unlogged);
-        await this.#line.ask({ type: "countCall" });
+        await this.#coordinator.request({ type: "countCall" });
       },
       reserve: async (most) => {
         if (!limitsCost) return () => {};
         const reservation = serial++;
-        await this.#line.ask({ type: "reserve", reservation, most });
+        await this.#coordinator.request({ type: "reserve", reservation, most });
         return (cost) => this.#log({ type: "settle", reservation, cost });
       },
     };

@@ -11,110 +11,109 @@ import { checkNumber, type RunControls } from "../../options.js";
 import { AnswerCache } from "../../seam/cache.js";
 import { DEFAULT_CONCURRENCY } from "../../seam/call-limits.js";
 import { announcementOf, liveRuns } from "../announcements.js";
-import { Link } from "../redis-connection.js";
-import { checkWorker, type Engagement, Mismatch } from "./check-worker.js";
-import { Line } from "./coordinator-client.js";
-import { workShift } from "./lease.js";
+import { RedisConnection } from "../redis-connection.js";
+import { type AcceptedRun, checkWorker, Mismatch } from "./check-worker.js";
+import { CoordinatorClient } from "./coordinator-client.js";
+import { serveRun } from "./lease.js";
 
 const POLL_MS = 200;
-const FIRST_REST_MS = 5000;
-const LONGEST_REST_MS = 300_000;
+const FIRST_BACKOFF_MS = 5000;
+const LONGEST_BACKOFF_MS = 300_000;
 
 export interface ServeOptions
   extends ConfigOptions,
     FoundConfig,
     Pick<RunControls, "concurrency" | "cache" | "signal"> {
   readonly redis: string;
-  /** Told when the worker begins and ceases to hold work. */
-  readonly onShift?: (working: boolean) => void;
+  /** Called with `true` when the worker starts on a run, and with `false` when it stops. */
+  readonly onWorking?: (working: boolean) => void;
 }
 
-/** What a worker knows of a run. One that it has refused has no engagement. */
-interface Acquaintance {
-  readonly engagement?: Engagement;
-  restMs: number;
-  restsUntil: number;
+/** What a worker knows of a run. `accepted` is absent if the worker has refused it. */
+interface KnownRun {
+  readonly accepted?: AcceptedRun;
+  backoffMs: number;
+  retryAt: number;
 }
 
 /** Serves the runs that are announced in Redis, one at a time and the oldest first, until `signal` fires. */
 export async function serve(options: ServeOptions, kindOf: KindOf): Promise<void> {
-  const { redis, concurrency = DEFAULT_CONCURRENCY, cache: caching, signal, onShift, ...config } = options;
+  const { redis, concurrency = DEFAULT_CONCURRENCY, cache: caching, signal, onWorking, ...config } = options;
   const notify = config.notify ?? notifyOnStandardError();
   checkNumber("concurrency", concurrency, 1);
-  // Any part of its config may come to be used, and by then no one is watching.
+  // Trust is checked now: a later run may use any part of the config, when no one is at the terminal.
   const { untrusted } = await loadConfig((await splitOptions(config)).sources);
   for (const { key } of untrusted) demandTrust(untrusted, key);
   const cache = caching === false ? undefined : new AnswerCache(notify);
   const name = `${hostname()}:${process.pid}`;
-  const link = await Link.open(redis, notify);
-  const known = new Map<string, Acquaintance>();
+  const connection = await RedisConnection.open(redis, notify);
+  const known = new Map<string, KnownRun>();
   const titleOf = (run: string): string => `run ${run.slice(0, 8)}`;
 
-  async function meet(run: string, announcement: string): Promise<Acquaintance> {
+  async function check(run: string, announcement: string): Promise<KnownRun> {
     try {
       return {
-        engagement: await checkWorker(announcement, config, { notify, cache, kindOf }),
-        restMs: 0,
-        restsUntil: 0,
+        accepted: await checkWorker(announcement, config, { notify, cache, kindOf }),
+        backoffMs: 0,
+        retryAt: 0,
       };
     } catch (error) {
       notify({ kind: "warning", message: `Refused ${titleOf(run)}: ${messageOf(error)}` });
       const reason = error instanceof Mismatch ? error.message : "it can't be set up for it. Its terminal says why.";
-      void new Line(link, run).tell({ type: "refuse", name, reason });
-      return { restMs: 0, restsUntil: Infinity };
+      void new CoordinatorClient(connection, run).send({ type: "refuse", name, reason });
+      return { backoffMs: 0, retryAt: Infinity };
     }
   }
 
   async function next(): Promise<string | undefined> {
-    const live = await liveRuns(link.redis);
+    const live = await liveRuns(connection.redis);
     for (const run of known.keys()) if (!live.includes(run)) known.delete(run);
     for (const run of live) {
-      const announcement = known.has(run) ? null : await announcementOf(link.redis, run);
-      if (announcement !== null) known.set(run, await meet(run, announcement));
-      if ((known.get(run)?.restsUntil ?? Infinity) <= performance.now()) return run;
+      const announcement = known.has(run) ? null : await announcementOf(connection.redis, run);
+      if (announcement !== null) known.set(run, await check(run, announcement));
+      if ((known.get(run)?.retryAt ?? Infinity) <= performance.now()) return run;
     }
     return undefined;
   }
 
-  async function work(run: string, acquaintance: Acquaintance, engagement: Engagement): Promise<void> {
-    notify({ kind: "info", message: `Serving ${titleOf(run)} (${engagement.manifest.command}).` });
-    onShift?.(true);
-    const { decided, fault, coordinatorSilent } = await workShift(link, run, engagement, {
+  async function work(run: string, state: KnownRun, accepted: AcceptedRun): Promise<void> {
+    notify({ kind: "info", message: `Serving ${titleOf(run)} (${accepted.manifest.command}).` });
+    onWorking?.(true);
+    const { decided, fault, coordinatorSilent } = await serveRun(connection, run, accepted, {
       name,
       concurrency,
       notify,
       signal,
     });
-    onShift?.(false);
+    onWorking?.(false);
     if (coordinatorSilent) notify({ kind: "warning", message: `The coordinator of ${titleOf(run)} has gone silent.` });
     notify({ kind: "info", message: `Decided ${count(decided, "function")} of ${titleOf(run)}.` });
     if (fault === undefined && !coordinatorSilent) return;
-    const doubled = decided > 0 ? 0 : 2 * acquaintance.restMs;
-    acquaintance.restMs = Math.min(Math.max(doubled, FIRST_REST_MS), LONGEST_REST_MS);
-    acquaintance.restsUntil = performance.now() + acquaintance.restMs;
-    if (fault)
-      notify({ kind: "warning", message: `Handed the work back for ${acquaintance.restMs / 1000} s: ${fault}` });
+    const doubled = decided > 0 ? 0 : 2 * state.backoffMs;
+    state.backoffMs = Math.min(Math.max(doubled, FIRST_BACKOFF_MS), LONGEST_BACKOFF_MS);
+    state.retryAt = performance.now() + state.backoffMs;
+    if (fault) notify({ kind: "warning", message: `Handed the work back for ${state.backoffMs / 1000} s: ${fault}` });
   }
 
-  notify({ kind: "info", message: `Worker ${name} is waiting for runs at ${link.shown}.` });
-  // A look for runs may be waiting for Redis, which an interrupt must not.
+  notify({ kind: "info", message: `Worker ${name} is waiting for runs at ${connection.shown}.` });
+  // The search for runs may be blocked on Redis, and an interrupt must not wait for it.
   const interrupted = new Promise<undefined>((resolve) => signal?.addEventListener("abort", () => resolve(undefined)));
   const loop = async (): Promise<void> => {
     while (!signal?.aborted) {
-      const run = link.isUp ? await next().catch(link.note) : undefined;
-      const acquaintance = run ? known.get(run) : undefined;
-      if (run && acquaintance?.engagement && !signal?.aborted) {
-        shift = work(run, acquaintance, acquaintance.engagement);
-        await shift;
+      const run = connection.isUp ? await next().catch(connection.recordError) : undefined;
+      const state = run ? known.get(run) : undefined;
+      if (run && state?.accepted && !signal?.aborted) {
+        working = work(run, state, state.accepted);
+        await working;
       }
       await delay(POLL_MS);
     }
   };
-  let shift: Promise<void> | undefined;
+  let working: Promise<void> | undefined;
   try {
     await Promise.race([loop(), interrupted]);
-    await shift;
+    await working;
   } finally {
-    link.close();
+    connection.close();
   }
 }

@@ -14,8 +14,8 @@ import { folderWith } from "../../../support/files.js";
 const notify = (): void => {};
 const at = (port: number): ConfigOptions => ({ model: "openai-compatible:m", baseUrl: `http://127.0.0.1:${port}/v1` });
 
-/** Auditions a worker for a scan made with `options`, whose manifest then gets `changes`. */
-async function tryOut(options: ConfigOptions, changes: object = {}, own: ConfigOptions = {}) {
+/** Checks a worker for a scan made with `options`, whose manifest then gets `changes`. */
+async function check(options: ConfigOptions, changes: object = {}, own: ConfigOptions = {}) {
   const { components } = await prepareRun({ ...at(1), ...options }, { kind: scanKind, notify });
   const particulars = { command: "scan", repeats: 1, inputs: { count: 1, digest: "" }, settings: {}, details: {} };
   const described = await describeRun(particulars, components);
@@ -26,7 +26,7 @@ async function tryOut(options: ConfigOptions, changes: object = {}, own: ConfigO
 }
 
 it.each(["default", "basic", "mavul", "gptlens", "vultrial"])("serves %s at its own address", async (preset) => {
-  const components = await tryOut({ preset });
+  const components = await check({ preset });
   expect(components?.config.preset).toBe(preset);
   expect(new Set(components?.roles.map(({ model }) => model.endpoint))).toEqual(new Set(["http://127.0.0.1:2/v1"]));
 });
@@ -45,32 +45,32 @@ it("takes no address, path or module from a run", async () => {
     [{ extraRoles: { report: { strategy: path } } }, "module"],
     [{ command: "distill" }, "command"],
   ] as const)
-    await expect(tryOut({}, changes)).rejects.toThrow(reason);
+    await expect(check({}, changes)).rejects.toThrow(reason);
   expect(existsSync(trace)).toBe(false);
 });
 
 it("uses its own copy of a run's strategy module, if that is the same", async () => {
   const having = (text: string): ConfigOptions => ({ agents: { abductive: { strategy: fileWith("own.mjs", text) } } });
   const text = "export default async () => ({ references: [] });";
-  expect(await tryOut(having(text), {}, having(text))).toBeDefined();
-  await expect(tryOut(having(text), {}, having(`${text} `))).rejects.toThrow("agents.abductive.strategy is");
-  await expect(tryOut(having(text))).rejects.toThrow("the run used the strategy module own");
+  expect(await check(having(text), {}, having(text))).toBeDefined();
+  await expect(check(having(text), {}, having(`${text} `))).rejects.toThrow("agents.abductive.strategy is");
+  await expect(check(having(text))).rejects.toThrow("the run used the strategy module own");
 });
 
 it("uses its own copy of a run's protocol module, if that is the same", async () => {
   const having = (text: string): ConfigOptions => ({ protocol: fileWith("own.mjs", text) });
   const text = "export default () => ({ invoke() {} });";
-  expect(await tryOut(having(text), {}, having(text))).toBeDefined();
-  await expect(tryOut(having(text), {}, having(`${text} `))).rejects.toThrow("protocol is");
-  await expect(tryOut(having(text))).rejects.toThrow("the run used the module own");
+  expect(await check(having(text), {}, having(text))).toBeDefined();
+  await expect(check(having(text), {}, having(`${text} `))).rejects.toThrow("protocol is");
+  await expect(check(having(text))).rejects.toThrow("the run used the module own");
 });
 
 it("refuses a run whose searches need another embedding model", async () => {
-  await expect(tryOut({ preset: "reasonvul" })).rejects.toThrow("knowledge.rules.embedder is");
+  await expect(check({ preset: "reasonvul" })).rejects.toThrow("knowledge.rules.embedder is");
 });
 
 it("refuses other sampling settings", async () => {
-  await expect(tryOut({ set: ["models.default.temperature=1"] })).rejects.toThrow(
+  await expect(check({ set: ["models.default.temperature=1"] })).rejects.toThrow(
     "temperature is 1 in the run and 0 at the worker",
   );
 });
