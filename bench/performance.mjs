@@ -1,4 +1,4 @@
-// Measures the targets of docs/performance.md: VULMOOT_DATA=FOLDER npm run bench -- [PART...] [--runs N] [--pairs N]
+// Measures for docs/internals/measurements.md: VULMOOT_DATA=FOLDER npm run bench -- [PART...] [--runs N] [--pairs N]
 // The table goes to standard output, and each single measurement to standard error as it is taken.
 import { mkdtempSync, rmSync } from "node:fs";
 import { cpus, loadavg, tmpdir } from "node:os";
