@@ -17,8 +17,8 @@ async function* withCwe(samples: AsyncIterable<Sample>, wanted: readonly string[
   throw new InputError(`Nothing in the data is filed under ${missing.join(" or ")}. It has ${present || "no CWEs"}.`);
 }
 
-/** The samples with the lowest seeded hashes, in the order of the input. So a larger limit keeps a smaller one's. */
-export async function* lowest<Some extends { readonly id: string }>(
+/** The `limit` samples whose hash of seed and id is lowest, in input order. A larger limit includes a smaller one's. */
+export async function* seededSample<Some extends { readonly id: string }>(
   samples: AsyncIterable<Some> | Iterable<Some>,
   limit: number,
   seed: number,
@@ -37,5 +37,5 @@ export async function* lowest<Some extends { readonly id: string }>(
 /** Filters by CWE, then samples. Every record is read either way, so a broken one is always found. */
 export function select(samples: AsyncIterable<Sample>, { cwe, limit, seed }: EvalSettings): AsyncIterable<Sample> {
   const filtered = cwe ? withCwe(samples, cwe) : samples;
-  return limit === undefined ? filtered : lowest(filtered, limit, seed);
+  return limit === undefined ? filtered : seededSample(filtered, limit, seed);
 }

@@ -22,7 +22,7 @@ export interface ImportOptions {
   readonly name?: string | undefined;
   /** Discard what is stored under that name, instead of adding to it. */
   readonly replace?: boolean | undefined;
-  /** For entries that state none. The source is otherwise the file's name. */
+  /** The source of entries that state none. Default: the file's name. */
   readonly source?: string | undefined;
   readonly licence?: string | undefined;
   readonly notify?: Notify | undefined;
@@ -48,10 +48,10 @@ function defaultName(path: string, kind: BaseKind): string {
   return [...Object.values(BUILT_IN), CATALOGUE].includes(name) ? `${name}-imported` : name;
 }
 
-type Filed = Found & { readonly file: string };
+type FoundInFile = Found & { readonly file: string };
 
 /** MITRE lists the members under each category, and a reader wants the categories under each member. */
-function withCategories(found: readonly Filed[]): Filed[] {
+function withCategories(found: readonly FoundInFile[]): FoundInFile[] {
   const categories = new Map<string, Set<string>>();
   for (const { entry, members = [] } of found) {
     for (const member of members) categories.set(member, (categories.get(member) ?? new Set<string>()).add(entry.id));
@@ -62,8 +62,8 @@ function withCategories(found: readonly Filed[]): Filed[] {
   });
 }
 
-async function readAll(files: readonly string[], leaveOut: LeaveOut): Promise<Filed[]> {
-  const found: Filed[] = [];
+async function readAll(files: readonly string[], leaveOut: LeaveOut): Promise<FoundInFile[]> {
+  const found: FoundInFile[] = [];
   for (const file of files) {
     for await (const item of entriesIn(file, leaveOut)) {
       const [first] = found;
@@ -80,7 +80,7 @@ async function readAll(files: readonly string[], leaveOut: LeaveOut): Promise<Fi
 
 async function addTo(
   { name, kind }: BaseHeader,
-  found: readonly Filed[],
+  found: readonly FoundInFile[],
   options: ImportOptions,
   leaveOut: LeaveOut,
 ): Promise<BaseInfo & Pick<ImportResult, "added" | "updated">> {

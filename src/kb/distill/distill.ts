@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../../core/errors.js";
-import { digest } from "../../../core/json.js";
 import type { Notify } from "../../../core/notices.js";
 import type { Pair } from "../../../knowledge-bases/entries.js";
-import { lowest } from "../../eval/select.js";
+import { seededSample } from "../../eval/select.js";
+import { contentOf } from "../../inputs/knowledge/merge.js";
 import {
   changingBases,
   checkBaseName,
@@ -16,12 +16,13 @@ import {
 import { notifyOnStandardError } from "../../io/terminal/status.js";
 import { count } from "../../io/terminal/text.js";
 import { type Item, MANIFEST_FILE } from "../../run/log/format.js";
-import { notRun, openRun, type Run } from "../../run/log/run.js";
+import { notRun, openRun, type Run, type StoredRun } from "../../run/log/run.js";
 import { checkNumber, type RunOptions } from "../../run/options.js";
 import { estimateRun, startRun, type Work } from "../../run/start.js";
 import { distillKind } from "./kind.js";
-import { creditOf, type DistillResult, distillResultOf, taughtPairs } from "./result.js";
+import { creditOf, type DistillResult, distillResultOf, pairsWithLessons } from "./result.js";
 import { readSources } from "./sources.js";
+import { pairOf } from "./task.js";
 
 /** The flags of `vulmoot kb distill`. */
 export interface DistillOptions extends Omit<RunOptions, "graph"> {
@@ -35,34 +36,47 @@ export interface DistillOptions extends Omit<RunOptions, "graph"> {
   readonly seed?: number;
 }
 
-async function* itemsOf(pairs: readonly Pair[], limit: number, seed: number): AsyncGenerator<Item> {
-  for await (const { vulnerable, ...about } of lowest(pairs, limit, seed))
-    yield { subject: { id: about.id, code: vulnerable, language: "c", startLine: 1 }, about };
+/** A pair that `resumed` has logged keeps its logged source and licence, so that new credits don't count as new input. */
+async function* itemsOf(pairs: AsyncIterable<Pair>, resumed: StoredRun | undefined): AsyncGenerator<Item> {
+  for await (const { vulnerable, ...about } of pairs) {
+    const { source, licence } = resumed?.log.has(about.id) ? pairOf(resumed.log.item(about.id)) : about;
+    const subject = { id: about.id, code: vulnerable, language: "c", startLine: 1 } as const;
+    yield { subject, about: { ...about, source, licence } };
+  }
+}
+
+/** The run that `resume` goes on with. It is opened quietly: resuming warns of its damaged lines. */
+function resumedRun({ resume, out }: DistillOptions): StoredRun | undefined {
+  const run = resume && out !== undefined && existsSync(join(out, MANIFEST_FILE)) ? openRun(out, () => {}) : undefined;
+  return run?.manifest.command === "distill" ? run : undefined;
 }
 
 /** Whether storing `pairs` under a name would lose nothing, as when the base there is this run's earlier part. */
 async function losesNothing(name: string, pairs: readonly Pair[]): Promise<boolean> {
   if (!hasBase(name)) return true;
   if (pairs.length === 0 || (await describeBase(name)).kind !== "pairs") return false;
-  const kept = new Set(pairs.map(digest));
-  return (await readBase(name, "pairs")).entries.every((pair) => kept.has(digest(pair)));
+  const kept = new Set(pairs.map(contentOf));
+  return (await readBase(name, "pairs")).entries.every((pair) => kept.has(contentOf(pair)));
 }
 
-async function checkName(sources: readonly string[], { name, replace, resume, out }: DistillOptions): Promise<void> {
+async function checkName(sources: readonly string[], { name, replace }: DistillOptions, resumed?: Run): Promise<void> {
   if (typeof name !== "string") throw new InputError("name is missing: say which base the lessons are stored as.");
   checkBaseName(name);
   if (sources.includes(name) && hasBase(name))
     throw new InputError(`"${name}" is a source, which distilling never changes. Choose another --name.`);
   if (replace || !hasBase(name)) return;
-  const begun = resume && out !== undefined && existsSync(join(out, MANIFEST_FILE));
-  // The run itself will warn of its damaged lines.
-  if (await losesNothing(name, begun ? taughtPairs(openRun(out, () => {})) : [])) return;
+  if (await losesNothing(name, resumed ? pairsWithLessons(resumed) : [])) return;
   throw new InputError(`A knowledge base named "${name}" exists. Choose another --name, or add --replace.`);
 }
 
-async function store(run: Run, sources: readonly string[], options: DistillOptions, notify: Notify): Promise<void> {
+async function store(
+  run: Run,
+  pairs: readonly Pair[],
+  sources: readonly string[],
+  options: DistillOptions,
+  notify: Notify,
+): Promise<void> {
   const { name, replace } = options;
-  const pairs = taughtPairs(run);
   if (pairs.length === 0) return notify({ kind: "info", message: "No pair has its lesson yet, so nothing is stored." });
   const whole = pairs.length === run.manifest.inputs.count;
   if (!(replace && whole) && !(await losesNothing(name, pairs))) {
@@ -88,8 +102,10 @@ export async function distill(sources: string | readonly string[], options: Dist
   if (named.length === 0) throw new InputError("Name at least one pair base or dataset file.");
   checkNumber("limit", limit, 1);
   checkNumber("seed", seed, 0);
-  await checkName(named, options);
-  const items = itemsOf(await readSources(named, notify), limit ?? Infinity, seed);
+  const resumed = resumedRun(options);
+  await checkName(named, options, resumed);
+  const pairs = await readSources(named, notify);
+  const items = itemsOf(seededSample(pairs, limit ?? Infinity, seed), resumed);
   const work: Work = { ...distillKind, items, settings: { limit, seed }, details: () => ({ name }) };
   if (options.dryRun) {
     const { basis, explanation } = notRun("This is a dry run.");
@@ -100,6 +116,6 @@ export async function distill(sources: string | readonly string[], options: Dist
     return { run: null, name, pairs: unfinished.length, lessons: 0, unfinished, estimate };
   }
   const run = await startRun(work, runOptions);
-  await changingBases(() => store(run, named, options, notify));
+  await changingBases(() => store(run, pairsWithLessons(run, pairs), named, options, notify));
   return distillResultOf(run);
 }

@@ -27,11 +27,12 @@ export function creditOf({ manifest }: Run): string {
   return CREDIT + manifest.roles.map(({ label }) => label).join(", ");
 }
 
-/** The pairs that a run has finished, each with its lesson. */
-export function taughtPairs(run: Run): Pair[] {
+/** The pairs that a run has finished, each with its lesson. A source or licence in `current` replaces the logged one. */
+export function pairsWithLessons(run: Run, current: readonly Pair[] = []): Pair[] {
+  const credits = new Map(current.map(({ id, source, licence }) => [id, { source, licence }]));
   return [...run.decisions()].flatMap((decided) => {
     if (decided.output === undefined) return [];
-    const pair = pairOf(decided);
+    const pair = { ...pairOf(decided), ...credits.get(decided.subject.id) };
     const lesson = validate(lessonSchema, decided.output, `${run.folder}: the lesson of ${JSON.stringify(pair.id)}`);
     return [{ ...pair, lesson, source: [pair.source, creditOf(run)].filter(Boolean).join("; ") }];
   });

@@ -41,6 +41,20 @@ test("every step feeds the next, and the entry keeps where it came from", async 
   expect(described.map((text) => /HALF_TWO|CVE/.test(text))).toEqual([false, false]);
 });
 
+test("a file's stated source and licence are stored, also by a run that was begun without them", async () => {
+  const { run, service } = await school();
+  const second = { ...known, id: "two", vulnerable: before(1), fixed: after(1) };
+  const file = fileWith("pairs.jsonl", jsonLines([known, second].map(({ source, licence, ...pair }) => pair)));
+  await run(file, { maxCalls: 7 });
+  expect((await stored()).map(({ licence }) => licence)).toEqual([undefined]);
+  writeFileSync(file, jsonLines([known, second]));
+  await run(file, { resume: true });
+  const credit = { source: "Ours; lesson written by openai-compatible:m", licence: "MIT" };
+  expect([service.requests.length, await stored()]).toMatchObject([10, [credit, credit]]);
+  await run(file, { name: "fresh", out: join(folderWith(), "run") });
+  expect(await readBase("fresh", "pairs")).toMatchObject({ licences: ["MIT"], entries: [credit, credit] });
+});
+
 test("a dry run counts the calls of a sample, and makes and stores nothing", async () => {
   const { run, service } = await school();
   const dry = await run("starter", { dryRun: true, limit: 3 });
