@@ -3,7 +3,7 @@ import { InputError } from "../../core/errors.js";
 import type { DatasetFormat, Surroundings, Truth } from "../inputs/datasets/sample.js";
 import type { Item } from "../run/log/format.js";
 import type { Run } from "../run/log/run.js";
-import type { Prediction } from "./metrics/prediction.js";
+import type { Prediction } from "./metrics/tally.js";
 
 /** What a benchmark's run logs beside each function, out of the agents' sight. */
 export interface About {

@@ -2,8 +2,8 @@ import type { RunOptions } from "../run/options.js";
 import { estimateRun, startRun, type Work } from "../run/start.js";
 import { aboutOf, predictionOf } from "./about.js";
 import { finishEval } from "./finish.js";
-import type { Prediction } from "./metrics/prediction.js";
 import { scorePredictions } from "./metrics/score.js";
+import type { Prediction } from "./metrics/tally.js";
 import { type EvalResult, evalResultOf } from "./result.js";
 import { type EvalOptions, evalWork, runOptionsOf } from "./work.js";
 

@@ -15,7 +15,7 @@ function contextOf({ code, surroundings }: LabelledFunction, fingerprints: reado
   return context.callers.length + context.callees.length > 0 ? context : undefined;
 }
 
-/** One item for each half. All that tells of the answer goes into `about`, which no agent gets. */
+/** One item for each half. The label and all that could reveal it go into `about`, which no agent sees. */
 export function itemsOf({ id: pair, truth, functions }: Sample): Item[] {
   const fingerprints = functions.map(({ code }) => fingerprintOf(code));
   return functions.map((half, index) => {

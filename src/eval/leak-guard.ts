@@ -16,7 +16,7 @@ const SHORTEST_HASH = 7;
 const UNLISTED = "(the base can't list its entries)";
 
 /** What the guard knows of a function under test. */
-export interface Known extends Pick<About, "fingerprints"> {
+export interface FunctionUnderTest extends Pick<About, "fingerprints"> {
   readonly truth: Pick<About["truth"], "cve" | "commit">;
   /** The code of its halves, to find their near copies. */
   readonly codes?: readonly string[];
@@ -26,7 +26,7 @@ interface Entry {
   readonly id: string;
 }
 
-function knownOf(item: Item): Known {
+function underTest(item: Item): FunctionUnderTest {
   const about = aboutOf(item);
   return { ...about, codes: textsIn([item.subject.code, about.otherHalf]) };
 }
@@ -52,8 +52,14 @@ function commitsIn(value: unknown): string[] {
   return textsIn(value).flatMap((text) => text.trim().toLowerCase().match(COMMIT) ?? []);
 }
 
-/** Each mark is a key to look under and, for a commit, the whole hash, of which the key is only the start. */
-function marksOf({ truth, fingerprints }: Pick<Known, "fingerprints"> & { truth: Record<string, unknown> }): Mark[] {
+/**
+ * The keys under which a function is indexed. A commit's key is its shortest abbreviation, with the full `hash`
+ * beside it.
+ */
+function leakKeysOf({
+  truth,
+  fingerprints,
+}: Pick<FunctionUnderTest, "fingerprints"> & { truth: Record<string, unknown> }): LeakKey[] {
   return [
     ...cvesIn(truth.cve).map((cve) => ({ key: `cve ${cve}`, hash: "" })),
     ...commitsIn(truth.commit).map((hash) => ({ key: `commit ${hash.slice(0, SHORTEST_HASH)}`, hash })),
@@ -61,7 +67,7 @@ function marksOf({ truth, fingerprints }: Pick<Known, "fingerprints"> & { truth:
   ];
 }
 
-interface Mark {
+interface LeakKey {
   readonly key: string;
   readonly hash: string;
 }
@@ -70,7 +76,7 @@ interface Mark {
  * Indexes entries by whichever fields of a pair or a rule they have. The function that it gives lists the ids that
  * share a CVE or a fixing commit with a function under test, or hold a copy or a near copy of either half's code.
  */
-export function indexLeaks(entries: readonly Entry[]): (known: Known) => string[] {
+export function indexLeaks(entries: readonly Entry[]): (tested: FunctionUnderTest) => string[] {
   const index = new Map<string, { id: string; hash: string }[]>();
   const halves: { id: string; code: string }[] = [];
   for (const entry of entries) {
@@ -78,16 +84,16 @@ export function indexLeaks(entries: readonly Entry[]): (known: Known) => string[
     const codes = textsIn([vulnerable, fixed]);
     halves.push(...codes.map((code) => ({ id, code })));
     const truth = { cve: [cve, id, title, description, source].flat(), commit };
-    for (const { key, hash } of marksOf({ truth, fingerprints: codes.map(fingerprintOf) })) {
-      const marked = index.get(key) ?? [];
-      marked.push({ id, hash });
-      index.set(key, marked);
+    for (const { key, hash } of leakKeysOf({ truth, fingerprints: codes.map(fingerprintOf) })) {
+      const listed = index.get(key) ?? [];
+      listed.push({ id, hash });
+      index.set(key, listed);
     }
   }
   const nearCopiesOf = indexNearCopies(halves.map(({ code }) => code));
-  return (known) => {
-    const near = (known.codes ?? []).flatMap(nearCopiesOf).map((position) => halves[position] as Entry);
-    const found = marksOf(known).flatMap(({ key, hash }) =>
+  return (tested) => {
+    const near = (tested.codes ?? []).flatMap(nearCopiesOf).map((position) => halves[position] as Entry);
+    const found = leakKeysOf(tested).flatMap(({ key, hash }) =>
       (index.get(key) ?? []).filter((other) => other.hash.startsWith(hash) || hash.startsWith(other.hash)),
     );
     return [...new Set([...found, ...near].map(({ id }) => id))].sort();
@@ -97,29 +103,29 @@ export function indexLeaks(entries: readonly Entry[]): (known: Known) => string[
 const indexes = new WeakMap<ListedBase, Promise<ReturnType<typeof indexLeaks>>>();
 
 /** Searches again without the leaks that a search brings up, until it brings up no new one. */
-async function previewedLeaks(known: Known, base: ListedBase): Promise<string[]> {
+async function previewedLeaks(tested: FunctionUnderTest, base: ListedBase): Promise<string[]> {
   const leaks = new Set<string>();
   for (let before = -1; leaks.size > before; ) {
     before = leaks.size;
-    for (const id of indexLeaks(entriesIn(await base.preview?.(leaks)))(known)) leaks.add(id);
+    for (const id of indexLeaks(entriesIn(await base.preview?.(leaks)))(tested)) leaks.add(id);
   }
   return [...leaks].sort();
 }
 
 /** The ids in a base that would give a function's answer away, or `undefined` if they can't be found out. */
-export async function leaksOf(known: Known, base: ListedBase): Promise<string[] | undefined> {
-  if (!base.entries) return base.preview && (await attempt(() => previewedLeaks(known, base))).value;
+export async function leaksOf(tested: FunctionUnderTest, base: ListedBase): Promise<string[] | undefined> {
+  if (!base.entries) return base.preview && (await attempt(() => previewedLeaks(tested, base))).value;
   const index = indexes.get(base) ?? base.entries().then(indexLeaks);
   indexes.set(base, index);
   try {
-    return (await index)(known);
+    return (await index)(tested);
   } catch (error) {
     indexes.delete(base);
     throw error;
   }
 }
 
-export const leakExclusions: Exclusions = async (item, base) => (await leaksOf(knownOf(item), base)) ?? [UNLISTED];
+export const leakExclusions: Exclusions = async (item, base) => (await leaksOf(underTest(item), base)) ?? [UNLISTED];
 
 /** What the leak guard did in a run. */
 export interface LeakReport {
@@ -148,7 +154,7 @@ export function watchLeaks({ manifest }: Run): { see(review: LoggedReview): void
         for (const id of excluded) entries.add(JSON.stringify([request.base, id]));
       }
       // Even with the guard on: a base of the user's own may ignore exclusions, and a stored run's guard may have missed some.
-      if (indexLeaks(entriesIn(value))(knownOf(review)).length > 0) leaked.add(review.subject.id);
+      if (indexLeaks(entriesIn(value))(underTest(review)).length > 0) leaked.add(review.subject.id);
     }
   };
   const report = (): LeakReport => ({

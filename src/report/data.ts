@@ -9,7 +9,7 @@ import type { Spending } from "../run/log/spending.js";
 import type { FindingStatus } from "../scan/gate/finding-status.js";
 import type { Suppression } from "../scan/gate/suppression.js";
 import type { Skipped } from "../scan/sources.js";
-import type { FigureData } from "./figures.js";
+import type { FigureData } from "./figures-data.js";
 
 /** A model call, retrieval or tool call, with its request and result exactly as logged. */
 export interface Step extends Pick<StepEvent, "kind" | "request" | "value" | "failure" | "origin" | "ms" | "cost"> {
@@ -37,13 +37,13 @@ export interface Row extends Pick<Decision, "verdict" | "basis" | "rounds"> {
   readonly name: string;
   readonly path?: string | undefined;
   readonly startLine: number;
-  readonly standing: FindingStatus;
+  readonly status: FindingStatus;
   /** The decision's CWEs and, in a benchmark, the true ones. */
   readonly cwe: readonly string[];
   /** How the explanation begins. */
-  readonly gist: string;
+  readonly preview: string;
   /** The verdicts of each round. */
-  readonly course: readonly (readonly Decision["verdict"][])[];
+  readonly verdictsByRound: readonly (readonly Decision["verdict"][])[];
   /** Whether an agent changed its mind. */
   readonly moved: boolean;
   /** Only in a benchmark. `label` is whether the function is vulnerable. */
@@ -79,7 +79,10 @@ export interface ReportIndex {
   readonly figures?: FigureData | undefined;
 }
 
-/** A JSON text in pieces, each stored once. `steps` leads through `pieces` from -1, and joining them gives the text. */
+/**
+ * A JSON text cut into distinct `pieces`. To rebuild it, start at index -1, add each of `steps`, and append that
+ * piece.
+ */
 export interface Packed {
   readonly pieces: readonly string[];
   readonly steps: readonly number[];

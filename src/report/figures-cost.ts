@@ -4,7 +4,7 @@ import { dollars } from "../io/terminal/text.js";
 import type { Run } from "../run/log/run.js";
 import { costOf } from "../run/log/spending.js";
 import type { Key } from "./figures-data.js";
-import { type Draft, ESTIMATE_KEY, headlineOf } from "./figures-draft.js";
+import { type Draft, ESTIMATE_KEY, mainMetricOf } from "./figures-draft.js";
 import type { NamedScore } from "./figures-scores.js";
 
 interface Use extends Tokens {
@@ -18,7 +18,10 @@ interface Measure {
   of(use: Use): number;
 }
 
-/** What a run takes by itself. Its spending won't do: a study's later variants reuse replies, and would seem free. */
+/**
+ * Tokens and cost of every reply that a run used. Its spending leaves out reused replies, so a study's later variants
+ * would seem free.
+ */
 function useOf(run: Run): Use {
   const prices = new Map(run.manifest.roles.map(({ name, price }) => [name, price]));
   const counter = new TokenCounter();
@@ -54,7 +57,7 @@ export function costFigure(runs: readonly (NamedScore & { readonly run: Run })[]
     .map(({ name, score, run }) => ({ name, score, use: useOf(run) }))
     .filter(({ use }) => use.replies > 0);
   if (rows.length < 2) return undefined;
-  const { title, coin, coinKey, of } = headlineOf(rows.map(({ score }) => score));
+  const { title, coin, coinKey, of } = mainMetricOf(rows.map(({ score }) => score));
   const measure = measureOf(rows.map(({ use }) => use));
   // For each function, so that runs of different sizes share an axis.
   const points = rows.map(({ score, use }) => ({ x: measure.of(use) / score.functions.total, ...of(score) }));

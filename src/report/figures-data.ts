@@ -78,7 +78,7 @@ export interface Key {
   readonly label: string;
 }
 
-/** Any text in it may be a stranger's. */
+/** One figure. Its text may come from users or models, so it is never treated as markup. */
 export interface Figure {
   readonly id: string;
   readonly title: string;

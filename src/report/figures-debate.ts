@@ -1,12 +1,13 @@
 import type { DebateAnalysis } from "../eval/analysis/debate.js";
 import type { Findings, Region } from "../eval/analysis/overlap.js";
+import { influenceTable } from "../eval/analysis/tables.js";
 import { ratio } from "../eval/metrics/intervals.js";
 import type { Figures } from "../eval/metrics/score.js";
 import type { Bar, Key } from "./figures-data.js";
-import { type Draft, headlineOf } from "./figures-draft.js";
+import { type Draft, mainMetricOf } from "./figures-draft.js";
 
 /** The score of a debate that ends with `round`. */
-export interface Stage {
+export interface RoundScore {
   readonly round: number;
   readonly onDeadlock: string;
   readonly score: Figures;
@@ -14,11 +15,11 @@ export interface Stage {
 
 const MOST_REGIONS = 16;
 
-export function roundsFigure(stages: readonly Stage[], note: string): Draft | undefined {
-  if (new Set(stages.map(({ round }) => round)).size < 2) return undefined;
-  const { title, coin, coinKey, of } = headlineOf(stages.map(({ score }) => score));
-  const rules = [...new Set(stages.map(({ onDeadlock }) => onDeadlock))].sort();
-  const ordered = stages.toSorted((a, b) => a.round - b.round);
+export function roundsFigure(points: readonly RoundScore[], note: string): Draft | undefined {
+  if (new Set(points.map(({ round }) => round)).size < 2) return undefined;
+  const { title, coin, coinKey, of } = mainMetricOf(points.map(({ score }) => score));
+  const rules = [...new Set(points.map(({ onDeadlock }) => onDeadlock))].sort();
+  const ordered = points.toSorted((a, b) => a.round - b.round);
   const series = rules.map((rule) =>
     ordered.filter(({ onDeadlock }) => onDeadlock === rule).map(({ round, score }) => ({ x: round, ...of(score) })),
   );
@@ -84,6 +85,7 @@ export function overlapFigure({ agents, debate }: DebateAnalysis): Draft | undef
 
 export function influenceFigure({ agents, influence }: DebateAnalysis): Draft | undefined {
   if (influence.every(({ chances }) => chances === 0)) return undefined;
+  const { columns, rows } = influenceTable(influence);
   const cells = influence.map(({ agent, toward, chances, rightly, wrongly }) => ({
     row: agents.indexOf(agent),
     column: agents.indexOf(toward),
@@ -97,9 +99,6 @@ export function influenceFigure({ agents, influence }: DebateAnalysis): Draft | 
     legend: [{ mark: "shade", label: "Share of disagreements after which it moved, 0 to 100%" }],
     charts: [{ kind: "matrix", x: "Moved toward", names: agents, cells }],
     notes: ["A change counts toward every agent that already held the new verdict. It shows order, not cause."],
-    table: [
-      ["Agent", "Toward", "Disagreements", "Moved, right", "Moved, wrong"],
-      ...influence.map(({ agent, toward, chances, rightly, wrongly }) => [agent, toward, chances, rightly, wrongly]),
-    ],
+    table: [columns, ...rows],
   };
 }

@@ -4,7 +4,7 @@ import { FIGURE_TITLES } from "../eval/score/score-tables.js";
 import type { Cell } from "../io/tables/document.js";
 import { count } from "../io/terminal/text.js";
 import type { Bar, IntervalChart, Key } from "./figures-data.js";
-import { type Draft, ESTIMATE_KEY, headlineOf } from "./figures-draft.js";
+import { type Draft, ESTIMATE_KEY, mainMetricOf } from "./figures-draft.js";
 
 export interface NamedScore {
   readonly name: string;
@@ -44,7 +44,7 @@ export function pairsFigure(all: readonly NamedScore[]): Draft | undefined {
     id: "pairs",
     title: "Pair outcomes against a coin",
     reading: "A pair is correct when the vulnerable half is flagged and its fix is not; a coin fills each cell alike.",
-    legend: [headlineOf([first.score]).coinKey],
+    legend: [mainMetricOf([first.score]).coinKey],
     charts: [{ kind: "bars", ...layout }],
     table: [
       ["Run", "Pairs", ...CELLS.map(({ title }) => title)],
@@ -59,7 +59,7 @@ function marginChart(runs: readonly NamedScore[]): IntervalChart {
 }
 
 export function metricsFigure(score: Figures, papers: readonly PaperFigures[]): Draft {
-  const { paired, coin } = headlineOf([score]);
+  const { paired, coin } = mainMetricOf([score]);
   const quoted = papers.flatMap(({ source, rows }) =>
     rows.map(({ method, figures }) => ({ label: `The paper's: ${method} (${source})`, figures })),
   );
@@ -96,7 +96,7 @@ export function metricsFigure(score: Figures, papers: readonly PaperFigures[]): 
 }
 
 export function comparedFigure(runs: readonly NamedScore[]): Draft {
-  const { paired, title, coin, of } = headlineOf(runs.map(({ score }) => score));
+  const { paired, title, coin, of } = mainMetricOf(runs.map(({ score }) => score));
   const rows = runs.map(({ name, score }) => ({ label: name, ...of(score), reference: coin }));
   return {
     id: "metrics",
@@ -118,7 +118,7 @@ export function comparedFigure(runs: readonly NamedScore[]): Draft {
 }
 
 export function cweFigure(score: Pick<Score, "byCwe"> & Figures): Draft | undefined {
-  const { paired, title, coin, coinKey, of } = headlineOf([score]);
+  const { paired, title, coin, coinKey, of } = mainMetricOf([score]);
   const groups = score.byCwe
     .map((group) => ({
       name: group.cwe ?? "No CWE",

@@ -6,11 +6,9 @@ import { count } from "../io/terminal/text.js";
 import type { Run } from "../run/log/run.js";
 import { costFigure } from "./figures-cost.js";
 import type { Figure, FigureData } from "./figures-data.js";
-import { influenceFigure, overlapFigure, roundsFigure, type Stage } from "./figures-debate.js";
+import { influenceFigure, overlapFigure, type RoundScore, roundsFigure } from "./figures-debate.js";
 import type { Draft } from "./figures-draft.js";
 import { comparedFigure, cweFigure, metricsFigure, pairsFigure } from "./figures-scores.js";
-
-export type { FigureData };
 
 interface Benchmark {
   readonly name: string;
@@ -19,15 +17,15 @@ interface Benchmark {
   readonly warnings: readonly string[];
 }
 
-/** The reasons for `unknown` that say that the run stopped short, rather than that a call failed. */
-const UNFINISHED = ["not-run", "interrupted", "pending", "budget"];
+/** The bases of an `unknown` decision which mean that the run stopped early, and not that a call failed. */
+export const UNFINISHED = ["not-run", "interrupted", "pending", "budget"];
 
 function warningsOf(run: Run, score: EvalResult): string[] {
   const decided = score.functions.unknown > 0 ? [...run.decisions()] : [];
-  const owed = decided.filter(({ decision }) => UNFINISHED.includes(decision.basis)).length;
+  const undecided = decided.filter(({ decision }) => UNFINISHED.includes(decision.basis)).length;
   const leak = score.leakGuard && leakNote(score.leakGuard);
   return [
-    ...(owed > 0 ? [`The run is unfinished, with ${count(owed, "function")} still to decide.`] : []),
+    ...(undecided > 0 ? [`The run is unfinished, with ${count(undecided, "function")} still to decide.`] : []),
     ...(score.hint ? [hintNote(score.hint)] : []),
     ...(leak?.warning ? [leak.note] : []),
     ...predictionWarnings(score, score.unknownAsBenign).map(({ note }) => note),
@@ -64,26 +62,26 @@ function finish(drafts: readonly (Draft | undefined)[], subject: string, warning
     }));
 }
 
-/** The runs as stages of one debate, if nothing but its length and its deadlock rule tells them apart. */
-function stagesOf(runs: readonly Benchmark[]): Stage[] {
+/** Each run's score by round limit, if the runs differ only in `maxRounds` and `onDeadlock`. Otherwise empty. */
+function roundScoresOf(runs: readonly Benchmark[]): RoundScore[] {
   const setups = new Set<string>();
-  const stages = new Map<string, Stage>();
+  const points = new Map<string, RoundScore>();
   for (const { run, score } of runs) {
     const { config, inputs, knowledge, settings } = run.manifest;
     if (config?.protocol !== "debate" || !isRecord(config.debate)) return [];
     const { maxRounds: round, onDeadlock, ...debate } = config.debate;
     if (typeof round !== "number" || typeof onDeadlock !== "string") return [];
     setups.add(digest([{ ...config, debate }, run.manifest.roles, inputs, knowledge, settings]));
-    stages.set(`${round} ${onDeadlock}`, { round, onDeadlock, score });
+    points.set(`${round} ${onDeadlock}`, { round, onDeadlock, score });
   }
-  return setups.size === 1 && stages.size === runs.length ? [...stages.values()] : [];
+  return setups.size === 1 && points.size === runs.length ? [...points.values()] : [];
 }
 
 function figuresOfAll(runs: readonly Benchmark[]): Figure[] {
   const drafts = [
     pairsFigure(runs),
     comparedFigure(runs),
-    roundsFigure(stagesOf(runs), "Each point is a run of its own, with that limit on rounds."),
+    roundsFigure(roundScoresOf(runs), "Each point is a run of its own, with that limit on rounds."),
     costFigure(runs),
   ];
   return finish(drafts, subjectOf(count(runs.length, "run"), runs), sharedWarnings(runs));

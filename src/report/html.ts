@@ -2,8 +2,30 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { pathToFileURL } from "node:url";
+import { gzipSync } from "node:zlib";
 import { linesIn } from "../io/files/lines.js";
-import { pack } from "./pack.js";
+import type { Packed } from "./data.js";
+
+/** Cuts at the start and end of JSON strings and of their lines, which gives the most repeated pieces. */
+const CUTS = /(?<=\\n|":")|(?="[,}])/;
+
+/**
+ * A JSON text as gzipped base64, in which nothing can be markup. A debate's prompts repeat its code and replies at
+ * distances beyond gzip's 32 kB window, so each line is first stored only once.
+ */
+export function pack(json: string): string {
+  const places = new Map<string, number>();
+  let last = -1;
+  const steps = json.split(CUTS).map((piece) => {
+    const place = places.get(piece) ?? places.size;
+    places.set(piece, place);
+    const step = place - last;
+    last = place;
+    return step;
+  });
+  const packed: Packed = { pieces: [...places.keys()], steps };
+  return gzipSync(JSON.stringify(packed)).toString("base64");
+}
 
 /** Keep these in the first lines of a page: they show that it may be replaced. */
 const DOCTYPE = "<!doctype html>";
@@ -28,7 +50,7 @@ export function dataElement(id: string, json: string): string {
   return `<script type="application/octet-stream" id="${id}">${pack(json)}</script>\n`;
 }
 
-/** The whole page, piece by piece. Nothing of a run is in it but through `dataElement`. */
+/** The whole page, piece by piece. A run's text enters only through `dataElement`, as base64. */
 export function* pageOf(dataElements: Iterable<string>): Generator<string> {
   const script = built("page.js");
   const hash = createHash("sha256").update(script).digest("base64");

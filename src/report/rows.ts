@@ -6,7 +6,7 @@ import type { LoggedReview } from "../run/log/run.js";
 import { findingStatusOf, type ScanAbout } from "../scan/gate/finding-status.js";
 import type { Debate, Row } from "./data.js";
 
-const GIST_LENGTH = 180;
+const PREVIEW_LENGTH = 180;
 
 /** A review, with what its command knew of the function. */
 export interface Reviewed extends LoggedReview {
@@ -40,7 +40,7 @@ function nameIn(code: string): string | undefined {
   return head.match(/([A-Za-z_~][\w:~]*)\s*\(/)?.[1];
 }
 
-function debateSummaryOf(turns: readonly Turn[]): Row["course"] {
+function verdictsByRound(turns: readonly Turn[]): Row["verdictsByRound"] {
   const rounds = [...new Set(turns.map(({ round }) => round))];
   return rounds.map((round) => turnsOfRound(turns, round).map(({ opinion }) => opinion?.verdict ?? "unknown"));
 }
@@ -56,10 +56,10 @@ export function rowOf({ subject, repeat, decision, turns, scan, benchmark }: Rev
     verdict,
     basis,
     rounds,
-    standing: findingStatusOf({ ...decision, ...scan }),
+    status: findingStatusOf({ ...decision, ...scan }),
     cwe: [...new Set([...(benchmark?.truth.cwe ?? []), ...decision.cwe])],
-    gist: explanation.replace(/\s+/g, " ").slice(0, GIST_LENGTH),
-    course: debateSummaryOf(turns),
+    preview: explanation.replace(/\s+/g, " ").slice(0, PREVIEW_LENGTH),
+    verdictsByRound: verdictsByRound(turns),
     moved: changesOfMind(turns).length > 0,
     known: benchmark && {
       pair: benchmark.pair,
@@ -70,7 +70,7 @@ export function rowOf({ subject, repeat, decision, turns, scan, benchmark }: Rev
   };
 }
 
-/** Each distinct word of a review, in lower case. A search term holds no space, so it finds here all that it would in the text. */
+/** A review's search index: its distinct words, in lower case. Search terms hold no spaces, so no match is lost. */
 export function wordsOf({ subject, decision, turns, benchmark }: Reviewed): string {
   const said = [decision, ...turns.flatMap(({ opinion }) => opinion ?? [])];
   const { cwe = [], cve, project } = benchmark?.truth ?? {};

@@ -8,14 +8,13 @@ import type { StoredRun } from "../run/log/run.js";
 import type { ScanAbout } from "../scan/gate/finding-status.js";
 import type { ScanDetails } from "../scan/result.js";
 import type { Row, RunIndex } from "./data.js";
+import { UNFINISHED } from "./figures.js";
 import { dataElement } from "./html.js";
 import { debateOf, type Reviewed, rowOf, wordsOf } from "./rows.js";
 import type { NamedRun } from "./sources.js";
 
 /** Characters of JSON in a chunk: enough to share the prompts' constant text, and few enough to unpack at a click. */
 const CHUNK_LENGTH = 3_000_000;
-/** The bases of a function that the run has yet to decide. */
-const OWED = ["not-run", "pending", "budget", "interrupted"];
 
 /** Gathers values into numbered chunks, each a JSON array. */
 class Chunks {
@@ -43,11 +42,11 @@ class Chunks {
 }
 
 function warningsOf(run: StoredRun, rows: readonly Row[]): string[] {
-  const owed = rows.filter(({ verdict, basis }) => verdict === "unknown" && OWED.includes(basis)).length;
+  const undecided = rows.filter(({ verdict, basis }) => verdict === "unknown" && UNFINISHED.includes(basis)).length;
   const hint = hintSetting(run);
   return [
-    owed > 0 &&
-      `This run is unfinished: ${count(owed, "debate")} of ${rows.length.toLocaleString("en-US")} still to be decided.`,
+    undecided > 0 &&
+      `This run is unfinished: ${count(undecided, "debate")} of ${rows.length.toLocaleString("en-US")} still to be decided.`,
     hint !== undefined && hintNote(hint),
   ].filter((warning) => warning !== false);
 }

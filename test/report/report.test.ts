@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { beforeAll, expect, it } from "vitest";
 import { InputError, loadRun, report, study } from "../../src/index.js";
 import { ScriptedModel } from "../../src/models/testing/scripted-model.js";
-import { pack } from "../../src/report/pack.js";
+import { pack } from "../../src/report/html.js";
 import { oracle, pairsFile, quiet } from "../eval/benchmarks.js";
 import { ROOT, vulmoot } from "../support/command.js";
 import { folderWith } from "../support/files.js";
@@ -37,9 +37,9 @@ it("holds every request and reply exactly as logged, over several chunks", async
   expect(debates.map(({ turns }) => turns)).toEqual(logged.map(({ turns }) => turns));
 });
 
-it("gives each function's standing, and no folder of the run", async () => {
+it("gives each function's status, and no folder of the run", async () => {
   const content = contentOf(await pageFor(scanned));
-  expect(content.index.runs[0]?.rows.map(({ name, standing, moved }) => [name, standing, moved])).toEqual([
+  expect(content.index.runs[0]?.rows.map(({ name, status, moved }) => [name, status, moved])).toEqual([
     ["copy", "finding", true],
     ["split", "contested", false],
     ["fine", "benign", false],

@@ -1,18 +1,18 @@
 import type { Verdict } from "../../../core/decision.js";
 import { type DebateSummary, truthOf } from "./debate-summary.js";
-import type { Tally } from "./outcomes.js";
+import type { RightAndWrong } from "./outcomes.js";
 
 /** How one agent changed its mind. */
 export interface Changes {
   readonly agent: string;
   /** Opinions that it gave after an earlier one. */
   chances: number;
-  readonly toVulnerable: Tally;
-  readonly toBenign: Tally;
+  readonly toVulnerable: RightAndWrong;
+  readonly toBenign: RightAndWrong;
 }
 
 /** How often `agent` came over to the verdict that `toward` held before that round. It shows order, not cause. */
-export interface Influence extends Tally {
+export interface Influence extends RightAndWrong {
   readonly agent: string;
   readonly toward: string;
   /** Opinions that `agent` gave while the two disagreed. */
@@ -21,27 +21,27 @@ export interface Influence extends Tally {
 
 /** A change counts toward every agent that already held the new verdict. Each ordered pair of agents has an entry. */
 export function changesIn(
-  courses: readonly DebateSummary[],
+  summaries: readonly DebateSummary[],
   agents: readonly string[],
 ): { changes: Changes[]; influence: Influence[] } {
-  const none = (): Tally => ({ rightly: 0, wrongly: 0 });
+  const none = (): RightAndWrong => ({ rightly: 0, wrongly: 0 });
   const changes = agents.map((agent) => ({ agent, chances: 0, toVulnerable: none(), toBenign: none() }));
   const influence = agents.flatMap((agent) =>
     agents.filter((other) => other !== agent).map((toward) => ({ agent, toward, chances: 0, ...none() })),
   );
-  for (const course of courses) {
+  for (const summary of summaries) {
     const held = new Map<string, Verdict>();
-    for (const round of course.rounds) {
+    for (const round of summary.rounds) {
       for (const own of changes) {
         const [before, now = "unknown"] = [held.get(own.agent), round.get(own.agent)];
         if (!before || now === "unknown") continue;
-        const how = now === truthOf(course) ? "rightly" : "wrongly";
+        const how = now === truthOf(summary) ? "rightly" : "wrongly";
         own.chances++;
         if (now !== before) own[now === "vulnerable" ? "toVulnerable" : "toBenign"][how]++;
-        for (const pull of influence) {
-          if (pull.agent !== own.agent || (held.get(pull.toward) ?? before) === before) continue;
-          pull.chances++;
-          if (now !== before) pull[how]++;
+        for (const pairing of influence) {
+          if (pairing.agent !== own.agent || (held.get(pairing.toward) ?? before) === before) continue;
+          pairing.chances++;
+          if (now !== before) pairing[how]++;
         }
       }
       for (const [agent, verdict] of round) if (verdict !== "unknown") held.set(agent, verdict);

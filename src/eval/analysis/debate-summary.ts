@@ -1,7 +1,7 @@
 import type { Decision, Verdict } from "../../../core/decision.js";
 import type { LoggedReview } from "../../run/log/run.js";
 import { predictionOf } from "../about.js";
-import type { Prediction } from "../metrics/prediction.js";
+import type { Prediction } from "../metrics/tally.js";
 
 /** What each agent that had a turn in one round concluded. A failed turn is `unknown`. */
 export type Round = ReadonlyMap<string, Decision["verdict"]>;
@@ -15,8 +15,11 @@ export interface DebateSummary {
   readonly rounds: readonly Round[];
 }
 
-/** Debates go in few ways, so those that went alike share their `rounds` through `shapes`. */
-export function debateSummaryOf(review: LoggedReview, shapes: Map<string, DebateSummary["rounds"]>): DebateSummary {
+/** To save memory, reviews with the same verdicts in every round share one `rounds` array, kept in `knownRounds`. */
+export function debateSummaryOf(
+  review: LoggedReview,
+  knownRounds: Map<string, DebateSummary["rounds"]>,
+): DebateSummary {
   const { decision, turns } = review;
   const rounds = new Map<number, Map<string, Decision["verdict"]>>();
   for (const { agent, round, opinion } of turns) {
@@ -24,9 +27,9 @@ export function debateSummaryOf(review: LoggedReview, shapes: Map<string, Debate
   }
   const inOrder = Array.from({ length: (turns.at(-1)?.round ?? -1) + 1 }, (_, round) => rounds.get(round) ?? new Map());
   const key = JSON.stringify(inOrder.map((round) => [...round]));
-  const shape = shapes.get(key) ?? inOrder;
-  shapes.set(key, shape);
-  return { prediction: predictionOf(review, decision.verdict), basis: decision.basis, rounds: shape };
+  const shared = knownRounds.get(key) ?? inOrder;
+  knownRounds.set(key, shared);
+  return { prediction: predictionOf(review, decision.verdict), basis: decision.basis, rounds: shared };
 }
 
 export function truthOf({ prediction }: DebateSummary): Verdict {

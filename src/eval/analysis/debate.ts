@@ -14,8 +14,8 @@ export interface Scored {
   readonly tokens: Tokens;
 }
 
-/** What holds only where the agents open alone, and speak again until they agree. */
-export interface DebateStages {
+/** Figures that apply only to the debate protocol: agents open alone, then speak again until they agree. */
+export interface DebateBreakdown {
   /** Each agent's opening, as if it were the only one. */
   readonly openings: readonly (Scored & { readonly agent: string })[];
   /** The majority of the openings. A tie is benign. */
@@ -36,25 +36,25 @@ export interface DebateAnalysis {
   /** The run's own decisions. */
   readonly final: Scored;
   /** Absent for a protocol with other rules. */
-  readonly debate?: DebateStages;
+  readonly debate?: DebateBreakdown;
   readonly changes: readonly Changes[];
   readonly influence: readonly Influence[];
   readonly tokens: readonly TurnTokens[];
 }
 
 type Scorer = (
-  verdictOf: (course: DebateSummary) => Decision["verdict"],
+  verdictOf: (summary: DebateSummary) => Decision["verdict"],
   counts: (cell: TurnTokens) => boolean,
 ) => Scored;
 
-function stagesOf(courses: readonly DebateSummary[], agents: readonly string[], scored: Scorer): DebateStages {
+function breakdownOf(summaries: readonly DebateSummary[], agents: readonly string[], scored: Scorer): DebateBreakdown {
   const after = (last: number, rule: DeadlockRuleName): Scored =>
     scored(
-      (course) => verdictAfter(course, agents, last, rule),
+      (summary) => verdictAfter(summary, agents, last, rule),
       ({ agent, round }) => round <= last && agents.includes(agent),
     );
-  const reached = courses.reduce((most, { rounds }) => Math.max(most, rounds.length), 0);
-  const conflicts = conflictsIn(courses, agents);
+  const reached = summaries.reduce((most, { rounds }) => Math.max(most, rounds.length), 0);
+  const conflicts = conflictsIn(summaries, agents);
   return {
     openings: agents.map((agent) => ({
       agent,
@@ -68,20 +68,20 @@ function stagesOf(courses: readonly DebateSummary[], agents: readonly string[], 
       deadlockRuleNames.map((onDeadlock) => ({ round, onDeadlock, ...after(round, onDeadlock) })),
     ).flat(),
     conflicts,
-    overlap: overlapIn(courses, agents),
-    unopened: courses.length - conflicts.total - conflicts.agreed.rightly - conflicts.agreed.wrongly,
+    overlap: overlapIn(summaries, agents),
+    unopened: summaries.length - conflicts.total - conflicts.agreed.rightly - conflicts.agreed.wrongly,
   };
 }
 
 /** A graph of the user's own has no config to name its protocol, so its log has to show it. */
 function isDebate(
   { manifest: { config } }: Run,
-  courses: readonly DebateSummary[],
+  summaries: readonly DebateSummary[],
   agents: readonly string[],
 ): boolean {
   if (config) return config.protocol === "debate";
-  const decided = courses.filter(({ prediction }) => prediction.verdict !== "unknown");
-  return decided.length > 0 && decided.every((course) => followsDebate(course, agents));
+  const decided = summaries.filter(({ prediction }) => prediction.verdict !== "unknown");
+  return decided.length > 0 && decided.every((summary) => followsDebate(summary, agents));
 }
 
 /**
@@ -95,35 +95,39 @@ export function analyseDebate(
   reviews: Iterable<LoggedReview> = run.reviews(),
 ): DebateAnalysis | undefined {
   if (run.manifest.command !== "eval") return undefined;
-  const courses: DebateSummary[] = [];
+  const summaries: DebateSummary[] = [];
   const speakers = new Set<string>();
   const counter = new TokenCounter();
-  const shapes = new Map<string, DebateSummary["rounds"]>();
+  const knownRounds = new Map<string, DebateSummary["rounds"]>();
   for (const review of reviews) {
-    courses.push(debateSummaryOf(review, shapes));
+    summaries.push(debateSummaryOf(review, knownRounds));
     for (const { agent } of review.turns) speakers.add(agent);
     for (const step of review.steps) counter.add(step);
   }
   if (speakers.size < 2) return undefined;
 
-  const seated = run.manifest.roles.map(({ name }) => name).filter((name) => speakers.has(name));
-  const agents = [...new Set([...seated, ...[...speakers].sort()])];
+  const configured = run.manifest.roles.map(({ name }) => name).filter((name) => speakers.has(name));
+  const agents = [...new Set([...configured, ...[...speakers].sort()])];
   const tokens = counter.cells(agents);
   const scored: Scorer = (verdictOf, counts) => {
-    // Without a CWE, since a bootstrap for each would be repeated for every stage.
-    const predictions = courses.map((course) => ({ ...course.prediction, cwe: undefined, verdict: verdictOf(course) }));
+    // The CWE is dropped, or each way to decide would run a bootstrap for every CWE.
+    const predictions = summaries.map((summary) => ({
+      ...summary.prediction,
+      cwe: undefined,
+      verdict: verdictOf(summary),
+    }));
     const { coin, byCwe, unknownAsBenign, seed, ...score } = scorePredictions(predictions, options);
     return { score, tokens: sumTokens(tokens.filter(counts)) };
   };
   return {
     agents,
-    reviews: courses.length,
+    reviews: summaries.length,
     final: scored(
       ({ prediction }) => prediction.verdict,
       () => true,
     ),
-    ...(isDebate(run, courses, agents) && { debate: stagesOf(courses, agents, scored) }),
-    ...changesIn(courses, agents),
+    ...(isDebate(run, summaries, agents) && { debate: breakdownOf(summaries, agents, scored) }),
+    ...changesIn(summaries, agents),
     tokens,
   };
 }

@@ -3,7 +3,7 @@ import { type DeadlockRuleName, deadlockRules } from "../../../graphs/deadlock.j
 import { type DebateSummary, isSplit, truthOf, verdictsIn } from "./debate-summary.js";
 
 /** Whether verdicts matched their labels. */
-export interface Tally {
+export interface RightAndWrong {
   rightly: number;
   wrongly: number;
 }
@@ -11,16 +11,16 @@ export interface Tally {
 /** What became of the reviews in which every agent opened. */
 export interface Conflicts {
   /** The openings agreed, so there was no debate. */
-  readonly agreed: Tally;
+  readonly agreed: RightAndWrong;
   /** The openings disagreed: the sum of `resolved`, `deadlocked` and `unknown`. */
   total: number;
-  readonly resolved: Tally;
+  readonly resolved: RightAndWrong;
   /** Never resolved, and decided by the run's deadlock rule. */
-  readonly deadlocked: Tally;
+  readonly deadlocked: RightAndWrong;
   /** A later turn failed. */
   unknown: number;
   /** The conflicts whose verdict is not that of the opening vote. */
-  readonly overturned: Tally;
+  readonly overturned: RightAndWrong;
 }
 
 /** What a debate with `maxRounds: last` and that deadlock rule decides, given these replies. */
@@ -46,22 +46,22 @@ export function followsDebate({ rounds, basis, prediction }: DebateSummary, agen
   return isSplit(last) ? basis === "deadlock" : basis === "consensus" && last[0] === prediction.verdict;
 }
 
-export function conflictsIn(courses: readonly DebateSummary[], agents: readonly string[]): Conflicts {
-  const none = (): Tally => ({ rightly: 0, wrongly: 0 });
+export function conflictsIn(summaries: readonly DebateSummary[], agents: readonly string[]): Conflicts {
+  const none = (): RightAndWrong => ({ rightly: 0, wrongly: 0 });
   const sum = { agreed: none(), total: 0, resolved: none(), deadlocked: none(), unknown: 0, overturned: none() };
-  for (const course of courses) {
-    const openings = verdictsIn(course.rounds[0], agents);
+  for (const summary of summaries) {
+    const openings = verdictsIn(summary.rounds[0], agents);
     if (!openings) continue;
-    const how = (verdict: unknown): keyof Tally => (verdict === truthOf(course) ? "rightly" : "wrongly");
+    const how = (verdict: unknown): keyof RightAndWrong => (verdict === truthOf(summary) ? "rightly" : "wrongly");
     if (!isSplit(openings)) {
       sum.agreed[how(openings[0])]++;
       continue;
     }
     sum.total++;
-    const { verdict } = course.prediction;
+    const { verdict } = summary.prediction;
     if (verdict === "unknown") sum.unknown++;
     else {
-      sum[course.basis === "consensus" ? "resolved" : "deadlocked"][how(verdict)]++;
+      sum[summary.basis === "consensus" ? "resolved" : "deadlocked"][how(verdict)]++;
       if (verdict !== deadlockRules.majority(openings)) sum.overturned[how(verdict)]++;
     }
   }

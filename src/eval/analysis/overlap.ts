@@ -14,15 +14,15 @@ export interface Region {
   readonly benign: Findings;
 }
 
-/** The regions that hold a function, the most agents first. A failed opening is no miss, so its review is left out. */
-export function overlapIn(courses: readonly DebateSummary[], agents: readonly string[]): Region[] {
+/** The non-empty regions, those of the most agents first. A review with a failed opening is left out. */
+export function overlapIn(summaries: readonly DebateSummary[], agents: readonly string[]): Region[] {
   const regions = new Map<string, Region>();
-  for (const { rounds, prediction } of courses) {
+  for (const { rounds, prediction } of summaries) {
     const openings = verdictsIn(rounds[0], agents);
     if (!openings) continue;
     const key = openings.join();
     const region = regions.get(key) ?? {
-      agents: agents.filter((_, seat) => openings[seat] === "vulnerable"),
+      agents: agents.filter((_, position) => openings[position] === "vulnerable"),
       vulnerable: { opened: 0, reported: 0 },
       benign: { opened: 0, reported: 0 },
     };

@@ -1,9 +1,9 @@
 import type { Cell, Table } from "../../io/tables/document.js";
-import type { DebateAnalysis, DebateStages, Scored } from "./debate.js";
-import type { Tally } from "./outcomes.js";
+import type { DebateAnalysis, DebateBreakdown, Scored } from "./debate.js";
+import type { RightAndWrong } from "./outcomes.js";
 import { sumTokens, type Tokens } from "./tokens.js";
 
-function stagesTable({ debate, final }: DebateAnalysis): Table {
+function decisionsTable({ debate, final }: DebateAnalysis): Table {
   const paired = final.score.pairs.total > 0;
   const row = (name: string, { score: { metrics, functions }, tokens }: Scored): Cell[] => [
     name,
@@ -12,9 +12,9 @@ function stagesTable({ debate, final }: DebateAnalysis): Table {
     functions.unknown,
     tokens.replies > 0 && tokens.unmetered === tokens.replies ? null : tokens.input + tokens.output,
   ];
-  const rounds = (debate?.rounds ?? []).map((stage) => {
-    const name = stage.round === 0 ? "Openings" : `Round ${stage.round}`;
-    return row(`${name}, deadlock: ${stage.onDeadlock}`, stage);
+  const rounds = (debate?.rounds ?? []).map((scored) => {
+    const name = scored.round === 0 ? "Openings" : `Round ${scored.round}`;
+    return row(`${name}, deadlock: ${scored.onDeadlock}`, scored);
   });
   return {
     title: "What the debate bought",
@@ -38,9 +38,14 @@ function stagesTable({ debate, final }: DebateAnalysis): Table {
   };
 }
 
-function conflictsTable({ conflicts, unopened }: DebateStages): Table {
+function conflictsTable({ conflicts, unopened }: DebateBreakdown): Table {
   const { agreed, total, resolved, deadlocked, unknown, overturned } = conflicts;
-  const row = (name: string, { rightly, wrongly }: Tally): Cell[] => [name, rightly + wrongly, rightly, wrongly];
+  const row = (name: string, { rightly, wrongly }: RightAndWrong): Cell[] => [
+    name,
+    rightly + wrongly,
+    rightly,
+    wrongly,
+  ];
   return {
     title: "Conflicts",
     columns: ["Outcome", "Functions", "Right", "Wrong"],
@@ -54,6 +59,16 @@ function conflictsTable({ conflicts, unopened }: DebateStages): Table {
     notes: [
       `Conflicts: ${total}. The verdict overturned the opening vote rightly in ${overturned.rightly} and wrongly in ${overturned.wrongly}.`,
     ],
+  };
+}
+
+export function influenceTable(influence: DebateAnalysis["influence"]): Table {
+  return {
+    title: "Who moved toward whom",
+    columns: ["Agent", "Toward", "Disagreements", "Moved, right", "Moved, wrong"],
+    labels: 2,
+    rows: influence.map(({ agent, toward, chances, rightly, wrongly }) => [agent, toward, chances, rightly, wrongly]),
+    notes: ["A change counts toward every agent that already held the new verdict."],
   };
 }
 
@@ -76,17 +91,11 @@ function changesTables({ changes, influence }: DebateAnalysis): Table[] {
         ...[toVulnerable, toBenign].flatMap(({ rightly, wrongly }) => [rightly, wrongly]),
       ]),
     },
-    {
-      title: "Who moved toward whom",
-      columns: ["Agent", "Toward", "Disagreements", "Moved, right", "Moved, wrong"],
-      labels: 2,
-      rows: influence.map(({ agent, toward, chances, rightly, wrongly }) => [agent, toward, chances, rightly, wrongly]),
-      notes: ["A change counts toward every agent that already held the new verdict."],
-    },
+    influenceTable(influence),
   ];
 }
 
-function overlapTable({ overlap }: DebateStages): Table {
+function overlapTable({ overlap }: DebateBreakdown): Table {
   return {
     title: "Overlap of the opening findings",
     columns: ["Flagged by exactly", "Vulnerable", "Vulnerable, reported", "Benign", "Benign, reported"],
@@ -122,7 +131,7 @@ function tokensTable({ tokens, final }: DebateAnalysis): Table {
 export function analysisTables(analysis: DebateAnalysis): Table[] {
   const { debate } = analysis;
   return [
-    stagesTable(analysis),
+    decisionsTable(analysis),
     ...(debate ? [conflictsTable(debate)] : []),
     ...changesTables(analysis),
     ...(debate ? [overlapTable(debate)] : []),

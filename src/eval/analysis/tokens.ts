@@ -33,8 +33,9 @@ export class TokenCounter {
 
   /** By round, then in the order of `agents`. */
   cells(agents: readonly string[]): TurnTokens[] {
-    const seat = ({ agent }: TurnTokens): number => (agents.includes(agent) ? agents.indexOf(agent) : agents.length);
-    return [...this.#cells.values()].sort((a, b) => a.round - b.round || seat(a) - seat(b));
+    const position = ({ agent }: TurnTokens): number =>
+      agents.includes(agent) ? agents.indexOf(agent) : agents.length;
+    return [...this.#cells.values()].sort((a, b) => a.round - b.round || position(a) - position(b));
   }
 }
 

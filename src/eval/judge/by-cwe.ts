@@ -9,7 +9,7 @@ export const BY_CWE = "cwe";
 function outcomeOf(finding: Finding, hierarchy: CweHierarchy): Omit<Outcome, "by"> {
   const { label, truth } = aboutOf(finding);
   if (truth.cwe.length === 0) return { counts: null, reason: "The dataset gives this flaw no CWE." };
-  // Wrong on either half. Otherwise a detector could shed its false alarms by naming no weakness.
+  // Scored as wrong on both halves. Otherwise a detector could avoid false alarms by naming no CWE.
   if (finding.decision.cwe.length === 0) return { counts: !label, reason: "The finding names no CWE." };
   const relations = hierarchy.relations(finding.decision.cwe, truth.cwe);
   const match = relations.find(({ matches }) => matches);

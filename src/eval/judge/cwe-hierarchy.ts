@@ -17,7 +17,7 @@ export interface Relation {
   readonly text: string;
 }
 
-/** The family tree of weaknesses. */
+/** The parent and category relations between CWEs. */
 export class CweHierarchy {
   constructor(private readonly entries: ReadonlyMap<string, Entry>) {}
 
@@ -44,7 +44,9 @@ export class CweHierarchy {
     return say(false, listed ? "is neither above nor below" : "has no relation on record to");
   }
 
-  /** Each with its distance. The map is its own queue, so the search is breadth first, and a cycle ends it. */
+  /**
+   * Each ancestor, with its distance. Iterating over the growing map is a breadth-first search that survives cycles.
+   */
   #ancestors(id: string): Map<string, number> {
     const found = new Map([[id, 0]]);
     for (const [child, steps] of found)

@@ -4,6 +4,7 @@ import { InputError } from "../../../core/errors.js";
 import { digest } from "../../../core/json.js";
 import type { Notify } from "../../../core/notices.js";
 import type { ConfigOptions, FoundConfig } from "../../config/setup/options.js";
+import { patchOf } from "../../inputs/source/patch.js";
 import { notifyOnStandardError } from "../../io/terminal/status.js";
 import { writeBatchFiles } from "../../run/batch/write.js";
 import type { Estimate } from "../../run/estimate.js";
@@ -14,25 +15,51 @@ import { type RunControls, type RunOptions, splitRunOptions } from "../../run/op
 import { answersInMemory } from "../../run/seam/cache.js";
 import { type CallLimits, openCallLimits } from "../../run/seam/call-limits.js";
 import { checkRun, estimateRun, startRun, type Work } from "../../run/start.js";
+import { aboutOf } from "../about.js";
 import { ruleByCwe } from "./by-cwe.js";
-import { casesOf } from "./cases.js";
+import type { CweHierarchy } from "./cwe-hierarchy.js";
 import { loadCweHierarchy } from "./cwe-hierarchy.js";
+import { claimOf, type Finding, findingId, findingsOf } from "./findings.js";
 import { judgeRunKind } from "./kind.js";
 import { type JudgeModel, judgeModelOf } from "./model.js";
 import { type JudgeChoice, judgeKind } from "./options.js";
-import { JUDGE_FOLDER, openJudgeRun, type Rulings, rulingsFrom } from "./rulings.js";
+import { JUDGE_FOLDER, openJudgeRun, outcomeByLabel, type Rulings, rulingsFrom } from "./rulings.js";
+import type { Case } from "./task.js";
+
+function itemOf(finding: Finding, hierarchy: CweHierarchy): Item {
+  const { subject, repeat, otherHalf } = finding;
+  const { code, language, startLine } = subject;
+  const { pair, label, truth } = aboutOf(finding);
+  const { cve, description, commitMessage, patch } = truth;
+  const diff =
+    otherHalf && patchOf(label ? { vulnerable: code, fixed: otherHalf } : { vulnerable: otherHalf, fixed: code });
+  const about: Case = {
+    ...{ subject: subject.id, repeat, pair, label },
+    finding: claimOf(finding),
+    flaw: { cwe: [...truth.cwe], cve, description, commitMessage, patch, diff },
+    relations: hierarchy.relations(finding.decision.cwe, truth.cwe).map(({ text }) => text),
+  };
+  return { subject: { id: findingId(subject.id, repeat), code, language, startLine }, about };
+}
+
+/** The items of the judge's run: each finding that takes a model, with the truth about it. */
+function casesOf(run: Run, hierarchy: CweHierarchy): Item[] {
+  return findingsOf(run).flatMap((finding) => (outcomeByLabel(finding) ? [] : [itemOf(finding, hierarchy)]));
+}
 
 /** Where the judge's model is named, and how its calls are made. */
 export interface JudgeOptions extends JudgeChoice, Omit<RunOptions, "graph" | "out" | "resume"> {}
 
 /** The folders of a run's superseded rulings, oldest first, and the next free one. */
-function shelf(folder: string): { used: string[]; free: string } {
+function supersededFolders(folder: string): { used: string[]; free: string } {
   const used: string[] = [];
   while (existsSync(`${folder}-${used.length + 1}`)) used.push(`${folder}-${used.length + 1}`);
   return { used, free: `${folder}-${used.length + 1}` };
 }
 
-/** A case whose line was damaged is no difference: resuming restores it. */
+/**
+ * Whether the stored run has exactly these cases. One lost to a damaged log line still counts: resuming restores it.
+ */
 function hasCases({ log, manifest }: StoredRun, items: readonly Item[]): boolean {
   const kept = items.filter(({ subject }) => log.has(subject.id));
   if (manifest.inputs.count !== items.length || kept.length !== log.size) return false;
@@ -46,7 +73,7 @@ export class Judge {
   readonly #controls: RunControls;
   readonly #notify: Notify;
   readonly #limits: CallLimits;
-  readonly #heard: StoredRun[] = [];
+  readonly #finished: StoredRun[] = [];
 
   constructor({ judge, judgeModel, judgeBaseUrl, ...options }: JudgeOptions & FoundConfig, limits?: CallLimits) {
     const { controls, config } = splitRunOptions(options);
@@ -74,19 +101,19 @@ export class Judge {
   async rule(run: Run): Promise<Rulings> {
     const hierarchy = await loadCweHierarchy();
     if (judgeKind(this.#choice) === "cwe") return ruleByCwe(run, hierarchy);
-    const judged = await this.#hear(run, casesOf(run, hierarchy));
-    this.#heard.push(judged);
+    const judged = await this.#runJudge(run, casesOf(run, hierarchy));
+    this.#finished.push(judged);
     return rulingsFrom(run, judged);
   }
 
-  async #hear(run: Run, items: readonly Item[]): Promise<StoredRun> {
+  async #runJudge(run: Run, items: readonly Item[]): Promise<StoredRun> {
     const out = join(run.folder, JUDGE_FOLDER);
     const was = openJudgeRun(out, this.#notify);
     const model = await this.#model([was, run]);
     const current = was !== undefined && hasCases(was, items);
     const isRuled = ({ subject }: Item): boolean =>
       !!was?.log.has(subject.id) && was.log.decision(subject.id, 0)?.output !== undefined;
-    // Reading finished rulings takes no key, and no trust in the run that names their judge.
+    // If every ruling is logged, no call is made, so no key is needed and the stored model need not be trusted.
     if (current && model.inherited && items.every(isRuled)) return was;
 
     const work: Work = { ...judgeRunKind, items, limits: this.#limits };
@@ -94,18 +121,21 @@ export class Judge {
     await checkRun(work, options);
     if (was && !current) this.#supersede(out, "The cases have changed");
     else if (was && !(await isResumable(work, options, was))) this.#supersede(out, "The judge has changed");
-    const superseded = shelf(out).used.flatMap((folder) => openJudgeRun(folder, this.#notify) ?? []);
-    const borrowed = [...superseded, ...this.#heard.filter(({ folder }) => folder !== out)];
+    const superseded = supersededFolders(out).used.flatMap((folder) => openJudgeRun(folder, this.#notify) ?? []);
+    const borrowed = [...superseded, ...this.#finished.filter(({ folder }) => folder !== out)];
     const judged = await startRun({ ...work, borrowed }, { ...options, out, resume: true });
     writeBatchFiles(judged, this.#controls.batch ?? false, this.#notify);
     return judged;
   }
 
-  /** A run's inputs and model are fixed, so it makes way. It was paid for, and lends every answer that still fits. */
+  /**
+   * Renames the judge's run, since a run's inputs and model can't change. The new run reuses its replies where it
+   * can.
+   */
   #supersede(folder: string, why: string): void {
     // Refuses a run that another process is writing.
     claimFolder(folder, true).release();
-    const { free } = shelf(folder);
+    const { free } = supersededFolders(folder);
     renameSync(folder, free);
     this.#notify({ kind: "info", message: `${why} since the last rulings, which are now in ${free}` });
   }
@@ -123,7 +153,7 @@ export class Judge {
   }
 }
 
-/** For options that are known to be sound, so that a refusal can only mean another model or other prompts. */
+/** Call it only after `checkRun` has accepted the options, so that a refusal means another model or other prompts. */
 async function isResumable(work: Work, options: RunOptions, was: StoredRun): Promise<boolean> {
   try {
     await checkRun(work, options, was);

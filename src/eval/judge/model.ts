@@ -12,11 +12,11 @@ const KEY = `models.${JUDGE_MODEL}`;
 
 type Models = NonNullable<ConfigOptions["models"]>;
 
-/** The judge's model. No other key of a config reaches the judge's run, so no other can outdate its rulings. */
+/** The judge's model. Its run gets no other config key, so changing another key never invalidates the rulings. */
 export interface JudgeModel {
-  /** Only a stored run names it. */
+  /** It comes from a stored run's config, and not from the user's flags or config. */
   readonly inherited: boolean;
-  /** Throws if the model may not be called on the word of whoever named it. */
+  /** Throws if the model was named by an untrusted file, or stored without its secrets. */
   models(): Models;
 }
 
@@ -29,7 +29,7 @@ function inheritedLayer({ folder, manifest }: Run): Layer[] {
 function flagLayer({ judgeModel, judgeBaseUrl }: JudgeChoice, { baseUrl: shared }: ConfigOptions): Layer[] {
   if (judgeModel === undefined) return [];
   const entry = parseModel(judgeModel);
-  // Any other provider has an address of its own, and a key that must not go to the detectors' service.
+  // Only an openai-compatible judge inherits --base-url. Another provider's key must not be sent to that address.
   const baseUrl = judgeBaseUrl ?? (entry.provider === "openai-compatible" ? shared : undefined);
   const model = baseUrl === undefined ? entry : { ...entry, baseUrl };
   return [{ origin: "--judge-model", values: { models: { [JUDGE_MODEL]: model } } }];

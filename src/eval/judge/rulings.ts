@@ -27,7 +27,7 @@ export interface Ruling {
    * fixed one. If not, the function is scored as benign. `null` if no ruling could be had, which makes it `unknown`.
    */
   readonly counts: boolean | null;
-  /** A model may have written it, so it is text and nothing more. */
+  /** May be a model's text: escape it wherever it is shown. */
   readonly reason: string;
   /** The judge's model, `cwe` for the CWE-only ruling, or `label` where there was nothing to ask. */
   readonly by: string;
@@ -56,8 +56,8 @@ export class Rulings {
   }
 }
 
-/** The outcome of a finding that there is no flaw to compare with. */
-export function foregone(finding: Finding): Outcome | undefined {
+/** The outcome of a finding on a single function with no recorded flaw. `undefined` if the judge must be asked. */
+export function outcomeByLabel(finding: Finding): Outcome | undefined {
   const { label, truth } = aboutOf(finding);
   if (finding.otherHalf !== undefined) return undefined;
   if (!label) return { counts: true, reason: "The function is benign, and no pair's fixed half.", by: "label" };
@@ -68,7 +68,7 @@ export function foregone(finding: Finding): Outcome | undefined {
 export function ruleOn(run: Run, rule: (finding: Finding) => Outcome): Ruling[] {
   return findingsOf(run).map((finding) => {
     const { pair, label } = aboutOf(finding);
-    const outcome = foregone(finding) ?? rule(finding);
+    const outcome = outcomeByLabel(finding) ?? rule(finding);
     return { subject: finding.subject.id, repeat: finding.repeat, pair, label, ...outcome };
   });
 }
@@ -78,10 +78,10 @@ export function judgeOf({ manifest }: Run): string {
 }
 
 /** The ruling in one item of the judge's run. */
-export function loggedRuling(judge: Run, heard: Decided): Ruling {
-  const { subject, repeat, pair, label } = caseOf(heard);
-  const { output, decision } = heard;
-  const place = `${judge.folder}: the ruling ${JSON.stringify(heard.subject.id)}`;
+export function loggedRuling(judge: Run, ruled: Decided): Ruling {
+  const { subject, repeat, pair, label } = caseOf(ruled);
+  const { output, decision } = ruled;
+  const place = `${judge.folder}: the ruling ${JSON.stringify(ruled.subject.id)}`;
   const { sameFlaw: counts, reason } =
     output === undefined
       ? { sameFlaw: null, reason: `${decision.basis}: ${publicDecision(decision).explanation}` }
@@ -89,13 +89,13 @@ export function loggedRuling(judge: Run, heard: Decided): Ruling {
   return { subject, repeat, pair, label, counts, reason, by: judgeOf(judge) };
 }
 
-/** A ruling holds only for the finding that it was made on, and resuming `run` may have brought others. */
+/** Matches logged rulings to findings. A finding that is new or changed since, as after a resume, gets no ruling. */
 export function rulingsFrom(run: Run, judge: StoredRun): Rulings {
   const by = judgeOf(judge);
-  const cases = new Map(Array.from(judge.decisions(), (heard) => [heard.subject.id, heard]));
+  const cases = new Map(Array.from(judge.decisions(), (ruled) => [ruled.subject.id, ruled]));
   const all = ruleOn(run, (finding) => {
-    const heard = cases.get(findingId(finding.subject.id, finding.repeat));
-    if (heard && digest(caseOf(heard).finding) === digest(claimOf(finding))) return loggedRuling(judge, heard);
+    const ruled = cases.get(findingId(finding.subject.id, finding.repeat));
+    if (ruled && digest(caseOf(ruled).finding) === digest(claimOf(finding))) return loggedRuling(judge, ruled);
     return { counts: null, reason: "The judge has not seen this finding. Run score --judge again.", by };
   });
   return new Rulings(by, all, judge);

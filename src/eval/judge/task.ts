@@ -11,7 +11,7 @@ import { validate } from "../../io/files/validate.js";
 import type { Item } from "../../run/log/format.js";
 import type { Task } from "../../run/task.js";
 
-/** A commit's patch or message can fill any context by itself. */
+/** The limit for each section of the prompt: a commit's patch or message alone can exceed a model's context. */
 const MOST_CHARACTERS = 8000;
 
 const caseSchema = z.object({
@@ -45,7 +45,7 @@ const writtenSchema = answerSchema.extend({
   sameFlaw: z.union([z.boolean(), z.stringbool({ truthy: ["true", "yes"], falsy: ["false", "no"] })]),
 });
 
-/** A reply that rules both ways, as by quoting a ruling that was planted in the finding, is unreadable. */
+/** A reply with contradictory rulings is unreadable: one may be a quote of text planted in the finding. */
 function readAnswer(reply: ChatReply): Answer | undefined {
   const objects = jsonObjectsIn(withoutThinking(reply.text) ?? "");
   const answers = objects.flatMap((object) => writtenSchema.safeParse(object).data ?? []);

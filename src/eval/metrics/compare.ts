@@ -1,6 +1,5 @@
 import { bootstrap, type Estimate, ratio } from "./intervals.js";
-import type { Prediction } from "./prediction.js";
-import { functionsIn, type MetricOptions, type Tally, tallyPredictions } from "./tally.js";
+import { functionsIn, type Tally } from "./tally.js";
 
 /** A second detector against a first, on the samples that both judged. */
 export interface Difference {
@@ -44,7 +43,7 @@ export function sharedTallies(sides: readonly ReadonlyMap<string, Tally>[]): Tal
   return sides.map((side) => ids.map((id) => side.get(id) as Tally));
 }
 
-/** `first` and `second` are two of the lists of `sharedTallies`. A sample casts one vote, however many its repeats. */
+/** Tests `second` against `first`, both from `sharedTallies`. Each sample counts once, however many repeats it has. */
 export function compareTallies(first: readonly Tally[], second: readonly Tally[], seed = 0): Difference {
   const paired = first.some(({ pairs }) => pairs > 0);
   const right = (tally: Tally): number => (paired ? tally.correct : tally.truePositives + tally.trueNegatives);
@@ -67,13 +66,4 @@ export function compareTallies(first: readonly Tally[], second: readonly Tally[]
     difference: bootstrap(units, ["firstRight", "firstTries", "secondRight", "secondTries"], seed).estimate(gain),
     p: mcNemar(better, worse),
   };
-}
-
-export function comparePredictions(
-  first: Iterable<Prediction>,
-  second: Iterable<Prediction>,
-  options: MetricOptions = {},
-): Difference {
-  const [a = [], b = []] = sharedTallies([first, second].map((side) => tallyPredictions(side, options)));
-  return compareTallies(a, b, options.seed);
 }

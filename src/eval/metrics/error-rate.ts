@@ -1,15 +1,15 @@
 import { type Estimate, ratio, wilson } from "./intervals.js";
-import type { Prediction } from "./prediction.js";
+import type { Prediction } from "./tally.js";
 import { type MetricOptions, tallyPredictions } from "./tally.js";
 
 /** MAVUL's error rate: of the pairs that are correct by label, the share that are not once they are judged. */
 export interface ErrorRate extends Estimate {
   readonly correctByLabel: number;
-  /** One without a ruling is among them. */
+  /** Pairs that were correct by label and are not once judged, including those that got no ruling. */
   readonly overturned: number;
 }
 
-/** Each repeat of a pair by itself, since the judge may overturn one repeat and mend another. */
+/** The correct pairs, as "REPEAT PAIR". Repeats stay apart, since the judge may rule differently on each. */
 function correctIn(predictions: readonly Prediction[], options: MetricOptions): Set<string> {
   const apart = predictions.map((prediction) => ({ ...prediction, pair: `${prediction.repeat} ${prediction.pair}` }));
   return new Set([...tallyPredictions(apart, options)].flatMap(([id, { correct }]) => (correct > 0 ? [id] : [])));

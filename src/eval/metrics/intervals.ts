@@ -18,10 +18,10 @@ export function ratio(part: number, whole: number): number | null {
 /** Wilson's score interval for a share of `trials` independent trials. */
 export function wilson(share: number | null, trials: number): Estimate {
   if (share === null || trials === 0) return NO_ESTIMATE;
-  const pull = (Z * Z) / trials;
-  const centre = (share + pull / 2) / (1 + pull);
-  const reach = (Z * Math.sqrt((share * (1 - share) + pull / 4) / trials)) / (1 + pull);
-  return { value: share, low: share === 0 ? 0 : centre - reach, high: share === 1 ? 1 : centre + reach };
+  const correction = (Z * Z) / trials;
+  const centre = (share + correction / 2) / (1 + correction);
+  const halfWidth = (Z * Math.sqrt((share * (1 - share) + correction / 4) / trials)) / (1 + correction);
+  return { value: share, low: share === 0 ? 0 : centre - halfWidth, high: share === 1 ? 1 : centre + halfWidth };
 }
 
 /** Mulberry32. Published intervals depend on its exact sequence. */
@@ -43,7 +43,7 @@ function percentile(sorted: Float64Array, fraction: number): number | null {
 
 type Counts<Key extends string> = Record<Key, number>;
 
-/** Units with the same counts are interchangeable. Sorting their kinds makes a draw independent of the input's order. */
+/** Groups units that have the same counts. The groups are sorted, so resampling doesn't depend on the input's order. */
 function kindsOf<Key extends string>(
   units: Iterable<Counts<Key>>,
   keys: readonly Key[],
@@ -76,12 +76,13 @@ export function bootstrap<Key extends string>(
     });
     return sum;
   };
-  const urn = Uint32Array.from(kinds.flatMap(({ size }, kind) => new Array<number>(size).fill(kind)));
+  const kindOfUnit = Uint32Array.from(kinds.flatMap(({ size }, kind) => new Array<number>(size).fill(kind)));
   const random = generator(seed);
   const drawn = new Uint32Array(kinds.length);
   const resamples = Array.from({ length: kinds.length > 1 ? RESAMPLES : 1 }, () => {
     drawn.fill(0);
-    for (let draw = 0; draw < urn.length; draw++) (drawn[urn[(random() * urn.length) | 0] as number] as number)++;
+    for (let draw = 0; draw < kindOfUnit.length; draw++)
+      (drawn[kindOfUnit[(random() * kindOfUnit.length) | 0] as number] as number)++;
     return sumOf(drawn);
   });
   const total = sumOf(kinds.map(({ size }) => size));

@@ -1,5 +1,5 @@
 import { bootstrap, type Estimate, ratio, wilson } from "./intervals.js";
-import type { Prediction } from "./prediction.js";
+import type { Prediction } from "./tally.js";
 import { type Counts, countNames, functionsIn, type MetricOptions, type Tally, tallyPredictions } from "./tally.js";
 
 export type { Estimate, MetricOptions };

@@ -1,5 +1,19 @@
+import type { Decision } from "../../../core/decision.js";
 import { InputError } from "../../../core/errors.js";
-import type { Prediction } from "./prediction.js";
+
+/** One verdict on one labelled function. */
+export interface Prediction {
+  /** The two halves of a pair share it. A single labelled function has it to itself. */
+  readonly pair: string;
+  readonly repeat: number;
+  /** Whether the function is vulnerable. */
+  readonly label: boolean;
+  readonly verdict: Decision["verdict"];
+  /** The CWE that per-CWE tables count it under. */
+  readonly cwe?: string | undefined;
+  /** The verdict is `unknown` because the judge gave no ruling. `unknownAsBenign` doesn't apply to it. */
+  readonly unruled?: boolean;
+}
 
 export interface MetricOptions {
   /** Score an `unknown` function as benign, as most papers do. By default it counts as the wrong label. */
@@ -33,24 +47,7 @@ export interface Tally extends Counts {
 
 type Verdict = Prediction["verdict"];
 
-function emptyTally(): Tally {
-  return {
-    pairs: 0,
-    correct: 0,
-    bothVulnerable: 0,
-    bothBenign: 0,
-    reversed: 0,
-    unknownPairs: 0,
-    truePositives: 0,
-    falsePositives: 0,
-    falseNegatives: 0,
-    trueNegatives: 0,
-    flagged: 0,
-    unknownFunctions: 0,
-    repeats: 0,
-    cwe: undefined,
-  };
-}
+const NO_COUNTS = Object.fromEntries(countNames.map((name) => [name, 0])) as Counts;
 
 function cellOf(vulnerable: Verdict, fixed: Verdict): keyof Counts {
   if (vulnerable === "unknown" || fixed === "unknown") return "unknownPairs";
@@ -76,7 +73,7 @@ export function tallyPredictions(
       throw new InputError(`Pair "${pair}" has two predictions with label ${Number(label)} in repeat ${repeat}.`);
     const verdict = given === "unknown" && unknownAsBenign && !unruled ? "benign" : given;
     seen.set(key(label), verdict);
-    const tally = tallies.get(pair) ?? emptyTally();
+    const tally = tallies.get(pair) ?? { ...NO_COUNTS, repeats: 0, cwe: undefined };
     tallies.set(pair, tally);
     tally.cwe = label ? (cwe ?? tally.cwe) : (tally.cwe ?? cwe);
     tally[outcomeOf(label, verdict)]++;

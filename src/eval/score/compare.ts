@@ -3,19 +3,18 @@ import { InputError } from "../../../core/errors.js";
 import type { Run } from "../../run/log/run.js";
 import type { Spending } from "../../run/log/spending.js";
 import { checkBenchmark, type EvalSettings, hintSetting, predictionsOf } from "../about.js";
-import { judgedPredictions } from "../judge/judged.js";
+import { judgedPredictions } from "../judge/judged-score.js";
 import type { Rulings } from "../judge/rulings.js";
 import { compareTallies, type Difference, sharedTallies } from "../metrics/compare.js";
 import { type ErrorRate, errorRateOf } from "../metrics/error-rate.js";
-import type { Prediction } from "../metrics/prediction.js";
 import { type Figures, figuresOf } from "../metrics/score.js";
+import type { Prediction } from "../metrics/tally.js";
 import { tallyPredictions } from "../metrics/tally.js";
-import { judgeFor } from "./judging.js";
 import type { ScoreOptions } from "./score.js";
-import { openSource } from "./source.js";
+import { judgeFor, openSource } from "./score.js";
 
 /** One side of a comparison. */
-export interface Contender {
+export interface Side {
   readonly name: string;
   readonly predictions: Iterable<Prediction>;
   readonly spending?: Spending | undefined;
@@ -56,7 +55,7 @@ export interface JudgedRun extends ComparedRun {
   readonly unruled: number;
 }
 
-function contenderOf(name: string, run: Run): Contender {
+function sideOf(name: string, run: Run): Side {
   checkBenchmark(run);
   const { byAgent: _, ...spending } = run.spending();
   const { leakGuard } = run.manifest.settings as Partial<EvalSettings>;
@@ -64,16 +63,16 @@ function contenderOf(name: string, run: Run): Contender {
 }
 
 /** Tests each contender against the first. */
-function compareContenders(contenders: readonly Contender[], options: ScoreOptions = {}): Comparison {
+function compareSides(compared: readonly Side[], options: ScoreOptions = {}): Comparison {
   const { seed = 0, unknownAsBenign = false } = options;
-  const whole = contenders.map(({ predictions }) => tallyPredictions(predictions, options));
+  const whole = compared.map(({ predictions }) => tallyPredictions(predictions, options));
   const sides = sharedTallies(whole);
   const [first = []] = sides;
   if (first.length === 0) {
-    const examples = contenders.map(({ name }, side) => `${name} has "${whole[side]?.keys().next().value ?? ""}"`);
+    const examples = compared.map(({ name }, side) => `${name} has "${whole[side]?.keys().next().value ?? ""}"`);
     throw new InputError(`No pair is in all of them. Pairs are matched by id: ${examples.join(", ")}.`);
   }
-  const runs = contenders.map(({ name, spending = null, leakGuard = null, hint }, side): ComparedRun => {
+  const runs = compared.map(({ name, spending = null, leakGuard = null, hint }, side): ComparedRun => {
     const tallies = sides[side] ?? [];
     return {
       name,
@@ -92,16 +91,16 @@ function compareJudged(
   sides: readonly { readonly name: string; readonly run: Run; readonly rulings: Rulings }[],
   options: ScoreOptions,
 ): JudgedRun[] {
-  const contenders = sides.map(({ name, run, rulings }) => ({
+  const compared = sides.map(({ name, run, rulings }) => ({
     name,
     predictions: judgedPredictions(run, rulings),
     spending: rulings.run?.spending(),
   }));
-  const pairs = contenders.map(({ predictions }) => new Set(predictions.map(({ pair }) => pair)));
+  const pairs = compared.map(({ predictions }) => new Set(predictions.map(({ pair }) => pair)));
   const isShared = ({ pair }: Prediction): boolean => pairs.every((side) => side.has(pair));
-  const { runs } = compareContenders(contenders, options);
+  const { runs } = compareSides(compared, options);
   return sides.map(({ run, rulings }, side) => {
-    const judged = contenders[side]?.predictions.filter(isShared) ?? [];
+    const judged = compared[side]?.predictions.filter(isShared) ?? [];
     return {
       ...(runs[side] as ComparedRun),
       by: rulings.by,
@@ -120,17 +119,17 @@ export async function compare(
   const names = runsOrFiles.map((path) => basename(resolve(path)));
   if ("dryRun" in options && options.dryRun)
     throw new InputError("A comparison has no dry run. Score each run with one.");
-  const contenders: Contender[] = [];
+  const compared: Side[] = [];
   const runs: { name: string; run: Run }[] = [];
   let file: string | undefined;
   for (const [side, path] of runsOrFiles.entries()) {
     const name = new Set(names).size === names.length ? (names[side] as string) : path;
     const source = await openSource(path, options.notify);
-    contenders.push(Array.isArray(source) ? { name, predictions: source } : contenderOf(name, source));
+    compared.push(Array.isArray(source) ? { name, predictions: source } : sideOf(name, source));
     if (Array.isArray(source)) file ??= path;
     else runs.push({ name, run: source });
   }
-  const comparison = compareContenders(contenders, options);
+  const comparison = compareSides(compared, options);
   const judge = await judgeFor(options, file);
   if (!judge) return comparison;
   const sides = [];

@@ -7,9 +7,9 @@ import type { Score } from "../metrics/score.js";
 import type { Experiment, PaperRow } from "./papers.js";
 
 /** Roles that have no say in a verdict. */
-const BYSTANDERS = ["report", "judge"];
-/** Words that make a name that of a lesser model of the same family. */
-const LESSER = ["mini", "nano", "distill"];
+const NON_VOTING_ROLES = ["report", "judge"];
+/** Words that mark a smaller model of the same family: gpt-4o-mini is not gpt-4o. */
+const SMALLER_MODEL_WORDS = ["mini", "nano", "distill"];
 
 function wordsOf(name: string): string[] {
   return name.toLowerCase().match(/[a-z]+|\d+/g) ?? [];
@@ -18,15 +18,17 @@ function wordsOf(name: string): string[] {
 /** Services spell a model's name in their own ways: `microsoft/phi-4` and `phi4:14b` are both Phi-4. */
 function isModel(label: string, model: string): boolean {
   const words = wordsOf(label);
-  return wordsOf(model).every((word) => words.includes(word)) && !LESSER.some((word) => words.includes(word));
+  return (
+    wordsOf(model).every((word) => words.includes(word)) && !SMALLER_MODEL_WORDS.some((word) => words.includes(word))
+  );
 }
 
-function speakers({ roles }: Manifest): Manifest["roles"] {
-  return roles.filter(({ name }) => !BYSTANDERS.includes(name));
+function votingRoles({ roles }: Manifest): Manifest["roles"] {
+  return roles.filter(({ name }) => !NON_VOTING_ROLES.includes(name));
 }
 
 export function usesOnly(manifest: Manifest, model: string): boolean {
-  return speakers(manifest).every(({ label }) => isModel(label, model));
+  return votingRoles(manifest).every(({ label }) => isModel(label, model));
 }
 
 function settingAt({ config }: Manifest, path: string): unknown {
@@ -34,7 +36,7 @@ function settingAt({ config }: Manifest, path: string): unknown {
 }
 
 function modelDepartures(manifest: Manifest, { models, byModel }: PaperRow): string[] {
-  const roles = speakers(manifest);
+  const roles = votingRoles(manifest);
   const ours = [...new Set(roles.map(({ label }) => label))].join(", ");
   if (byModel) {
     const theirs = Object.keys(byModel);
@@ -51,7 +53,7 @@ function panelDeparture(
   manifest: Manifest,
   { models, agents = models && Object.keys(models) }: PaperRow,
 ): string | false {
-  const names = speakers(manifest).map(({ name }) => name);
+  const names = votingRoles(manifest).map(({ name }) => name);
   if (!agents || names.toSorted().join() === agents.toSorted().join()) return false;
   return `Agents: ${names.join(", ")}, not ${agents.join(", ")}.`;
 }

@@ -1,7 +1,7 @@
 import type { Cell, Note, Table } from "../../io/tables/document.js";
 import { count } from "../../io/terminal/text.js";
 import { BY_CWE } from "../judge/by-cwe.js";
-import type { JudgedScore } from "../judge/judged.js";
+import type { JudgedScore } from "../judge/judged-score.js";
 import type { Ruling } from "../judge/rulings.js";
 import { ratio } from "../metrics/intervals.js";
 import type { Figures } from "../metrics/score.js";

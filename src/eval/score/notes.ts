@@ -29,7 +29,7 @@ export function predictionWarnings({ functions, samples }: Figures, unknownAsBen
   return notes.filter((note) => note !== false).map((note) => ({ note, warning: true }));
 }
 
-export function shedNote(functions: number): Note {
+export function leftOutNote(functions: number): Note {
   const what = "callers, callees, knowledge or tool output were left out to fit a model's context";
   return { note: `For ${count(functions, "function")}, ${what}. "vulmoot replay" names them.`, warning: true };
 }

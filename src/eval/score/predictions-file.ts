@@ -2,7 +2,7 @@ import { InputError } from "../../../core/errors.js";
 import { cwesOf, shown } from "../../inputs/datasets/cells.js";
 import { fieldOf, hasField, labelOf } from "../../io/files/fields.js";
 import { recordsIn } from "../../io/files/records.js";
-import type { Prediction } from "../metrics/prediction.js";
+import type { Prediction } from "../metrics/tally.js";
 
 const REQUIRED = ["pair", "label", "prediction"];
 

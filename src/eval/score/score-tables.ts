@@ -2,11 +2,11 @@ import type { Cell, Document, Table } from "../../io/tables/document.js";
 import { count } from "../../io/terminal/text.js";
 import { spendingTable } from "../../run/print/spending-table.js";
 import { analysisTables } from "../analysis/tables.js";
-import type { JudgedScore } from "../judge/judged.js";
+import type { JudgedScore } from "../judge/judged-score.js";
 import { RESAMPLES, ratio } from "../metrics/intervals.js";
 import { type Figures, metricNames } from "../metrics/score.js";
 import { ERROR_RATE_NOTE, judgeName, rulingsTable, unruledWarning } from "./judge-tables.js";
-import { hintNote, leakNote, predictionWarnings, samplesText, shedNote } from "./notes.js";
+import { hintNote, leakNote, leftOutNote, predictionWarnings, samplesText } from "./notes.js";
 import type { FigureName, PaperFigures } from "./papers.js";
 import type { ScoreResult } from "./score.js";
 
@@ -144,7 +144,7 @@ export function scoreTables(result: ScoreResult, { debate = false } = {}): Docum
     ...(judged?.spending?.byAgent.length ? [spendingTable(judged.spending, "The judge's spending")] : []),
     ...(debate ? debateTables(result) : []),
     ...(leakGuard ? [leakNote(leakGuard)] : []),
-    ...(result.functionsShed ? [shedNote(result.functionsShed)] : []),
+    ...(result.functionsShed ? [leftOutNote(result.functionsShed)] : []),
     ...(result.hint ? [{ note: hintNote(result.hint), warning: true }] : []),
     ...predictionWarnings(result, result.unknownAsBenign),
     ...(judged ? unruledWarning(judged) : []),

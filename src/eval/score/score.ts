@@ -1,18 +1,51 @@
+import { statSync } from "node:fs";
+import { basename } from "node:path";
+import { InputError } from "../../../core/errors.js";
 import type { Notify } from "../../../core/notices.js";
 import type { Estimate } from "../../run/estimate.js";
+import { EVENTS_FILE, MANIFEST_FILE } from "../../run/log/format.js";
 import type { LoggedReview, Run } from "../../run/log/run.js";
+import { loadRun } from "../../run/log/run.js";
 import type { SpendingReport } from "../../run/log/spending.js";
 import { checkBenchmark, hintSetting, predictionOf } from "../about.js";
 import { analyseDebate, type DebateAnalysis } from "../analysis/debate.js";
-import type { JudgeOptions } from "../judge/judge.js";
-import { type JudgedScore, judgedScore } from "../judge/judged.js";
+import type { Judge, JudgeOptions } from "../judge/judge.js";
+import { type JudgedScore, judgedScore } from "../judge/judged-score.js";
+import { judgeKind } from "../judge/options.js";
 import type { Rulings } from "../judge/rulings.js";
 import { type LeakReport, watchLeaks } from "../leak-guard.js";
-import type { Prediction } from "../metrics/prediction.js";
 import { type MetricOptions, type Score, scorePredictions } from "../metrics/score.js";
-import { judgeFor } from "./judging.js";
+import type { Prediction } from "../metrics/tally.js";
 import { type PaperFigures, papersFor } from "./papers.js";
-import { openSource } from "./source.js";
+import { readPredictions } from "./predictions-file.js";
+
+/** The judge that the options ask for, if any. `file` is a file of predictions among what is to be scored. */
+export async function judgeFor(options: JudgeOptions & MetricOptions, file?: string): Promise<Judge | undefined> {
+  const kind = judgeKind(options);
+  if (kind !== "model" && (options.dryRun || options.batch))
+    throw new InputError("--dry-run and --batch go with a model as --judge. Scoring makes no other call.");
+  if (!kind) return undefined;
+  if (file !== undefined)
+    throw new InputError(`${file}: a file of predictions holds no findings to judge. Name the folder of a run.`);
+  const { seed: _, unknownAsBenign: __, ...rest } = options;
+  // Imported here, so that scoring without a judge doesn't load the code that runs models.
+  return new (await import("../judge/judge.js")).Judge(rest);
+}
+
+function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    // Reading it as a file gives the reason.
+    return false;
+  }
+}
+
+/** A run, for its folder or either of its own files. Any other file holds predictions. */
+export async function openSource(path: string, notify?: Notify): Promise<Run | Prediction[]> {
+  const isRun = isFolder(path) || [MANIFEST_FILE, EVENTS_FILE].includes(basename(path));
+  return isRun ? loadRun(path, notify ? { notify } : {}) : readPredictions(path);
+}
 
 /** How `score` and `compare` count. The config and the spending limits are the judge's alone. */
 export interface ScoreOptions extends MetricOptions, JudgeOptions {

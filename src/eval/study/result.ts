@@ -1,9 +1,9 @@
-import type { ChatReply } from "../../../core/chat.js";
 import type { Estimate } from "../../run/estimate.js";
 import type { Run } from "../../run/log/run.js";
 import type { Spending } from "../../run/log/spending.js";
 import { type EvalDetails, predictionsOf } from "../about.js";
-import { type JudgedScore, judgedScore } from "../judge/judged.js";
+import { sumTokens, TokenCounter } from "../analysis/tokens.js";
+import { type JudgedScore, judgedScore } from "../judge/judged-score.js";
 import type { Rulings } from "../judge/rulings.js";
 import { type MetricName, type Score, scorePredictions } from "../metrics/score.js";
 import type { JudgedFigureName, Plan, Variant } from "./definition.js";
@@ -19,7 +19,7 @@ export interface VariantResult {
   /** Every function has a verdict and, with a judge, every finding a ruling. */
   readonly complete: boolean;
   readonly score: Score | null;
-  /** Every reply that it used, whoever paid: what it takes as a run by itself. */
+  /** Every reply that it used, including reused ones: what it would take as a separate run. */
   readonly used: Calls;
   readonly paid: Spending | null;
   /** The paper's figures, as fractions, if the dataset and preset are the paper's. */
@@ -53,17 +53,17 @@ function sumOf(parts: readonly Calls[]): Calls {
   return { calls: total("calls"), inputTokens: total("inputTokens"), outputTokens: total("outputTokens") };
 }
 
+/** The calls, tokens and cost of all the parts. The cost is unknown if any part's is. */
+export function totalOf(parts: readonly StudyResult["made"][]): StudyResult["made"] {
+  const cost = parts.some(({ cost }) => cost === null) ? null : parts.reduce((sum, { cost }) => sum + (cost ?? 0), 0);
+  return { ...sumOf(parts), cost };
+}
+
 function usedBy(run: Run): Calls {
-  const used = sumOf([]);
-  for (const { steps } of run.reviews()) {
-    for (const { kind, value } of steps) {
-      if (kind !== "model" || !value) continue;
-      used.calls++;
-      used.inputTokens += (value as ChatReply).usage?.input ?? 0;
-      used.outputTokens += (value as ChatReply).usage?.output ?? 0;
-    }
-  }
-  return used;
+  const counter = new TokenCounter();
+  for (const { steps } of run.reviews()) for (const step of steps) counter.add(step);
+  const { replies, input, output } = sumTokens(counter.cells([]));
+  return { calls: replies, inputTokens: input, outputTokens: output };
 }
 
 function paperFigures(
@@ -124,15 +124,13 @@ export function studyResult(
   variants: readonly VariantResult[],
   { folder, runs, leakGuard }: Pick<StudyResult, "folder" | "leakGuard"> & { readonly runs: readonly Run[] },
 ): StudyResult {
-  const paid = variants.flatMap(({ paid }) => paid ?? []);
-  const cost = paid.some(({ cost }) => cost === null) ? null : paid.reduce((sum, { cost }) => sum + (cost ?? 0), 0);
   const hasPaper = variants.some(({ paper, paperJudged }) => paper ?? paperJudged);
   return {
     name: plan.name,
     folder,
     complete: variants.every(({ complete }) => complete),
     variants,
-    made: { ...sumOf(paid), cost },
+    made: totalOf(variants.flatMap(({ paid }) => paid ?? [])),
     separately: sumOf(variants.map(({ used }) => used)),
     leakGuard,
     paper: plan.paper && hasPaper ? { source: plan.paper.source, ours: setupOf(runs) } : undefined,

@@ -40,7 +40,7 @@ function setsTools({ change }: Variant): boolean {
   );
 }
 
-/** The runs of an earlier attempt. A study may gain variants, but none that was paid for may drop out of sight. */
+/** The runs of an earlier attempt. A resumed study may add variants, but not remove one that has started. */
 function earlierRuns(folder: string, plan: Plan, notify: Notify): Map<Variant, StoredRun> {
   const { name: study, variants } = readStudyManifest(folder);
   const refuse = (why: string): never => {
@@ -89,7 +89,7 @@ async function runVariants(
     const variants = plan.variants.map(({ name, folder }) => ({ name, folder }));
     await writeManifest(folder, { format: 1, version: packageVersion(), name: plan.name, variants }, STUDY_FILE);
 
-    // A run that exists goes first: if the datasets have changed, it refuses them before a new one has paid.
+    // Existing runs resume first, so that changed datasets are refused before a new run spends anything.
     for (const variant of plan.variants.toSorted((a, b) => Number(runs.has(b)) - Number(runs.has(a)))) {
       if (limits.dispatcher.stopped || options.signal?.aborted) break;
       notify({ kind: "info", message: `Variant: ${variant.name}` });

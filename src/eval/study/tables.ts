@@ -6,6 +6,7 @@ import { CELL_COLUMNS, cellShares, ERROR_RATE_NOTE, judgeName, unruledWarning } 
 import { COIN_NOTE, FIGURE_TITLES } from "../score/score-tables.js";
 import { type JudgedFigureName, judgedFigureNames } from "./definition.js";
 import type { StudyResult, VariantResult } from "./result.js";
+import { type Calls, totalOf } from "./result.js";
 
 type Column = readonly [title: string, cell: (variant: VariantResult) => Cell];
 
@@ -21,6 +22,10 @@ const COLUMNS: readonly Column[] = [
   ["Tokens", ({ run, used }) => (run ? used.inputTokens + used.outputTokens : null)],
   ["Paid calls", ({ paid }) => paid?.calls ?? null],
 ];
+
+function tokensText({ inputTokens, outputTokens }: Calls): string {
+  return count(inputTokens + outputTokens, "token");
+}
 
 function paperColumns({ variants }: StudyResult): Column[] {
   return metricNames
@@ -50,20 +55,11 @@ function cellTables({ variants }: StudyResult): Table[] {
     ];
   });
   const paid = judged.flatMap(({ spending }) => spending ?? []);
-  const sum = (pick: (spending: (typeof paid)[number]) => number): number =>
-    paid.reduce((total, one) => total + pick(one), 0);
-  const cost = dollars(paid.some(({ cost }) => cost === null) ? null : sum(({ cost }) => cost ?? 0));
-  const tokens = count(
-    sum(({ inputTokens, outputTokens }) => inputTokens + outputTokens),
-    "token",
-  );
+  const total = totalOf(paid);
   const notes = [
     ERROR_RATE_NOTE,
     paid.length > 0 &&
-      `The judge made ${count(
-        sum(({ calls }) => calls),
-        "call",
-      )} more (${tokens}, cost ${cost}).`,
+      `The judge made ${count(total.calls, "call")} more (${tokensText(total)}, cost ${dollars(total.cost)}).`,
     judged.length === 0 && "The paper's figures are judged, and these are not. Add --judge to compare like with like.",
   ];
   return [
@@ -98,10 +94,8 @@ function warningsOf({ variants, leakGuard, folder }: StudyResult): Note[] {
 
 function estimateDocument({ name, variants }: StudyResult): Document {
   const cells = (least: number, most: readonly Amounts[]): Cell[] => {
-    const sum = (pick: (amounts: Amounts) => number): number => most.reduce((total, one) => total + pick(one), 0);
-    const cost = most.some(({ cost }) => cost === null) ? null : sum(({ cost }) => cost ?? 0);
-    const tokens = sum(({ inputTokens, outputTokens }) => inputTokens + outputTokens);
-    return [least, sum(({ calls }) => calls), tokens, { amount: cost, text: dollars(cost) }];
+    const { calls, inputTokens, outputTokens, cost } = totalOf(most);
+    return [least, calls, inputTokens + outputTokens, { amount: cost, text: dollars(cost) }];
   };
   const rows = variants.flatMap(({ name, estimate }) => (estimate ? [{ name, ...estimate }] : []));
   const least = Math.max(0, ...rows.map(({ least }) => least.calls));
@@ -132,12 +126,10 @@ export function studyDocument(result: StudyResult): Document {
   ];
   const samples = variants.find(({ score }) => score)?.score?.samples;
   const size = samples?.pairs ? count(samples.pairs, "pair") : count(samples?.singles ?? 0, "function");
-  const tokens = ({ inputTokens, outputTokens }: typeof separately): string =>
-    count(inputTokens + outputTokens, "token");
   const notes = [
     COIN_NOTE,
     "Intervals are 95%. Calls and tokens are all that a variant used, whichever variant paid.",
-    `The study made ${count(made.calls, "call")} (${tokens(made)}, cost ${dollars(made.cost)}). As separate runs with no cache, its variants take ${count(separately.calls, "call")} (${tokens(separately)}).`,
+    `The study made ${count(made.calls, "call")} (${tokensText(made)}, cost ${dollars(made.cost)}). As separate runs with no cache, its variants take ${count(separately.calls, "call")} (${tokensText(separately)}).`,
     ...(paper
       ? [`The "Paper" figures were not measured here: they are from ${paper.source}. This study had: ${paper.ours}.`]
       : []),

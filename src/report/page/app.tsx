@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useErrorBoundary, useLayoutEffect, useRef } from "preact/hooks";
 import type { ReportIndex, RunIndex } from "../data.js";
-import type { FigureData } from "../figures.js";
+import type { FigureData } from "../figures-data.js";
 import { DebateView } from "./debate/debate-view.js";
 import { Header } from "./header.js";
 import { linkTo, type Navigation, useNavigation } from "./route.js";

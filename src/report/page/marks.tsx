@@ -11,7 +11,7 @@ const SHAPES: Record<Verdict, JSX.Element> = {
   unknown: <path d="m2 2 8 8m0-8-8 8" stroke="currentColor" stroke-width="2" stroke-linecap="round" />,
 };
 
-/** Each verdict has a shape of its own, so that colour carries nothing alone. */
+/** Each verdict has its own shape, so that it can be read without colour. */
 export function Shape({ verdict }: { verdict: Verdict }): JSX.Element {
   return (
     <svg class={`shape ${verdict}`} viewBox="0 0 12 12" aria-hidden="true">
@@ -30,14 +30,14 @@ export function VerdictMark({ verdict, label = verdict }: { verdict: Verdict; la
 }
 
 /** A debate at a glance: a column of shapes for each round. */
-export function DebateSummary({ course }: Pick<Row, "course">): JSX.Element {
-  const label = course.map((verdicts, round) => `${roundName(round)}: ${verdicts.join(", ")}`).join(". ");
+export function DebateSummary({ verdictsByRound }: Pick<Row, "verdictsByRound">): JSX.Element {
+  const label = verdictsByRound.map((verdicts, round) => `${roundName(round)}: ${verdicts.join(", ")}`).join(". ");
   return (
-    <span class="course" role="img" aria-label={label || "No opinion"} title={label}>
-      {course.map((verdicts, round) => (
+    <span class="round-verdicts" role="img" aria-label={label || "No opinion"} title={label}>
+      {verdictsByRound.map((verdicts, round) => (
         <span key={round}>
-          {verdicts.map((verdict, seat) => (
-            <Shape key={seat} verdict={verdict} />
+          {verdicts.map((verdict, position) => (
+            <Shape key={position} verdict={verdict} />
           ))}
         </span>
       ))}
@@ -45,17 +45,17 @@ export function DebateSummary({ course }: Pick<Row, "course">): JSX.Element {
   );
 }
 
-const STANDINGS: Partial<Record<Row["standing"], string>> = {
+const STATUS_LABELS: Partial<Record<Row["status"], string>> = {
   contested: "contested",
   suppressed: "suppressed",
   baseline: "in the baseline",
 };
 
 /** What qualifies a verdict. */
-export function Tags({ row: { standing, known, verdict } }: { row: Row }): JSX.Element {
+export function Tags({ row: { status, known, verdict } }: { row: Row }): JSX.Element {
   return (
     <>
-      {STANDINGS[standing] && <span class="tag unknown">{STANDINGS[standing]}</span>}
+      {STATUS_LABELS[status] && <span class="tag unknown">{STATUS_LABELS[status]}</span>}
       {known && verdict !== "unknown" && (
         <span class={known.wrong ? "tag vulnerable" : "tag"}>{known.wrong ? "✗ wrong" : "✓ right"}</span>
       )}

@@ -1,6 +1,12 @@
 import { expect, it } from "vitest";
-import { comparePredictions, mcNemar } from "../../../src/eval/metrics/compare.js";
+import { compareTallies, mcNemar, sharedTallies } from "../../../src/eval/metrics/compare.js";
+import { type Prediction, tallyPredictions } from "../../../src/eval/metrics/tally.js";
 import { pairsOf, repeated } from "./predictions.js";
+
+function comparePredictions(...sides: Prediction[][]) {
+  const [first = [], second = []] = sharedTallies(sides.map((side) => tallyPredictions(side)));
+  return compareTallies(first, second);
+}
 
 // From SciPy's binomtest(better, better + worse).pvalue.
 it.each([

@@ -1,4 +1,4 @@
-import type { Prediction } from "../../../src/eval/metrics/prediction.js";
+import type { Prediction } from "../../../src/eval/metrics/tally.js";
 
 const VERDICTS = { v: "vulnerable", b: "benign", u: "unknown" } as const;
 

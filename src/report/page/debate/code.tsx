@@ -3,8 +3,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Debate } from "../../data.js";
 import { visible } from "../wording.js";
-import { highlight, type Span } from "./highlight.js";
-import { type Language, linesOf } from "./lines.js";
+import { highlight, type Language, linesOf, type Span } from "./highlight.js";
 
 function Line({
   sign,
@@ -35,7 +34,7 @@ function Line({
 }
 
 /** Scrolls the function's own box, and not the page, to a line that is out of sight. */
-export function reveal(number: number): void {
+export function scrollToLine(number: number): void {
   const line = document.querySelector<HTMLElement>(`.subject [data-line="${number}"]`);
   const box = line?.parentElement;
   if (!line || !box) return;
@@ -43,20 +42,22 @@ export function reveal(number: number): void {
   if (top < 0 || top + line.offsetHeight > box.clientHeight) box.scrollTop = line.offsetTop - box.clientHeight / 3;
 }
 
-/** The function under review, with the `cited` lines lit. */
+/** The function under review, with the `cited` lines highlighted. */
 export function Code({ subject, cited }: { subject: Debate["subject"]; cited: readonly number[] }): JSX.Element {
   const lines = useMemo(() => highlight(subject.code, subject.language), [subject]);
   const first = useRef<number | undefined>(undefined);
   useLayoutEffect(() => {
-    if (cited[0] !== undefined && cited[0] !== first.current) reveal(cited[0]);
+    if (cited[0] !== undefined && cited[0] !== first.current) scrollToLine(cited[0]);
     first.current = cited[0];
   }, [cited]);
   return (
     <section class="code subject" aria-label="The function under review">
       {lines.map((spans, index) => {
         const number = subject.startLine + index;
-        const lit = cited.includes(number);
-        return <Line key={number} sign={lit ? "▸" : ""} number={number} spans={spans} kind={lit ? "cited" : ""} />;
+        const isCited = cited.includes(number);
+        return (
+          <Line key={number} sign={isCited ? "▸" : ""} number={number} spans={spans} kind={isCited ? "cited" : ""} />
+        );
       })}
     </section>
   );

@@ -8,7 +8,7 @@ import { debateOf, useLoaded } from "../store.js";
 import { basisText, count, number, placeText, roundName, visible } from "../wording.js";
 import { Code } from "./code.js";
 import { Grid } from "./grid.js";
-import type { Spot } from "./moves.js";
+import type { Selected } from "./navigation.js";
 import { DecisionPanel, TurnPanel } from "./opinion.js";
 import { type Half, Pair } from "./pair.js";
 
@@ -16,20 +16,20 @@ function loadHalves(rows: readonly Row[]): Promise<Half[]> {
   return Promise.all(rows.map(async (row) => ({ row, debate: await debateOf(row) })));
 }
 
-function Stage({ debate, route, amend }: Navigation & { debate: Debate }): JSX.Element {
+function RoundScore({ debate, route, amend }: Navigation & { debate: Debate }): JSX.Element {
   const { subject, turns, decision } = debate;
   const inRound = turns.filter(({ round }) => String(round) === route.round);
-  const spot =
+  const selected =
     route.round === "decision"
       ? undefined
       : (inRound.find(({ agent }) => agent === route.agent) ?? inRound[0] ?? turns[0]);
-  const go = (to: Spot): void =>
-    amend({ round: String(to?.round ?? "decision"), agent: (to ?? spot)?.agent ?? route.agent });
-  const cited = (spot ? spot.opinion?.lines : decision.lines) ?? [];
-  const speaker = spot ? `${spot.agent} (${roundName(spot.round).toLowerCase()})` : "The decision";
+  const go = (to: Selected): void =>
+    amend({ round: String(to?.round ?? "decision"), agent: (to ?? selected)?.agent ?? route.agent });
+  const cited = (selected ? selected.opinion?.lines : decision.lines) ?? [];
+  const speaker = selected ? `${selected.agent} (${roundName(selected.round).toLowerCase()})` : "The decision";
   return (
     <div class="stage">
-      <Grid debate={debate} spot={spot} agent={route.agent} go={go} />
+      <Grid debate={debate} selected={selected} agent={route.agent} go={go} />
       <div class="card source">
         <header>
           <h2>{subject.language === "cpp" ? "C++" : "C"} function</h2>
@@ -39,7 +39,11 @@ function Stage({ debate, route, amend }: Navigation & { debate: Debate }): JSX.E
         </header>
         <Code subject={subject} cited={cited} />
       </div>
-      {spot ? <TurnPanel key={spot.agent} debate={debate} turn={spot} /> : <DecisionPanel debate={debate} />}
+      {selected ? (
+        <TurnPanel key={selected.agent} debate={debate} turn={selected} />
+      ) : (
+        <DecisionPanel debate={debate} />
+      )}
     </div>
   );
 }
@@ -96,7 +100,7 @@ export function DebateView({ run, row, listed, ...navigation }: DebateProps): JS
       {halves && open && (
         <div key={row.at.join()}>
           <Pair halves={halves} open={open} route={route} />
-          <Stage debate={open.debate} {...navigation} />
+          <RoundScore debate={open.debate} {...navigation} />
         </div>
       )}
     </>

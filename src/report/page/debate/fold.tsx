@@ -8,7 +8,7 @@ interface FoldProps {
   readonly children: ComponentChildren;
 }
 
-/** A section that opens on request, and costs nothing until then. */
+/** A collapsible section, whose children are rendered only while it is open. */
 export function Fold({ title, note, open = false, children }: FoldProps): JSX.Element {
   const [shown, show] = useState(open);
   return (

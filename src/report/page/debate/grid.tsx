@@ -4,7 +4,7 @@ import type { Turn } from "../../../../core/decision.js";
 import type { Debate } from "../../data.js";
 import { VerdictMark } from "../marks.js";
 import { basisText, roundName } from "../wording.js";
-import { agentsOf, roundsOf, type Spot, stepAgent, stepRound } from "./moves.js";
+import { agentsOf, roundsOf, type Selected, stepAgent, stepRound } from "./navigation.js";
 
 const EXCERPT_LENGTH = 200;
 
@@ -14,13 +14,13 @@ export function changedIn({ changes }: Debate, { agent, round }: Turn): boolean 
 
 interface GridProps {
   readonly debate: Debate;
-  readonly spot: Spot;
-  /** The agent that is being followed, even while at the decision. */
+  readonly selected: Selected;
+  /** The agent last selected, remembered while the decision is shown. */
   readonly agent: string | undefined;
-  readonly go: (spot: Spot) => void;
+  readonly go: (selected: Selected) => void;
 }
 
-function Cell({ debate, turn, spot, go }: Omit<GridProps, "agent"> & { turn: Turn }): JSX.Element {
+function Cell({ debate, turn, selected, go }: Omit<GridProps, "agent"> & { turn: Turn }): JSX.Element {
   const { agent, round, opinion, failure } = turn;
   const verdict = opinion?.verdict ?? "unknown";
   const changed = changedIn(debate, turn);
@@ -29,8 +29,8 @@ function Cell({ debate, turn, spot, go }: Omit<GridProps, "agent"> & { turn: Tur
       type="button"
       class={`cell ${verdict}${changed ? " moved" : ""}`}
       aria-label={`${agent}, ${roundName(round)}: ${opinion?.verdict ?? "no opinion"}${changed ? ", changed its mind" : ""}`}
-      aria-pressed={turn === spot}
-      tabIndex={turn === spot ? 0 : -1}
+      aria-pressed={turn === selected}
+      tabIndex={turn === selected ? 0 : -1}
       onClick={() => go(turn)}
     >
       {changed && <span class="tag changed">changed its mind</span>}
@@ -40,20 +40,22 @@ function Cell({ debate, turn, spot, go }: Omit<GridProps, "agent"> & { turn: Tur
   );
 }
 
-/** Agents by rounds, and then the decision. Left and right step anywhere on the page; up and down only in here. */
-export function Grid({ debate, spot, agent, go }: GridProps): JSX.Element {
+/**
+ * A table of agents by rounds, then the decision. Left and right keys work anywhere; up and down need the focus here.
+ */
+export function Grid({ debate, selected, agent, go }: GridProps): JSX.Element {
   const { turns, decision } = debate;
   const rounds = roundsOf(turns);
   const box = useRef<HTMLDivElement>(null);
   const focused = (): boolean => box.current?.contains(document.activeElement) ?? false;
-  const step = (by: 1 | -1): void => go(stepRound(turns, spot, by, spot?.agent ?? agent));
+  const step = (by: 1 | -1): void => go(stepRound(turns, selected, by, selected?.agent ?? agent));
   useLayoutEffect(() => {
     const onKey = (event: KeyboardEvent): void => {
       const { key, target, altKey, ctrlKey, metaKey, shiftKey } = event;
       if (altKey || ctrlKey || metaKey || shiftKey || target instanceof HTMLSelectElement) return;
       if (key === "ArrowLeft" || key === "ArrowRight") step(key === "ArrowLeft" ? -1 : 1);
       else if ((key === "ArrowUp" || key === "ArrowDown") && focused())
-        go(stepAgent(turns, spot, key === "ArrowUp" ? -1 : 1));
+        go(stepAgent(turns, selected, key === "ArrowUp" ? -1 : 1));
       else return;
       event.preventDefault();
     };
@@ -62,7 +64,7 @@ export function Grid({ debate, spot, agent, go }: GridProps): JSX.Element {
   });
   useLayoutEffect(() => {
     if (focused()) box.current?.querySelector<HTMLElement>('[aria-pressed="true"]')?.focus();
-  }, [spot]);
+  }, [selected]);
   return (
     <section class="card grid" aria-label="The debate">
       <header>
@@ -72,12 +74,12 @@ export function Grid({ debate, spot, agent, go }: GridProps): JSX.Element {
           type="button"
           class="button"
           aria-label="Previous round"
-          aria-disabled={spot?.round === rounds[0]}
+          aria-disabled={selected?.round === rounds[0]}
           onClick={() => step(-1)}
         >
           ←
         </button>
-        <button type="button" class="button" aria-label="Next round" aria-disabled={!spot} onClick={() => step(1)}>
+        <button type="button" class="button" aria-label="Next round" aria-disabled={!selected} onClick={() => step(1)}>
           →
         </button>
       </header>
@@ -88,7 +90,7 @@ export function Grid({ debate, spot, agent, go }: GridProps): JSX.Element {
               <tr>
                 <td />
                 {rounds.map((round) => (
-                  <th key={round} scope="col" aria-current={round === spot?.round && "step"}>
+                  <th key={round} scope="col" aria-current={round === selected?.round && "step"}>
                     {roundName(round)}
                   </th>
                 ))}
@@ -100,7 +102,9 @@ export function Grid({ debate, spot, agent, go }: GridProps): JSX.Element {
                   <th scope="row">{name}</th>
                   {rounds.map((round) => {
                     const turn = turns.find((one) => one.agent === name && one.round === round);
-                    return <td key={round}>{turn && <Cell debate={debate} turn={turn} spot={spot} go={go} />}</td>;
+                    return (
+                      <td key={round}>{turn && <Cell debate={debate} turn={turn} selected={selected} go={go} />}</td>
+                    );
                   })}
                 </tr>
               ))}
@@ -110,8 +114,8 @@ export function Grid({ debate, spot, agent, go }: GridProps): JSX.Element {
         <button
           type="button"
           class={`cell decision ${decision.verdict}`}
-          aria-pressed={!spot}
-          tabIndex={spot ? -1 : 0}
+          aria-pressed={!selected}
+          tabIndex={selected ? -1 : 0}
           onClick={() => go(undefined)}
         >
           <b>Decision</b>

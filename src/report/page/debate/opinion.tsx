@@ -3,7 +3,7 @@ import type { Opinion, Turn } from "../../../../core/decision.js";
 import type { Debate, Step } from "../../data.js";
 import { VerdictMark } from "../marks.js";
 import { basisText, roundName } from "../wording.js";
-import { reveal } from "./code.js";
+import { scrollToLine } from "./code.js";
 import { Fold } from "./fold.js";
 import { changedIn } from "./grid.js";
 import { References } from "./references.js";
@@ -39,13 +39,13 @@ function Citations({ of: { cwe, lines, cites, unsupported } }: { of: Cited }): J
     [unsupported?.cites.join(", "), "never looked up"],
   ].filter(([what]) => what);
   const show = (line: number): void => {
-    reveal(line);
+    scrollToLine(line);
     document.querySelector(".subject")?.scrollIntoView({ block: "nearest" });
   };
   return (
     <p class="citations">
       {rangesOf(lines).map(([first, last]) => (
-        <button key={first} type="button" class="tag lit" onClick={() => show(first)}>
+        <button key={first} type="button" class="tag highlighted" onClick={() => show(first)}>
           {rangeText([first, last])}
         </button>
       ))}

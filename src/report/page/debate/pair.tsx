@@ -40,9 +40,9 @@ function HalfLink({
         <small>{basisText(row)}</small>
         <Tags row={row} />
       </span>
-      <span class="excerpt">{row.gist}</span>
+      <span class="excerpt">{row.preview}</span>
       {debate.ruling && <span class="ruling">{rulingText(debate.ruling)}</span>}
-      <DebateSummary course={row.course} />
+      <DebateSummary verdictsByRound={row.verdictsByRound} />
     </a>
   );
 }

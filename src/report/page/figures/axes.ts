@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import type { LineChart, Ranged, ScatterChart } from "../../figures-data.js";
-import { GROUND, INK, MUTED, percent, REFERENCE, seriesLook, TONES } from "./look.js";
+import { BACKGROUND, MUTED, percent, REFERENCE, seriesStyle, TEXT_COLOUR, TONES } from "./style.js";
 import { letterOf } from "./text.js";
 
 const MARGINS = { marginTop: 28, marginRight: 20, marginBottom: 42, marginLeft: 42 };
@@ -36,7 +36,7 @@ export function lineChart(chart: LineChart, width: number): Plot.PlotOptions {
   const rounds = [...new Set(all.map(({ x }) => x))];
   const { marks, top: _, ...plot } = scorePlot(chart, all, width, { ticks: rounds, tickFormat: "d" });
   const lines = chart.series.flatMap((points, index) => {
-    const { colour, symbol, dashes } = seriesLook(index);
+    const { colour, symbol, dashes } = seriesStyle(index);
     // Rules often score alike, and would hide each other.
     const at = { x: "x", dx: (index - (chart.series.length - 1) / 2) * 10 };
     return [
@@ -78,8 +78,8 @@ export function scatterChart(chart: ScatterChart, width: number): Plot.PlotOptio
         text: ({ letters }: (typeof labels)[number]) => letters.join(", "),
         dy: -13,
         fontWeight: "bold",
-        fill: INK,
-        stroke: GROUND,
+        fill: TEXT_COLOUR,
+        stroke: BACKGROUND,
       }),
     ],
   };

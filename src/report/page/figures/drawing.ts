@@ -2,18 +2,18 @@ import * as Plot from "@observablehq/plot";
 import type { Chart, Figure } from "../../figures-data.js";
 import { lineChart, scatterChart } from "./axes.js";
 import { legendStrip } from "./legend.js";
-import { FONT, FONT_SIZE, GROUND, INK, label, MUTED, strip } from "./look.js";
 import { matrixChart } from "./matrix.js";
 import { barChart, intervalChart } from "./rows.js";
+import { BACKGROUND, FONT, FONT_SIZE, label, MUTED, strip, TEXT_COLOUR } from "./style.js";
 import { clean, wrap } from "./text.js";
 
 const GAP = 8;
 const SAVED = { width: 640, padding: 16 };
 /** A saved file has no page around it, and is meant for white paper whatever the theme. */
 const PRINTED = new Map([
-  [INK, "#1a1a1a"],
+  [TEXT_COLOUR, "#1a1a1a"],
   [MUTED, "#555b63"],
-  [GROUND, "#ffffff"],
+  [BACKGROUND, "#ffffff"],
 ]);
 
 type Part = readonly [name: string, options: Plot.PlotOptions];
@@ -56,7 +56,7 @@ function stack(parts: readonly Part[], inner: number, padding: number): SVGEleme
     return group;
   });
   const [width, height] = [inner + 2 * padding, Math.ceil(top - GAP + padding)];
-  const text = { fill: INK, "font-family": FONT, "font-size": FONT_SIZE, "text-anchor": "middle" };
+  const text = { fill: TEXT_COLOUR, "font-family": FONT, "font-size": FONT_SIZE, "text-anchor": "middle" };
   const svg = svgElement("svg", { width, height, viewBox: `0 0 ${width} ${height}`, role: "img", ...text });
   svg.append(...groups);
   return svg;
@@ -79,16 +79,16 @@ function paragraph(name: string, text: string, { size = 11, bold = false, fill =
 /** The whole figure as a file that refers to nothing outside itself. */
 export function figureFile(figure: Figure): string {
   const parts = [
-    paragraph("title", figure.title, { size: 16, bold: true, fill: INK }),
+    paragraph("title", figure.title, { size: 16, bold: true, fill: TEXT_COLOUR }),
     paragraph("subject", figure.subject),
-    ...figure.warnings.map((warning) => paragraph("warning", `Warning: ${warning}`, { bold: true, fill: INK })),
+    ...figure.warnings.map((warning) => paragraph("warning", `Warning: ${warning}`, { bold: true, fill: TEXT_COLOUR })),
     ...partsOf(figure, SAVED.width),
     paragraph("note", [figure.reading, ...figure.notes].join(" ")),
   ];
   const svg = stack(parts, SAVED.width, SAVED.padding);
   const title = svgElement("title");
   title.textContent = clean(figure.title);
-  svg.prepend(title, svgElement("rect", { width: "100%", height: "100%", fill: GROUND }));
+  svg.prepend(title, svgElement("rect", { width: "100%", height: "100%", fill: BACKGROUND }));
   for (const element of [svg, ...svg.querySelectorAll("*")]) {
     for (const name of ["fill", "stroke"]) {
       const colour = PRINTED.get(element.getAttribute(name) ?? "");

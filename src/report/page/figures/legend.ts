@@ -1,7 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import type { Key } from "../../figures-data.js";
-import { LINE, label, paperLook, REFERENCE, seriesLook, strip, TONES } from "./look.js";
 import { shade } from "./matrix.js";
+import { LINE, label, paperStyle, REFERENCE, seriesStyle, strip, TONES } from "./style.js";
 import { letterOf, widthOf, wrap } from "./text.js";
 
 const SAMPLE = 24;
@@ -20,9 +20,9 @@ function sample(mark: Key["mark"], index: number, x: number, y: number): Plot.Ma
     case "reference":
       return [line(REFERENCE)];
     case "paper":
-      return [dot(paperLook(index))];
+      return [dot(paperStyle(index))];
     case "series": {
-      const { colour, symbol, dashes } = seriesLook(index);
+      const { colour, symbol, dashes } = seriesStyle(index);
       return [line({ stroke: colour, strokeWidth: 2, strokeDasharray: dashes }), dot({ r: 4.5, fill: colour, symbol })];
     }
     case "letter":

@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import type { MatrixChart } from "../../figures-data.js";
-import { LINE, label, MUTED, percent, strip, TONES } from "./look.js";
+import { LINE, label, MUTED, percent, strip, TONES } from "./style.js";
 import { clean, widthOf, wrap } from "./text.js";
 
 /** Light enough at its darkest for the page's own text colour, in either theme. */

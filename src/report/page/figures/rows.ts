@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import type { BarChart, IntervalChart } from "../../figures-data.js";
-import { LINE, label, MUTED, paperLook, percent, REFERENCE, strip, TONES } from "./look.js";
+import { LINE, label, MUTED, paperStyle, percent, REFERENCE, strip, TONES } from "./style.js";
 import { clean, widthOf, wrap } from "./text.js";
 
 /** Below this width, a row's name stands above its marks and not beside them. */
@@ -49,7 +49,7 @@ export function barChart({ columns, rows }: BarChart, width: number): Plot.PlotO
     row.bars.map(({ value, part = value, reference, text, tone }, column) => {
       const at = (amount: number): number => left + column * columnWidth + (amount / most) * room;
       const [end, line] = [at(value), reference === undefined ? undefined : at(reference)];
-      // A number steps past the dashed line rather than lie across it.
+      // A bar's label moves past the dashed line if it would overlap it.
       const after = line !== undefined && line > end && line < end + widthOf(text) + 8 ? line : end;
       return { start: at(0), solid: at(part), end, line, after, text, colour: TONES[tone], y: y(index) };
     }),
@@ -82,7 +82,7 @@ export function intervalChart(chart: IntervalChart, width: number, aligned: read
   );
   const rows = chart.rows.map((row, index) => ({ ...row, y: y(index) }));
   type Placed = (typeof rows)[number];
-  const extent = roundReach(Math.max(...rows.flatMap(({ low, high }) => [Math.abs(low ?? 0), Math.abs(high ?? 0)])));
+  const extent = roundExtent(Math.max(...rows.flatMap(({ low, high }) => [Math.abs(low ?? 0), Math.abs(high ?? 0)])));
   const points = (value: number, digits: number): string =>
     `${value > 0 ? "+" : ""}${(value * 100).toFixed(digits).replace("-", "−")}`;
   const shown = ({ value }: Placed): string =>
@@ -111,7 +111,7 @@ export function intervalChart(chart: IntervalChart, width: number, aligned: read
       Plot.ruleX(rows, { x: "reference", ...band, ...REFERENCE }),
       Plot.ruleY(rows, { y: "y", x1: "low", x2: "high", stroke: TONES.right, strokeWidth: 2 }),
       ...Array.from({ length: papers }, (_, paper) =>
-        Plot.dot(rows, { x: (row: Placed) => row.papers?.[paper], y: "y", ...paperLook(paper) }),
+        Plot.dot(rows, { x: (row: Placed) => row.papers?.[paper], y: "y", ...paperStyle(paper) }),
       ),
       Plot.dot(rows, { x: "value", y: "y", r: 4, fill: TONES.right }),
       Plot.text(rows, { y: "y", text: shown, frameAnchor: "right", dx: 52 }),
@@ -119,12 +119,12 @@ export function intervalChart(chart: IntervalChart, width: number, aligned: read
   };
 }
 
-/** The smallest round reach of an axis that holds `extent`, and whose half is a whole number of points too. */
-function roundReach(extent: number): number {
+/** The smallest round axis limit that covers `extent`, and whose half is a whole number of points too. */
+function roundExtent(extent: number): number {
   return [0.04, 0.1, 0.2, 0.3, 0.4, 0.6, 0.8].find((reach) => reach >= extent) ?? 1;
 }
 
-/** A strip as a mark, in a plot whose scales it ignores. */
+/** Embeds a pixel-positioned plot in another plot, whatever that one's scales. */
 function byPixel(options: Plot.PlotOptions): Plot.Markish {
   return () => {
     const group = document.createElementNS("http://www.w3.org/2000/svg", "g");

@@ -1,9 +1,9 @@
-import { FONT, FONT_SIZE } from "./look.js";
+import { FONT, FONT_SIZE } from "./style.js";
 
 /** What XML can't hold, and the marks that reorder text. */
 const UNFIT = /[\p{Cc}\p{Cs}\ufffe\uffff\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/gu;
 
-let ruler: CanvasRenderingContext2D | null = null;
+let measuringContext: CanvasRenderingContext2D | null = null;
 
 /** Users' text as one line that any SVG file can hold. */
 export function clean(text: string): string {
@@ -16,10 +16,10 @@ export function letterOf(index: number): string {
 }
 
 export function widthOf(text: string, size = FONT_SIZE, bold = false): number {
-  ruler ??= document.createElement("canvas").getContext("2d");
-  if (!ruler) return text.length * size * 0.6;
-  ruler.font = `${bold ? "bold " : ""}${size}px ${FONT}`;
-  return ruler.measureText(text).width;
+  measuringContext ??= document.createElement("canvas").getContext("2d");
+  if (!measuringContext) return text.length * size * 0.6;
+  measuringContext.font = `${bold ? "bold " : ""}${size}px ${FONT}`;
+  return measuringContext.measureText(text).width;
 }
 
 /** Lines no wider than `width`, broken between words where they can be. An ellipsis ends what needs more than `most`. */

@@ -19,7 +19,7 @@ export const GROUPS: readonly Group[] = [
   { key: "vulnerable", title: "Vulnerable", holds: ({ verdict }) => verdict === "vulnerable", always },
   { key: "benign", title: "Benign", holds: ({ verdict }) => verdict === "benign", always },
   { key: "unknown", title: "Unknown", holds: ({ verdict }) => verdict === "unknown", always },
-  { key: "contested", title: "Contested", holds: ({ standing }) => standing === "contested", always },
+  { key: "contested", title: "Contested", holds: ({ status }) => status === "contested", always },
   { key: "moved", title: "Changed minds", holds: ({ moved }) => moved },
   {
     key: "wrong",
@@ -27,8 +27,8 @@ export const GROUPS: readonly Group[] = [
     holds: ({ known }) => known?.wrong === true,
     always: (run) => run.command === "eval",
   },
-  { key: "suppressed", title: "Suppressed", holds: ({ standing }) => standing === "suppressed" },
-  { key: "baseline", title: "In the baseline", holds: ({ standing }) => standing === "baseline" },
+  { key: "suppressed", title: "Suppressed", holds: ({ status }) => status === "suppressed" },
+  { key: "baseline", title: "In the baseline", holds: ({ status }) => status === "baseline" },
 ];
 
 /** The rows that pass the route's search and filters, or `undefined` while the words to search are unpacked. */

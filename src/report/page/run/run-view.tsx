@@ -72,10 +72,10 @@ function RowLink({ row, route }: { row: Row; route: Route }): JSX.Element {
           <Tags row={row} />
           <small>{[placeText(row), truth].filter(Boolean).join(" · ")}</small>
         </span>
-        <span class="gist">{row.gist}</span>
+        <span class="preview">{row.preview}</span>
       </span>
       <small class="weaknesses">{row.cwe.slice(0, 3).join(", ") + (row.cwe.length > 3 ? ", …" : "")}</small>
-      <DebateSummary course={row.course} />
+      <DebateSummary verdictsByRound={row.verdictsByRound} />
     </a>
   );
 }

@@ -17,7 +17,7 @@ export function Models({ run: { roles } }: { run: RunIndex }): JSX.Element {
 
 export function Summary({ run }: { run: RunIndex }): JSX.Element {
   const { calls, reused, inputTokens, outputTokens, cost } = run.spending;
-  const contested = run.rows.filter(({ standing }) => standing === "contested").length;
+  const contested = run.rows.filter(({ status }) => status === "contested").length;
   const facts = [
     run.diff === undefined ? run.command : `${run.command} of the changes since ${run.diff}`,
     contested > 0 && `${number(contested)} contested`,

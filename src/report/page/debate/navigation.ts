@@ -1,13 +1,13 @@
 import type { Turn } from "../../../../core/decision.js";
 
 /** Where the reader is: at a turn or, as `undefined`, at the decision, which follows the last round. */
-export type Spot = Turn | undefined;
+export type Selected = Turn | undefined;
 
 export const agentsOf = (turns: readonly Turn[]): string[] => [...new Set(turns.map(({ agent }) => agent))];
 export const roundsOf = (turns: readonly Turn[]): number[] => [...new Set(turns.map(({ round }) => round))];
 
 /** One round on or back, with `agent` if it spoke then. */
-export function stepRound(turns: readonly Turn[], from: Spot, by: 1 | -1, agent = from?.agent): Spot {
+export function stepRound(turns: readonly Turn[], from: Selected, by: 1 | -1, agent = from?.agent): Selected {
   const rounds = roundsOf(turns);
   const round = rounds[Math.max(0, (from ? rounds.indexOf(from.round) : rounds.length) + by)];
   const spoken = turns.filter((turn) => turn.round === round);
@@ -15,7 +15,7 @@ export function stepRound(turns: readonly Turn[], from: Spot, by: 1 | -1, agent 
 }
 
 /** The next or previous agent that spoke in the same round. */
-export function stepAgent(turns: readonly Turn[], from: Spot, by: 1 | -1): Spot {
+export function stepAgent(turns: readonly Turn[], from: Selected, by: 1 | -1): Selected {
   const spoken = turns.filter(({ round }) => round === from?.round);
   return (from && spoken[spoken.indexOf(from) + by]) ?? from;
 }

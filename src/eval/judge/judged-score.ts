@@ -2,8 +2,8 @@ import type { Run } from "../../run/log/run.js";
 import type { SpendingReport } from "../../run/log/spending.js";
 import { predictionOf, predictionsOf } from "../about.js";
 import { type ErrorRate, errorRateOf } from "../metrics/error-rate.js";
-import type { Prediction } from "../metrics/prediction.js";
 import { type MetricOptions, type Score, scorePredictions } from "../metrics/score.js";
+import type { Prediction } from "../metrics/tally.js";
 import type { Ruling, Rulings } from "./rulings.js";
 
 /** A run's figures once each finding has been checked against the known flaw. */
