@@ -5,6 +5,9 @@ import iconv from "iconv-lite";
 /** How many bytes chardet is given. It takes about a third of a second for each megabyte. */
 const SAMPLE_BYTES = 65_536;
 
+/** Code has too little prose to tell one-byte encodings apart: chardet takes a lone "é" for Cyrillic. */
+const MULTI_BYTE = /^(UTF-16|UTF-32|Shift_JIS|EUC-|Big5|GB)/;
+
 export const NOT_TEXT = "it is a binary file, or UTF-16 without a byte order mark";
 
 /** UTF-8 if at least half of the non-ASCII characters are valid in it: for one stray byte, chardet says Latin-1. */
@@ -13,9 +16,9 @@ export function encodingOf(bytes: Buffer): string {
   const nonAscii = bytes.toString().replace(/\p{ASCII}+/gu, "");
   if (nonAscii.replaceAll("\ufffd", "").length * 2 >= nonAscii.length) return "UTF-8";
   const start = Math.max(0, bytes.findIndex((byte) => byte > 0x7f) - 1024);
-  const guesses = analyse(bytes.subarray(start, start + SAMPLE_BYTES));
+  const [guess] = analyse(bytes.subarray(start, start + SAMPLE_BYTES));
   // A confidence of 10 means only that the bytes are possible in that encoding.
-  return guesses.find(({ name, confidence }) => confidence > 10 && iconv.encodingExists(name))?.name ?? "windows-1252";
+  return guess && guess.confidence > 10 && MULTI_BYTE.test(guess.name) ? guess.name : "windows-1252";
 }
 
 /** Text has no NUL, and few control characters other than white space, DOS's end of file and escape. */
