@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { InputError } from "../../core/errors.js";
-import { wayFrom, workTreeOf } from "../inputs/repository/root.js";
+import { relativePath, workTreeOf } from "../inputs/repository/root.js";
 import { isInside } from "../io/files/inside.js";
 import { hasOwnConfig } from "./authorship.js";
 import { fileLayer, type Layer } from "./layers.js";
@@ -12,7 +12,7 @@ export const CONFIG_FILE = "vulmoot.config.yaml";
 export function configPlaces(): string[] {
   const root = workTreeOf(process.cwd()) ?? process.cwd();
   const upFrom = (folder: string): string[] => (folder === root ? [folder] : [folder, ...upFrom(dirname(folder))]);
-  return upFrom(process.cwd()).map((folder) => wayFrom(".", join(folder, CONFIG_FILE)));
+  return upFrom(process.cwd()).map((folder) => relativePath(".", join(folder, CONFIG_FILE)));
 }
 
 /** The nearest config, if there is one. It may be a stranger's. */

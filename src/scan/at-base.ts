@@ -9,29 +9,32 @@ import { fileLayer, type Layer } from "../config/layers.js";
 import { mapPaths } from "../config/places.js";
 import type { Base } from "../inputs/git/base.js";
 import { bytesOf } from "../inputs/git/changes.js";
-import { wayFrom } from "../inputs/repository/root.js";
+import { relativePath } from "../inputs/repository/root.js";
 import { decodeText } from "../io/files/decode.js";
 import { isInside } from "../io/files/inside.js";
 import { systemReason } from "../io/files/read.js";
 
-/** Stable, so that a resumed run names the same files. Like an index, a copy is made again once the cache is cleared. */
+/**
+ * The cache folder for files copied from a merge base. It depends only on the commit, so a resumed run finds the same
+ * paths.
+ */
 function copiesOf({ commit }: Base): string {
   return join(indexesFolder(), "merge-bases", commit);
 }
 
 /** The copy of a path, which is absolute or starts at the working folder. */
 function copyOf(base: Base, path: string): string {
-  return join(copiesOf(base), wayFrom(base.root, path));
+  return join(copiesOf(base), relativePath(base.root, path));
 }
 
 /** Copies a file or folder of the merge base out of git. No copy is made if it wasn't there. */
 async function copyFromBase(base: Base, named: string, config: string, notify: Notify): Promise<void> {
-  const [folder, way] = [copiesOf(base), wayFrom(base.root, named)];
-  const real = await base.follow(way);
+  const [folder, subpath] = [copiesOf(base), relativePath(base.root, named)];
+  const real = await base.follow(subpath);
   if (real === undefined) return;
   for (const source of base.files.keys()) {
     if (source !== real && !source.startsWith(`${real}/`)) continue;
-    const path = way + source.slice(real.length);
+    const path = subpath + source.slice(real.length);
     const copy = join(folder, path);
     const bytes = isInside(folder, copy) && (await base.read(source));
     if (!bytes) continue;
@@ -41,7 +44,7 @@ async function copyFromBase(base: Base, named: string, config: string, notify: N
     });
     const now = bytesOf(base.root, path);
     if (!now || now.equals(bytes) || decodeText(now) === decodeText(bytes)) continue;
-    const changed = `${wayFrom(".", join(base.root, path))} has changed, and counts as it stood at the merge base`;
+    const changed = `${relativePath(".", join(base.root, path))} has changed, and counts as it stood at the merge base`;
     notify({ kind: "warning", message: `${changed}. To use it as it is now, pass --config ${config}.` });
   }
 }
@@ -50,7 +53,7 @@ async function copyFromBase(base: Base, named: string, config: string, notify: N
 export function namedAtBase(error: unknown, base: Base): unknown {
   if (!(isInside(base.root, ".") && error instanceof InputError && error.message.includes(copiesOf(base))))
     return error;
-  // Nearest first, so that each file is named by the shortest way from the working folder.
+  // Nearest first, so that each file is named by its shortest path from the working folder.
   const message = configPlaces()
     .map(dirname)
     .reduce(
@@ -64,7 +67,7 @@ export function namedAtBase(error: unknown, base: Base): unknown {
 /** The nearest config that the merge base holds. One that has been added since doesn't hide it. */
 async function configAtBase(base: Base, notify: Notify): Promise<string | undefined> {
   for (const place of configPlaces()) {
-    if (await base.read(wayFrom(base.root, place))) return place;
+    if (await base.read(relativePath(base.root, place))) return place;
     const message = `${place} is not at the merge base, so it is not used. To use it, pass --config ${place}.`;
     if (existsSync(place)) notify({ kind: "warning", message });
   }

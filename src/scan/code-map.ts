@@ -4,7 +4,7 @@ import type { Subject } from "../../core/subject.js";
 import { nearestNames } from "../inputs/context/nearest-names.js";
 import type { Repository } from "../inputs/repository/repository.js";
 
-/** The tree's call graph, with names meaning what they do in the subject's file. `path` is relative to the root. */
+/** The tree's call graph, with names resolved from the subject's file. `path` is relative to the root. */
 export function repositoryCodeMap(repository: Repository, subject: Subject, path: string): CodeMap {
   const own = subject.name ?? "";
 

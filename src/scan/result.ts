@@ -34,7 +34,10 @@ export interface ScanResult {
   readonly summary?: ScanSummary;
   /** The ref that `--diff` named. */
   readonly diff?: string;
-  /** Set if the embedded model spoke because no model was named. Its `benign` clears nothing, and the scan doesn't pass. */
+  /**
+   * Set if the embedded model was used because no model was named. Its `benign` clears nothing, and the scan doesn't
+   * pass.
+   */
   readonly unnamedModel?: true;
   readonly spending?: SpendingReport;
   /** Only in a dry run, where it is `null` for a graph of your own. */
@@ -93,13 +96,13 @@ export function scanResultOf(run: Run): ScanResult {
 }
 
 /**
- * Whether each function without a verdict is itself the cause. A failed call, a spent budget and an interrupt are faults
- * of the run, and so is a model that gave no readable reply at all.
+ * Whether `--allow-incomplete` covers every missing verdict: the function was too long, was refused or got an unreadable
+ * reply. It never covers a failed call, a spent budget, an interrupt, or a model with no readable reply at all.
  */
-function isExcusable(results: readonly FunctionResult[]): boolean {
+function mayStayUnknown(results: readonly FunctionResult[]): boolean {
   const answered = results.some(({ verdict }) => verdict !== "unknown");
-  const excused = ["too-long", "refused", ...(answered ? ["unreadable"] : [])];
-  return results.every(({ verdict, basis }) => verdict !== "unknown" || excused.includes(basis));
+  const allowed = ["too-long", "refused", ...(answered ? ["unreadable"] : [])];
+  return results.every(({ verdict, basis }) => verdict !== "unknown" || allowed.includes(basis));
 }
 
 /**
@@ -109,7 +112,7 @@ function isExcusable(results: readonly FunctionResult[]): boolean {
 export function scanStatus({ run, results, skipped, unnamedModel }: ScanResult, allowIncomplete = false): number {
   if (run === null) return 0;
   const incomplete = skipped.length > 0 || results.some(({ verdict }) => verdict === "unknown");
-  if (incomplete && !(allowIncomplete && isExcusable(results))) return 3;
+  if (incomplete && !(allowIncomplete && mayStayUnknown(results))) return 3;
   if (results.some((result) => findingStatusOf(result) === "finding")) return 1;
   return unnamedModel ? 3 : 0;
 }

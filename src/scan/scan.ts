@@ -4,7 +4,7 @@ import { InputError } from "../../core/errors.js";
 import { foundLayerForScan } from "../config/find.js";
 import type { Components } from "../config/setup/components.js";
 import type { FoundConfig } from "../config/setup/options.js";
-import { wayFrom } from "../inputs/repository/root.js";
+import { relativePath } from "../inputs/repository/root.js";
 import { notifyOnStandardError } from "../io/terminal/status.js";
 import { MANIFEST_FILE } from "../run/log/format.js";
 import { notRun, type Run, readManifest } from "../run/log/run.js";
@@ -28,13 +28,13 @@ export interface ScanOptions extends RunOptions, Selection {
   readonly writeBaseline?: string;
 }
 
-/** A resumed run's paths start where they did, so that its functions keep their fingerprints. */
+/** A resumed run keeps the folder that its paths were relative to, so that its fingerprints don't change. */
 function asResumed(scope: Scope, { out, resume }: ScanOptions): Scope {
   if (!resume || out === undefined || !existsSync(join(out, MANIFEST_FILE))) return scope;
   return (readManifest(out).details as ScanDetails).fromWorkingFolder ? scope : { ...scope, origin: scope.root.folder };
 }
 
-/** A gate or a baseline decides what code is accepted, so it never falls to the default model. */
+/** A gate or a baseline decides what code is accepted, so it needs a model that the user named. */
 function checkGateModels(components: Components | undefined, { diff, baseline, writeBaseline }: ScanOptions): void {
   const flags = Object.entries({ "--diff": diff, "--baseline": baseline, "--write-baseline": writeBaseline });
   const [flag] = flags.find(([, value]) => value !== undefined) ?? [];
@@ -75,7 +75,7 @@ export async function runScan(
   const sources = new Sources(scope, options, notify, accepted);
   const skipped = (): ScanResult["skipped"] =>
     sources.skipped.map((one) => {
-      const repositoryPath = wayFrom(scope.origin, one.path);
+      const repositoryPath = relativePath(scope.origin, one.path);
       return one.path === "-" || repositoryPath === one.path ? one : { ...one, repositoryPath };
     });
   const work: Work = {

@@ -5,7 +5,7 @@ import { type Base, openBase } from "../inputs/git/base.js";
 import { changedFiles } from "../inputs/git/changes.js";
 import { changedSubmodules } from "../inputs/git/submodules.js";
 import { matcherFrom } from "../inputs/repository/globs.js";
-import { isFolder, type Root, rootOf, wayFrom } from "../inputs/repository/root.js";
+import { isFolder, type Root, relativePath, rootOf } from "../inputs/repository/root.js";
 import { LEADS_OUT, sourceFilesIn } from "../inputs/repository/walk.js";
 import { isSourcePath } from "../inputs/source/language.js";
 import { isInside } from "../io/files/inside.js";
@@ -24,7 +24,7 @@ export interface ScopeOptions {
 }
 
 export interface Target {
-  /** As it is shown, which is also a way to it from the working folder. */
+  /** As shown to the user: absolute, or relative to the working folder. */
   readonly path: string;
   /** In a diff, its path at the merge base, unless it is new. */
   readonly was?: string | undefined;
@@ -42,11 +42,11 @@ export interface Scope {
 
 /** Relative to the working folder where it lies inside it, so that a function has the same id on every machine. */
 function shownPath(path: string): string {
-  const way = wayFrom(process.cwd(), resolve(path)) || ".";
-  return way.startsWith("../") || isAbsolute(way) ? path.replaceAll(sep, "/") : way;
+  const subpath = relativePath(process.cwd(), resolve(path)) || ".";
+  return subpath.startsWith("../") || isAbsolute(subpath) ? path.replaceAll(sep, "/") : subpath;
 }
 
-function demandPath(path: string): void {
+function requirePath(path: string): void {
   try {
     statSync(path);
   } catch (cause) {
@@ -71,7 +71,7 @@ function namedScope(paths: readonly string[], { include, exclude }: ScopeOptions
   };
 }
 
-/** A link is held by the folder that it stands in, wherever it leads. */
+/** Like `isInside`, but a link in `folder` counts even if its target is elsewhere. */
 function holds(folder: string, path: string): boolean {
   const place = resolve(path);
   return isInside(folder, place) || (dirname(place) !== place && isInside(folder, dirname(place)));
@@ -89,7 +89,7 @@ async function diffScope(paths: readonly string[], ref: string, options: ScopeOp
   const inScope = (path: string): boolean =>
     !excluded(join(base.root, path)) &&
     (paths.length === 0 || paths.some((named) => holds(named, join(base.root, path))));
-  const shown = (path: string): string => wayFrom(process.cwd(), join(base.root, path));
+  const shown = (path: string): string => relativePath(process.cwd(), join(base.root, path));
   const targets: Target[] = [];
   const isOuterFolder = (path: string): boolean => isFolder(path) && !isInside(base.root, path);
   const isWanted = (path: string): boolean =>
@@ -108,6 +108,6 @@ async function diffScope(paths: readonly string[], ref: string, options: ScopeOp
 }
 
 export async function scopeOf(paths: readonly string[], options: ScopeOptions): Promise<Scope> {
-  for (const path of paths) if (path !== "-") demandPath(path);
+  for (const path of paths) if (path !== "-") requirePath(path);
   return options.diff === undefined ? namedScope(paths, options) : diffScope(paths, options.diff, options);
 }

@@ -6,7 +6,7 @@ import type { Notify } from "../../core/notices.js";
 import type { Subject } from "../../core/subject.js";
 import { sourceOf } from "../inputs/repository/files.js";
 import { openRepository, type Refusal, type Repository, type SourceFile } from "../inputs/repository/repository.js";
-import { wayFrom } from "../inputs/repository/root.js";
+import { relativePath } from "../inputs/repository/root.js";
 import { blankComments } from "../inputs/source/comments.js";
 import { labelOf, type SourceFunction } from "../inputs/source/functions.js";
 import { suggestion } from "../io/files/validate.js";
@@ -76,10 +76,10 @@ export class Sources {
     this.#notify({ kind: "info", message });
   }
 
-  /** What the tools of an item's agents answer from. A stream is in no tree. */
+  /** The call graph that agents' tools query. Standard input and pipes have none. */
   codeMapOf({ subject }: Item): CodeMap | undefined {
     if (subject.path === undefined || this.#streams.has(subject.path)) return undefined;
-    return repositoryCodeMap(this.#repository, subject, wayFrom(this.#scope.root.folder, subject.path));
+    return repositoryCodeMap(this.#repository, subject, relativePath(this.#scope.root.folder, subject.path));
   }
 
   async *#itemsOf({ path, was }: Target, withContext: boolean): AsyncGenerator<Item> {
@@ -96,9 +96,9 @@ export class Sources {
     this.#linesOutside += touched.linesOutside;
     for (const { startLine, endLine, reason } of touched.unread)
       this.skipped.push({ path, reason: `lines ${startLine} to ${endLine}: ${reason}` });
-    const stood = this.#scope.base && earlierSuppressions(file, before);
+    const wasAtBase = this.#scope.base && earlierSuppressions(file, before);
     warnOfUnattached(file.text, file.functions, path, this.#notify);
-    const repositoryPath = stream ? path : wayFrom(this.#scope.origin, path);
+    const repositoryPath = stream ? path : relativePath(this.#scope.origin, path);
     const seen = new Map<string, number>();
     for (const one of touched.functions.filter((one) => this.#isChosen(one))) {
       const { name, startLine } = one;
@@ -111,7 +111,7 @@ export class Sources {
       const context = withContext && !stream ? await this.#repository.contextOf(path, one) : undefined;
       const hasNeighbours = context && context.callers.length + context.callees.length > 0;
       const fingerprint = this.#olderFingerprintOf(path, one) ?? fingerprintOf(repositoryPath, one);
-      const suppression = this.#suppressionOf(path, file, one, stood);
+      const suppression = this.#suppressionOf(path, file, one, wasAtBase);
       const about: ScanAbout = {
         repositoryPath,
         fingerprint,
@@ -126,7 +126,7 @@ export class Sources {
   #olderFingerprintOf(path: string, one: SourceFunction): string | undefined {
     const { root, origin } = this.#scope;
     if (!this.#baseline || origin === root.folder) return undefined;
-    const fingerprints = [origin, root.folder].map((folder) => fingerprintOf(wayFrom(folder, path), one));
+    const fingerprints = [origin, root.folder].map((folder) => fingerprintOf(relativePath(folder, path), one));
     return fingerprints.find((fingerprint) => this.#baseline?.has(fingerprint));
   }
 
@@ -134,10 +134,10 @@ export class Sources {
     path: string,
     { text }: SourceFile,
     one: SourceFunction,
-    stood?: ReturnType<typeof earlierSuppressions>,
+    wasAtBase?: ReturnType<typeof earlierSuppressions>,
   ): Suppression | undefined {
     const suppression = suppressionOf(text, one, { path, notify: this.#notify });
-    if (!suppression || !stood || stood(one, suppression)) return suppression;
+    if (!suppression || !wasAtBase || wasAtBase(one, suppression)) return suppression;
     const message = `${path}, line ${suppression.line}: this suppression is not at the merge base, or the code of ${one.name} has changed since, so it doesn't count.`;
     this.#notify({ kind: "warning", message });
     return undefined;

@@ -12,8 +12,8 @@ export interface Touched {
   readonly linesOutside: number;
 }
 
-/** Those of `now` that `before` has no equal of. Each of `before` answers for one only. */
-function lacking<Part>(now: readonly Part[], before: readonly string[], keyOf: (part: Part) => string): Part[] {
+/** The parts of `now` whose keys are not in `before`. Each key in `before` matches at most one part. */
+function unmatched<Part>(now: readonly Part[], before: readonly string[], keyOf: (part: Part) => string): Part[] {
   const left = new Map<string, number>();
   for (const key of before) left.set(key, (left.get(key) ?? 0) + 1);
   return now.filter((part) => {
@@ -24,7 +24,7 @@ function lacking<Part>(now: readonly Part[], before: readonly string[], keyOf: (
   });
 }
 
-function outsideOf({ text, functions, unread }: SourceFile): string[] {
+function linesOutsideFunctions({ text, functions, unread }: SourceFile): string[] {
   const pieces: string[] = [];
   const lines = text.split("\n");
   for (const { startLine, endLine } of [...functions, ...unread]) lines.fill("", startLine - 1, endLine);
@@ -35,7 +35,7 @@ function outsideOf({ text, functions, unread }: SourceFile): string[] {
 function countEdits(before: string[], now: string[]): number {
   const edits = diffArrays(before, now, { maxEditLength: MOST_EDITS });
   if (edits) return edits.reduce((sum, { added, removed, count }) => sum + (added || removed ? count : 0), 0);
-  return Math.max(MOST_EDITS, lacking(now, before, String).length + lacking(before, now, String).length);
+  return Math.max(MOST_EDITS, unmatched(now, before, String).length + unmatched(before, now, String).length);
 }
 
 /**
@@ -49,8 +49,8 @@ export function touchedIn(now: SourceFile, before: SourceFile | undefined): Touc
     return ({ startLine, endLine }) => lines.slice(startLine - 1, endLine).join("\n");
   };
   return {
-    functions: lacking(now.functions, before?.functions.map(keyOf) ?? [], keyOf),
-    unread: lacking(now.unread, before?.unread.map(regionsOf(before)) ?? [], regionsOf(now)),
-    linesOutside: countEdits(before ? outsideOf(before) : [], outsideOf(now)),
+    functions: unmatched(now.functions, before?.functions.map(keyOf) ?? [], keyOf),
+    unread: unmatched(now.unread, before?.unread.map(regionsOf(before)) ?? [], regionsOf(now)),
+    linesOutside: countEdits(before ? linesOutsideFunctions(before) : [], linesOutsideFunctions(now)),
   };
 }

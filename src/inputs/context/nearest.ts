@@ -3,10 +3,10 @@ import type { Context, Neighbour } from "../../../core/subject.js";
 const MOST_SHOWN = 5;
 const WORD = /[\p{L}\p{N}_]+/gu;
 
-/** Kept for as long as the neighbour itself, so a caller that reuses its objects has each function read once. */
+/** Each neighbour's words, so that a function next to many others is read and split only once. */
 const cachedTokens = new WeakMap<Neighbour, Int32Array>();
 
-/** FNV-1a. A rare collision only nudges a ranking. */
+/** FNV-1a. A rare collision only changes a ranking slightly. */
 function hashOf(word: string): number {
   let hash = 0x811c9dc5;
   for (let index = 0; index < word.length; index++) hash = Math.imul(hash ^ word.charCodeAt(index), 0x01000193);

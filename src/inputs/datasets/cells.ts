@@ -74,7 +74,7 @@ export function truthOf(value: unknown): Truth {
   };
 }
 
-/** Of a pair in two rows: the vulnerable row's account, with its gaps filled from the fixed one's. */
+/** The truth of a pair in two rows: the vulnerable row's fields, and the fixed row's where those are missing. */
 export function truthOfRows(vulnerable: unknown, fixed: unknown): Truth {
   const [first, second] = [truthOf(vulnerable), truthOf(fixed)];
   const stated = Object.fromEntries(Object.entries(first).filter(([, field]) => field !== undefined));

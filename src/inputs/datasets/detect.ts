@@ -11,7 +11,7 @@ import { primeVul } from "./formats/primevul.js";
 import { reposVul } from "./formats/reposvul.js";
 import { sven } from "./formats/sven.js";
 
-/** The first that fits wins. A `pair` column outranks PrimeVul's pairing by position. */
+/** Tried in this order. So rows with a `pair` column are paired by it, even if they otherwise look like PrimeVul's. */
 const formats: readonly Format[] = [pairVul, jitVul, sven, reposVul, ownPairRows, primeVul, ownPairs, ownFunctions];
 
 export const datasetColumns: readonly string[] = [

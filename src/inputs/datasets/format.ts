@@ -1,16 +1,16 @@
 import type { PlacedRecord } from "../../io/files/records.js";
 import type { DatasetFormat, Sample } from "./sample.js";
 
-/** A sample as one file gives it, before it has an id among the others. */
+/** A sample as one file gives it, before it is given a unique id. */
 export interface Draft extends Omit<Sample, "id"> {
-  /** What the file calls it, if anything. It may repeat. */
+  /** Its id in the file, if any. It may repeat. */
   readonly name: string | undefined;
 }
 
 export interface Source {
   /** Without its folder. */
   readonly fileName: string;
-  /** `reason` comes from a small set, so that records can be counted by it. */
+  /** Reports a record that gives no sample. Records are counted by `reason`, so keep it constant. */
   leaveOut(place: string, reason: string): void;
 }
 

@@ -11,27 +11,27 @@ interface FileKinds {
 
 const dataFiles: FileKinds = { pattern: /\.(jsonl?|ndjson|csv|tsv)$/i, words: "JSON, JSON Lines, CSV or TSV" };
 /** Hidden files, and the lock files of an open spreadsheet. */
-const strayName = /^(\.|~\$|__MACOSX$)/;
+const ignoredName = /^(\.|~\$|__MACOSX$)/;
 
-const parts = {
+const splits = {
   test: /^test(set|ing)?$/,
   training: /^train(set|ing)?$/,
   validation: /^val(id|idation)?$/,
   knowledge: /^knowledge$/,
 };
 
-function partsNamedIn(path: string): string[] {
+function splitsNamedIn(path: string): string[] {
   const words = path.toLowerCase().split(/[^a-z]+/);
-  return Object.entries(parts).flatMap(([part, name]) => (words.some((word) => name.test(word)) ? [part] : []));
+  return Object.entries(splits).flatMap(([part, name]) => (words.some((word) => name.test(word)) ? [part] : []));
 }
 
 export function isTestData(file: string): boolean {
-  return partsNamedIn(basename(file)).includes("test");
+  return splitsNamedIn(basename(file)).includes("test");
 }
 
-/** A score over test and training data together would pass for a score on the test set. */
+/** A score over test and training data together would be mistaken for a score on the test set. */
 function refuseMixture(folder: string, files: readonly string[]): void {
-  const named = files.map((file) => partsNamedIn(relative(folder, file)));
+  const named = files.map((file) => splitsNamedIn(relative(folder, file)));
   const others = new Set(named.filter((found) => !found.includes("test")).flat());
   const test = files.find((_, index) => named[index]?.includes("test"));
   if (test === undefined || others.size === 0) return;
@@ -45,7 +45,7 @@ async function filesUnder(folder: string, pattern: RegExp, above: readonly strin
   const real = await realpath(folder);
   if (above.includes(real)) return [];
   const files: string[] = [];
-  for (const name of (await readdir(folder)).filter((entry) => !strayName.test(entry)).sort()) {
+  for (const name of (await readdir(folder)).filter((entry) => !ignoredName.test(entry)).sort()) {
     const path = join(folder, name);
     const isFolder = (await stat(path).catch(() => undefined))?.isDirectory();
     if (isFolder) files.push(...(await filesUnder(path, pattern, [...above, real])));

@@ -23,15 +23,15 @@ export interface ReadOptions {
   readonly allowEmpty?: boolean;
   /** Called when a file has been read to its end. */
   readonly onFile?: ((file: DatasetFile) => void) | undefined;
-  /** Called for each sound record that gives no sample, such as one in another language. */
+  /** Called for each valid record that gives no sample, such as one in another language. */
   readonly onLeftOut?: ((place: string, reason: string) => void) | undefined;
 }
 
 /**
- * A user's own id is kept. The published sets repeat theirs, so a digest of the sample joins it, which no other file or
- * order of files changes.
+ * A unique id. A user's own is kept. Published datasets repeat their ids, so a digest of the sample's content is added,
+ * which doesn't depend on the other files or on their order.
  */
-function claimId({ name, format, truth, functions }: Draft, taken: Set<string>): string {
+function uniqueId({ name, format, truth, functions }: Draft, taken: Set<string>): string {
   const own = format === "pairs" || format === "functions" ? name : undefined;
   const halves = functions.map(({ code, vulnerable }) => [code.replace(/\r\n?/g, "\n"), vulnerable]);
   const stem = own ?? [format, name].filter(Boolean).join("-");
@@ -77,7 +77,7 @@ export async function* readDatasets(paths: readonly string[], options: ReadOptio
     for await (const draft of draftsIn(path, leaveOut, options)) {
       const { place, format, truth, functions } = draft;
       if (functions[0].code === functions[1]?.code) unchanged.push(place);
-      yield { id: claimId(draft, ids), place, format, truth, functions };
+      yield { id: uniqueId(draft, ids), place, format, truth, functions };
     }
   }
   const counts = [...leftOut].map(([reason, count]) => `${count} ${reason}`).join("; ");

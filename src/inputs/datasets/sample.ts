@@ -2,7 +2,7 @@ import type { Neighbour, Subject } from "../../../core/subject.js";
 
 /** What a dataset knows of a flaw. None of it may reach an agent. */
 export interface Truth {
-  /** Normalised, the one that per-CWE tables use first. */
+  /** Normalised. Per-CWE tables use the first. */
   readonly cwe: readonly string[];
   readonly cve?: string | undefined;
   /** The fixing commit's hash, in lower case. */

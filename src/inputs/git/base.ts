@@ -15,22 +15,26 @@ export interface Base {
   readonly root: string;
   readonly commit: string;
   readonly files: ReadonlyMap<string, BaseFile>;
-  /** Where a path leads through the commit's links, to files and to folders. `undefined` for a loop or an absolute link. */
+  /**
+   * Where a path leads through the commit's links, to files and to folders. `undefined` for a loop or an absolute
+   * link.
+   */
   follow(path: string): Promise<string | undefined>;
   /** A file's bytes, or `undefined` if it wasn't there. Links are followed within the commit only. */
   read(path: string): Promise<Buffer | undefined>;
 }
 
-function refused(error: unknown): undefined {
+/** A `catch` handler for a git command whose failure means "no such commit". */
+function ignoreGitError(error: unknown): undefined {
   if (!(error instanceof GitError)) throw error;
 }
 
 async function mergeBaseOf(root: string, ref: string): Promise<string> {
   const commitOf = (name: string, ...flags: string[]): Promise<string | undefined> =>
-    gitLine(root, "rev-parse", "--verify", ...flags, `${name}^{commit}`).catch(refused);
-  // No tag can stand in for HEAD, so git need not warn of one that has its name.
+    gitLine(root, "rev-parse", "--verify", ...flags, `${name}^{commit}`).catch(ignoreGitError);
+  // Git always prefers the real HEAD to a tag named HEAD, so --quiet turns off its warning of the ambiguity.
   const [theirs, ours] = await Promise.all([commitOf(ref), commitOf("HEAD", "--quiet")]);
-  const base = theirs && ours && (await gitLine(root, "merge-base", theirs, ours).catch(refused));
+  const base = theirs && ours && (await gitLine(root, "merge-base", theirs, ours).catch(ignoreGitError));
   if (base) return base;
   if (!ours) throw new InputError(`--diff ${ref}: the current branch has no commit yet.`);
   const problem = theirs ? "it has no merge base with HEAD" : "no branch, tag or commit has that name";

@@ -3,7 +3,7 @@ import { existsSync, lstatSync, readFileSync, readlinkSync, realpathSync, statSy
 import { join } from "node:path";
 import { decodeText } from "../../io/files/decode.js";
 import { isInside } from "../../io/files/inside.js";
-import { wayFrom } from "../repository/root.js";
+import { relativePath } from "../repository/root.js";
 import { sourceLimits } from "../source/limits.js";
 import type { Base } from "./base.js";
 import { workTreePaths } from "./work-tree.js";
@@ -18,7 +18,10 @@ export interface ChangedFile {
   readonly was?: string | undefined;
 }
 
-/** Absent for a file that can't or mustn't be read. That counts as changed, and the scan says what is wrong. */
+/**
+ * `undefined` if the file is unreadable, too large or outside `root`. It then counts as changed, and the scan says
+ * why.
+ */
 export function bytesOf(root: string, path: string): Buffer | undefined {
   const file = join(root, path);
   try {
@@ -30,8 +33,8 @@ export function bytesOf(root: string, path: string): Buffer | undefined {
   }
 }
 
-/** A broken link is there too: the build may make its target. */
-function isThere(path: string): boolean {
+/** Unlike `existsSync`, true for a broken link, whose target the build may create. */
+function hasEntry(path: string): boolean {
   try {
     return Boolean(lstatSync(path));
   } catch {
@@ -44,19 +47,19 @@ function blobId(bytes: Buffer, { commit }: Base): string {
   return hash.update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
 }
 
-/** Whether a link is as it was, and leads nowhere that a change could go unseen. */
+/** Whether a link is unchanged, and its target is missing, outside the repository, or checked for changes by itself. */
 function isSameLink(base: Base, path: string, wanted: (path: string) => boolean): boolean {
   const link = join(base.root, path);
   if (!lstatSync(link).isSymbolicLink()) return false;
   if (blobId(readlinkSync(link, "buffer"), base) !== base.files.get(path)?.id) return false;
-  return !existsSync(link) || !isInside(base.root, link) || wanted(wayFrom(base.root, realpathSync(link)));
+  return !existsSync(link) || !isInside(base.root, link) || wanted(relativePath(base.root, realpathSync(link)));
 }
 
 function linesIn(bytes: Buffer | undefined): Set<string> {
   return new Set((bytes && decodeText(bytes))?.split("\n").filter((line) => /\w/.test(line)));
 }
 
-function mostAlike(lines: Set<string>, others: Map<string, Set<string>>): string | undefined {
+function mostSimilar(lines: Set<string>, others: Map<string, Set<string>>): string | undefined {
   let best: { path?: string; share: number } = { share: RENAME_SHARE };
   for (const [path, theirs] of others) {
     let common = 0;
@@ -72,9 +75,9 @@ function mostAlike(lines: Set<string>, others: Map<string, Set<string>>): string
  * attribute, filter or index flag can hide a change.
  */
 export async function changedFiles(base: Base, wanted: (path: string) => boolean): Promise<ChangedFile[]> {
-  const present = new Set((await workTreePaths(base, wanted)).filter((path) => isThere(join(base.root, path))));
-  const gone = new Set([...base.files.keys()].filter((path) => wanted(path) && !present.has(path)));
-  const goneById = new Map([...gone].map((path) => [base.files.get(path)?.id, path]));
+  const present = new Set((await workTreePaths(base, wanted)).filter((path) => hasEntry(join(base.root, path))));
+  const deleted = new Set([...base.files.keys()].filter((path) => wanted(path) && !present.has(path)));
+  const deletedById = new Map([...deleted].map((path) => [base.files.get(path)?.id, path]));
   const changed: ChangedFile[] = [];
   const added: string[] = [];
   for (const path of present) {
@@ -83,12 +86,12 @@ export async function changedFiles(base: Base, wanted: (path: string) => boolean
     const before = base.files.get(path);
     if (before?.isLink && isSameLink(base, path, wanted)) continue;
     if (before && before.id !== id) changed.push({ path, was: path });
-    else if (!before && !gone.delete(goneById.get(id) ?? "")) added.push(path);
+    else if (!before && !deleted.delete(deletedById.get(id) ?? "")) added.push(path);
   }
   const candidates = new Map<string, Set<string>>();
-  if (added.length > 0) for (const path of gone) candidates.set(path, linesIn(await base.read(path)));
+  if (added.length > 0) for (const path of deleted) candidates.set(path, linesIn(await base.read(path)));
   for (const path of added) {
-    const was = candidates.size > 0 ? mostAlike(linesIn(bytesOf(base.root, path)), candidates) : undefined;
+    const was = candidates.size > 0 ? mostSimilar(linesIn(bytesOf(base.root, path)), candidates) : undefined;
     if (was) candidates.delete(was);
     changed.push({ path, was });
   }

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { decodeText } from "../../io/files/decode.js";
-import { isFolder, isWorkTree, wayFrom } from "../repository/root.js";
+import { isFolder, isWorkTree, relativePath } from "../repository/root.js";
 import { sourceFilesIn } from "../repository/walk.js";
 import { type Base, openBase } from "./base.js";
 import { bytesOf, changedFiles } from "./changes.js";
@@ -18,10 +18,13 @@ function commitsIn(records: readonly string[]): Map<string, string> {
   );
 }
 
-/** Whether a submodule's folder holds code other than that of `commit`. The tests take paths from that folder. */
+/**
+ * Whether a submodule's folder holds code other than that of `commit`. `inScope` and `wanted` take paths relative to
+ * `folder`.
+ */
 async function differsFrom(commit: string, folder: string, inScope: PathTest, wanted: PathTest): Promise<boolean> {
   if (!isWorkTree(folder))
-    return isFolder(folder) && sourceFilesIn(folder).files.some((file) => wanted(wayFrom(folder, file)));
+    return isFolder(folder) && sourceFilesIn(folder).files.some((file) => wanted(relativePath(folder, file)));
   if ((await gitLine(folder, "rev-parse", "HEAD").catch(() => "")) !== commit) return true;
   const base = await openBase(commit, folder);
   for (const { path, was } of await changedFiles(base, wanted)) {

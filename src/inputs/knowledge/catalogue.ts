@@ -1,7 +1,7 @@
 import { hasBase, readBase } from "./store.js";
 import type { Weakness } from "./weakness.js";
 
-/** The base that the CWE catalogue is imported as, and looked for under. */
+/** The name of the knowledge base that holds the imported CWE catalogue. */
 export const CATALOGUE = "cwe";
 
 /** The imported CWE catalogue, by id (`CWE-416`). It is empty if none was imported. */

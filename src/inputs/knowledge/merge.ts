@@ -14,8 +14,8 @@ function joined(first: string | undefined, second: string | undefined, mark: str
   return [...new Set([first, second].flatMap((text) => text?.split(mark) ?? []))].join(mark) || undefined;
 }
 
-/** The first pair, with all that only its duplicate knows. */
-function absorb(first: Pair, second: Pair): Pair {
+/** Merges two pairs with the same code. Lists are joined; for other fields the first pair wins. */
+function mergePairs(first: Pair, second: Pair): Pair {
   return {
     ...first,
     cwe: [...new Set([...first.cwe, ...second.cwe])],
@@ -28,7 +28,10 @@ function absorb(first: Pair, second: Pair): Pair {
   };
 }
 
-/** Two sources may each number their pairs from 1, so an id alone doesn't make one pair an edit of another. */
+/**
+ * `stored` updated by `pair`, if that has the same source and similar code. An id isn't enough: two sources may share
+ * it.
+ */
 function editedPair(stored: Pair, pair: Pair): Pair | undefined {
   const sources = stored.source?.split("; ") ?? [];
   if (!pair.source?.split("; ").every((source) => sources.includes(source))) return undefined;
@@ -36,8 +39,8 @@ function editedPair(stored: Pair, pair: Pair): Pair | undefined {
   if (!halves.some(([was, now]) => was === now || areNearCopies(was, now))) return undefined;
   const sameCode = codeKey(stored) === codeKey(pair);
   // CVEs and commits stay for the leak guard, and so does what other sources said of the same code.
-  const { cve, commit, source, licence } = absorb(stored, pair);
-  const edited = sameCode && source !== pair.source ? absorb(pair, stored) : pair;
+  const { cve, commit, source, licence } = mergePairs(stored, pair);
+  const edited = sameCode && source !== pair.source ? mergePairs(pair, stored) : pair;
   const lesson = pair.lesson ?? (sameCode ? stored.lesson : undefined);
   return { ...edited, id: stored.id, lesson, cve, commit, source, licence };
 }
@@ -54,14 +57,14 @@ export function withEdits<Kind extends BaseKind>(
     const again = firstById.get(entry.id) ?? (kind === "pairs" && firstById.get(entry.id.replace(/-\d+$/, "")));
     if (!again) return entry;
     if (kind === "pairs") return editedPair(entry as Pair, again as Pair) ?? entry;
-    // A weakness learns its categories from other files, which this import may lack.
+    // The categories of a weakness come from other files, which this import may lack.
     const keepsCategories = kind === "weaknesses" && !(again as Weakness).categories?.length;
     const kept = keepsCategories && { categories: (entry as Weakness).categories };
     return { ...again, ...kept, licence: again.licence ?? entry.licence };
   }) as EntryOf[Kind][];
 }
 
-/** What an entry says, apart from where it comes from. */
+/** A digest of an entry without its source and licence. */
 export function contentOf(entry: object): string {
   return digest({ ...entry, source: undefined, licence: undefined });
 }
@@ -85,12 +88,12 @@ function pairCollection(): Collection<Pair> {
     add(pair): Outcome {
       const key = codeKey(pair);
       const alike = positions.get(key) ?? [];
-      const twin = alike.find((position) => {
+      const duplicate = alike.find((position) => {
         const { lesson } = entries[position] as Pair;
         return !lesson || !pair.lesson || digest(lesson) === digest(pair.lesson);
       });
-      if (twin !== undefined) {
-        entries[twin] = absorb(entries[twin] as Pair, pair);
+      if (duplicate !== undefined) {
+        entries[duplicate] = mergePairs(entries[duplicate] as Pair, pair);
         return "duplicate";
       }
       // Two sources may each number their pairs from 1, and neither pair should be lost for it.
@@ -103,7 +106,7 @@ function pairCollection(): Collection<Pair> {
   };
 }
 
-/** A rule or a weakness is known by its id, which others cite. */
+/** Rules and weaknesses are cited by id, so two with one id are a conflict and neither is renamed. */
 function collectionById<Entry extends { readonly id: string }>(): Collection<Entry> {
   const entries: Entry[] = [];
   const contents = new Map<string, string>();

@@ -92,7 +92,7 @@ async function storedNames(): Promise<string[]> {
   return names.filter((name) => NAME.test(name)).sort();
 }
 
-async function demandBase(name: string, kind?: BaseKind): Promise<void> {
+async function requireBase(name: string, kind?: BaseKind): Promise<void> {
   if (hasBase(name)) return;
   const builtIn = Object.entries(BUILT_IN).flatMap(([its, known]) => ((kind ?? its) === its ? [known] : []));
   const hint = suggestion(name, [...builtIn, ...(await storedNames())]);
@@ -101,7 +101,7 @@ async function demandBase(name: string, kind?: BaseKind): Promise<void> {
 
 /** Reads only the header. */
 export async function describeBase(name: string): Promise<BaseInfo> {
-  await demandBase(name);
+  await requireBase(name);
   const path = pathOf(name);
   for await (const line of textLinesIn(path)) {
     const place = `${path}, line 1`;
@@ -119,7 +119,7 @@ export async function describeBase(name: string): Promise<BaseInfo> {
 
 /** A stored base, which must be of this kind. */
 export async function readBase<Kind extends BaseKind>(name: string, kind: Kind): Promise<StoredBase<Kind>> {
-  await demandBase(name, kind);
+  await requireBase(name, kind);
   const info = await describeBase(name);
   if (info.kind !== kind) throw new InputError(`the knowledge base "${name}" holds ${info.kind}, not ${kind}.`);
   const entries: EntryOf[Kind][] = [];
@@ -179,6 +179,6 @@ export async function listBases(notify?: Notify): Promise<BaseInfo[]> {
 
 export async function removeBase(name: string): Promise<void> {
   checkBaseName(name);
-  await demandBase(name);
+  await requireBase(name);
   await changingBases(() => rm(pathOf(name))).catch(throwFileError(pathOf(name)));
 }

@@ -9,8 +9,11 @@ import { blankComments } from "../source/comments.js";
 import { type FoundFunctions, findFunctions, labelOf, type SourceFunction } from "../source/functions.js";
 import { sourceLimits } from "../source/limits.js";
 
-/** How much text is held, off the heap. Past it, the files read longest ago are read again when needed. */
-const HELD_BYTES = 256 * 1024 * 1024;
+/**
+ * How much text is cached, in buffers outside the heap. Past it, the files read longest ago are read again when
+ * needed.
+ */
+const CACHE_BYTES = 256 * 1024 * 1024;
 
 /** Why a file was not read. It doesn't repeat the path. */
 export type Refusal = { readonly refused: string };
@@ -20,9 +23,9 @@ export type SourceFile = FoundFunctions & { readonly text: string };
 
 type Outline = Omit<SourceFunction, "code">;
 type Parsed = Omit<FoundFunctions, "functions"> & { readonly digest: string; readonly functions: StoredFunction[] };
-type Held = { readonly bytes: Buffer; readonly encoding: "latin1" | "utf16le" };
+type CachedText = { readonly bytes: Buffer; readonly encoding: "latin1" | "utf16le" };
 
-/** A function that holds its place instead of its code, so that a large tree's fit in memory. */
+/** A function stored as offsets into its file, so that all functions of a large tree fit in memory. */
 export class StoredFunction implements Neighbour {
   readonly name: string;
   readonly path: string;
@@ -40,7 +43,7 @@ export class StoredFunction implements Neighbour {
     this.#files = files;
   }
 
-  /** Empty if the file has changed since it was parsed and is no longer held. */
+  /** Empty if the file has changed since it was parsed and is no longer cached. */
   get code(): string {
     return this.#files.codeOf(this);
   }
@@ -83,18 +86,18 @@ function digestOf(text: string): string {
 /** The source files below a folder, by their relative paths. Each is parsed once. */
 export class Files {
   readonly #folder: string;
-  readonly #blanks: boolean;
-  readonly #heldBytes: number;
+  readonly #blanksComments: boolean;
+  readonly #cacheBytes: number;
   readonly #parsed = new Map<string, Parsed>();
   readonly #parsing = new Map<string, Promise<Parsed | Refusal>>();
   /** The oldest first. */
-  readonly #held = new Map<string, Held>();
+  readonly #cache = new Map<string, CachedText>();
   #size = 0;
 
-  constructor(folder: string, blanks: boolean, heldBytes = HELD_BYTES) {
+  constructor(folder: string, blanksComments: boolean, cacheBytes = CACHE_BYTES) {
     this.#folder = folder;
-    this.#blanks = blanks;
-    this.#heldBytes = heldBytes;
+    this.#blanksComments = blanksComments;
+    this.#cacheBytes = cacheBytes;
   }
 
   parse(path: string): Promise<Parsed | Refusal> {
@@ -113,7 +116,7 @@ export class Files {
   }
 
   codeOf({ path, start, end }: StoredFunction): string {
-    const { bytes, encoding } = this.#held.get(path) ?? this.#hold(path);
+    const { bytes, encoding } = this.#cache.get(path) ?? this.#load(path);
     const width = encoding === "latin1" ? 1 : 2;
     return bytes.toString(encoding, start * width, end * width);
   }
@@ -141,18 +144,18 @@ export class Files {
     return text !== undefined && digestOf(text) === this.#parsed.get(path)?.digest ? text : undefined;
   }
 
-  #hold(path: string): Held {
+  #load(path: string): CachedText {
     const written = this.#readAgain(path) ?? "";
-    const text = this.#blanks ? blankComments(written) : written;
+    const text = this.#blanksComments ? blankComments(written) : written;
     const encoding = /[\u0100-\uffff]/.test(text) ? "utf16le" : "latin1";
-    const held = { bytes: Buffer.from(text, encoding), encoding } as const;
-    this.#size += held.bytes.length;
-    for (const [oldest, { bytes }] of this.#held) {
-      if (this.#size <= this.#heldBytes) break;
-      this.#held.delete(oldest);
+    const cached = { bytes: Buffer.from(text, encoding), encoding } as const;
+    this.#size += cached.bytes.length;
+    for (const [oldest, { bytes }] of this.#cache) {
+      if (this.#size <= this.#cacheBytes) break;
+      this.#cache.delete(oldest);
       this.#size -= bytes.length;
     }
-    this.#held.set(path, held);
-    return held;
+    this.#cache.set(path, cached);
+    return cached;
   }
 }

@@ -1,13 +1,13 @@
 import { sep } from "node:path";
 import picomatch from "picomatch";
 import { InputError } from "../../../core/errors.js";
-import { wayFrom } from "./root.js";
+import { relativePath } from "./root.js";
 
 /**
  * Tests a relative path with forward slashes. A glob without a slash matches a name at any depth, and one that matches
  * a folder matches all that is in it.
  */
-export function globMatcher(globs: readonly string[]): (path: string) => boolean {
+function globMatcher(globs: readonly string[]): (path: string) => boolean {
   const patterns = globs.flatMap((glob) => {
     const bare = glob.replace(/\/+$/, "");
     if (bare === "" || /^!(?!\()/.test(bare)) {
@@ -20,14 +20,14 @@ export function globMatcher(globs: readonly string[]): (path: string) => boolean
   return (path) => matches(path);
 }
 
-/** Tests an absolute path against globs that start at any of `folders`, or that spell one of them out. */
+/** Tests an absolute path against globs that are relative to one of `folders`, or absolute and below one. */
 export function matcherFrom(folders: readonly string[], globs: readonly string[] = []): (path: string) => boolean {
   if (globs.length === 0) return () => false;
   const matchers = [...new Set(folders)].map((folder) => {
     const prefix = `${folder.replaceAll(sep, "/")}/`;
     const below = globs.filter((glob) => glob.startsWith(prefix) && glob !== prefix);
     const matches = globMatcher([...globs, ...below.map((glob) => `/${glob.slice(prefix.length)}`)]);
-    return (path: string) => matches(wayFrom(folder, path));
+    return (path: string) => matches(relativePath(folder, path));
   });
   return (path) => matchers.some((matches) => matches(path));
 }

@@ -2,11 +2,11 @@ import { isHeaderPath } from "../source/language.js";
 import { countUpTo } from "../source/lines.js";
 import type { StoredFunction } from "./files.js";
 
-/** How many definitions of one kind a call may stand for. The bound keeps the edges linear in the calls. */
+/** One call resolves to at most this many definitions of each linkage, which keeps the graph linear in size. */
 const MOST_TARGETS = 8;
 
 /** Where a name is used. */
-export interface Site {
+export interface CallSite {
   readonly path: string;
   /** The function that uses it, whose scopes are searched first. */
   readonly name: string;
@@ -25,7 +25,7 @@ function sharedFolders(left: string, right: string): number {
 }
 
 /** Definitions by a name, each list in the order of paths. */
-class Names {
+class DefinitionIndex {
   readonly #external = new Map<string, StoredFunction[]>();
   readonly #inline = new Map<string, StoredFunction[]>();
   readonly #private = new Map<string, StoredFunction[]>();
@@ -42,8 +42,8 @@ class Names {
     return [this.#external, this.#inline, this.#private].flatMap((kind) => kind.get(name) ?? []);
   }
 
-  /** Those in the file itself, or else the nearest by folder of the external ones and of those in headers. */
-  seenFrom(path: string, name: string): StoredFunction[] {
+  /** The definitions in the file `path` or, if it has none, the external and header ones in the nearest folders. */
+  visibleFrom(path: string, name: string): StoredFunction[] {
     const [external, inline, hidden] = [this.#external, this.#inline, this.#private].map((kind) =>
       around(kind.get(name), path),
     ) as [StoredFunction[], StoredFunction[], StoredFunction[]];
@@ -52,7 +52,7 @@ class Names {
   }
 }
 
-/** In a list sorted by path, the nearest definitions lie next to where `path` would. */
+/** The part of a list sorted by path that lies around `path`. It holds the definitions in the nearest folders. */
 function around(sorted: StoredFunction[] | undefined, path: string): StoredFunction[] {
   if (!sorted || sorted.length <= MOST_TARGETS) return sorted ?? [];
   const after = countUpTo(sorted, 0, (one) => (one.path <= path ? 0 : 1));
@@ -67,17 +67,17 @@ function nearest(some: StoredFunction[], path: string): StoredFunction[] {
 
 /** Who calls whom, by names alone. */
 export class CallGraph {
-  readonly #whole = new Names();
+  readonly #byFullName = new DefinitionIndex();
   /** `a::B::f` is here as `B::f` and as `f`. */
-  readonly #tails = new Names();
+  readonly #bySuffix = new DefinitionIndex();
   readonly #callers = new Map<StoredFunction, StoredFunction[]>();
 
   /** `functions` are in the order of their paths. */
   constructor(functions: readonly StoredFunction[]) {
     for (const one of functions) {
-      this.#whole.add(one.name, one);
+      this.#byFullName.add(one.name, one);
       for (let at = one.name.indexOf("::"); at >= 0; at = one.name.indexOf("::", at + 2)) {
-        this.#tails.add(one.name.slice(at + 2), one);
+        this.#bySuffix.add(one.name.slice(at + 2), one);
       }
     }
     for (const one of functions) for (const callee of this.calleesOf(one)) append(this.#callers, callee, one);
@@ -91,31 +91,31 @@ export class CallGraph {
     const methods = new Set(one.outline.methodCalls);
     const callees = new Set<StoredFunction>();
     for (const name of calls) {
-      const targets = methods.has(name) ? this.#tails.seenFrom(one.path, name) : this.resolve(name, one);
+      const targets = methods.has(name) ? this.#bySuffix.visibleFrom(one.path, name) : this.resolve(name, one);
       for (const target of targets) callees.add(target);
     }
     return [...callees];
   }
 
-  /** The whole name of every function. */
+  /** The qualified name of every function. */
   names(): string[] {
-    return this.#whole.keys();
+    return this.#byFullName.keys();
   }
 
   /** Every function of this name, in any scope or file. */
   named(name: string): StoredFunction[] {
-    return [...this.#whole.all(name), ...this.#tails.all(name)];
+    return [...this.#byFullName.all(name), ...this.#bySuffix.all(name)];
   }
 
   /** What a name means at a site: the enclosing scopes outwards, then any scope, as a base class or `using` allows. */
-  resolve(name: string, site: Site): StoredFunction[] {
+  resolve(name: string, site: CallSite): StoredFunction[] {
     for (let end = site.name.lastIndexOf("::"); end > 0; end = site.name.lastIndexOf("::", end - 1)) {
-      const scoped = this.#whole.seenFrom(site.path, site.name.slice(0, end + 2) + name);
+      const scoped = this.#byFullName.visibleFrom(site.path, site.name.slice(0, end + 2) + name);
       if (scoped.length > 0) return scoped;
     }
-    const exact = this.#whole.seenFrom(site.path, name);
+    const exact = this.#byFullName.visibleFrom(site.path, name);
     if (exact.length > 0 || /\.c$/i.test(site.path)) return exact;
-    const anywhere = this.#tails.seenFrom(site.path, name);
+    const anywhere = this.#bySuffix.visibleFrom(site.path, name);
     // Under `using namespace a`, the method `a::B::f` is defined as `B::f`.
     const shorter = name.slice(name.indexOf("::") + 2);
     return anywhere.length === 0 && shorter.includes("::") && shorter !== name ? this.resolve(shorter, site) : anywhere;

@@ -3,7 +3,7 @@ import { dirname, join, resolve } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import { decodeText } from "../../io/files/decode.js";
 import { gitRecordsSync } from "../git/command.js";
-import { isFolder, isWorkTree, wayFrom } from "./root.js";
+import { isFolder, isWorkTree, relativePath } from "./root.js";
 
 type Level = { readonly folder: string; readonly rules: Ignore };
 const settings = { ignorecase: false, allowRelativePaths: true };
@@ -63,7 +63,7 @@ class Tracked {
 
   #entry(path: string): boolean | undefined {
     this.#paths ??= trackedIn(this.workTree);
-    return typeof this.#paths === "string" ? undefined : this.#paths.get(wayFrom(this.workTree, path));
+    return typeof this.#paths === "string" ? undefined : this.#paths.get(relativePath(this.workTree, path));
   }
 
   get failure(): string | undefined {
@@ -74,7 +74,7 @@ class Tracked {
 /** The ignore rules in force in one folder. All paths are absolute. */
 export class Ignores {
   readonly tracked: Tracked | undefined;
-  /** The nearest folder's first, as it has the last word. */
+  /** Innermost folder first, since its rules override the outer ones. */
   readonly #levels: readonly Level[];
 
   constructor(levels: readonly Level[] = [], tracked?: Tracked) {
@@ -103,7 +103,7 @@ export class Ignores {
   withRules(folder: string, gitignore: string): Ignores {
     // The caller chose to enter this folder, so an outer rule that matches the folder must not hide what is in it.
     const outer = this.#levels.map((level) => {
-      const way = `${wayFrom(level.folder, folder)}/`;
+      const way = `${relativePath(level.folder, folder)}/`;
       if (!level.rules.ignores(way)) return level;
       const exception = `!/${way.replace(/[\\*?[\]]/g, "\\$&")}`;
       return { ...level, rules: ignore(settings).add(level.rules).add(exception) };
@@ -113,7 +113,7 @@ export class Ignores {
 
   matches(path: string, asFolder: boolean): boolean {
     for (const { folder, rules } of this.#levels) {
-      const { ignored, unignored } = rules.test(wayFrom(folder, path) + (asFolder ? "/" : ""));
+      const { ignored, unignored } = rules.test(relativePath(folder, path) + (asFolder ? "/" : ""));
       if (ignored || unignored) return ignored;
     }
     return false;

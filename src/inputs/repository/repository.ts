@@ -8,7 +8,7 @@ import type { SourceFunction } from "../source/functions.js";
 import { countUpTo } from "../source/lines.js";
 import { Files, type Refusal, type SourceFile, type StoredFunction } from "./files.js";
 import { CallGraph } from "./graph.js";
-import { isFolder, type Root, wayFrom } from "./root.js";
+import { isFolder, type Root, relativePath } from "./root.js";
 import { sourceFilesIn } from "./walk.js";
 
 export type { Refusal, SourceFile } from "./files.js";
@@ -34,12 +34,12 @@ export function openRepository(root: Root | string, options: RepositoryOptions =
   return new Repository(typeof root === "string" ? { folder: resolve(root) } : root, options);
 }
 
-/** A tree's source files and, from the first question about it, their call graph. */
+/** A tree's source files and, built on first use, their call graph. */
 export class Repository {
   readonly root: Root;
   readonly #options: RepositoryOptions;
   readonly #files: Files;
-  readonly #outsiders = new Map<string, CallGraph>();
+  readonly #graphsOfExcludedFiles = new Map<string, CallGraph>();
   #indexing: Promise<Index> | undefined;
 
   constructor(root: Root, options: RepositoryOptions) {
@@ -50,21 +50,21 @@ export class Repository {
 
   /** `path` is absolute or relative to the working folder. */
   read(path: string): Promise<SourceFile | Refusal> {
-    return this.#files.read(wayFrom(this.root.folder, path));
+    return this.#files.read(relativePath(this.root.folder, path));
   }
 
   /** The nearest callers and callees of a function that `read(path)` gave. */
   async contextOf(path: string, { name, startLine }: Pick<SourceFunction, "name" | "startLine">): Promise<Context> {
-    const way = wayFrom(this.root.folder, path);
+    const subpath = relativePath(this.root.folder, path);
     const { graph, digests } = await this.#index();
-    const functions = await this.#functionsOf(way);
+    const functions = await this.#functionsOf(subpath);
     let at = countUpTo(functions, startLine - 1, ({ outline }) => outline.startLine);
     while (functions[at]?.outline.startLine === startLine && functions[at]?.name !== name) at++;
     const one = functions[at];
     if (one?.outline.startLine !== startLine) return { callers: [], callees: [] };
-    const all = digests.has(way)
+    const all = digests.has(subpath)
       ? { callers: graph.callersOf(one), callees: graph.calleesOf(one) }
-      : this.#aroundOutsider(one, functions, graph);
+      : this.#contextInExcludedFile(one, functions, graph);
     const { callers, callees } = nearestContext(one.code, all);
     const plain = (some: readonly Neighbour[]): Neighbour[] =>
       some.map(({ name, code, path }) => ({ name, code, path })).filter(({ code }) => code !== "");
@@ -100,20 +100,24 @@ export class Repository {
 
   #lookUp(graph: CallGraph, name: string, fromPath: string | undefined): StoredFunction[] {
     const { folder } = this.root;
-    const seen = fromPath ? graph.resolve(name, { path: wayFrom(folder, resolve(folder, fromPath)), name: "" }) : [];
+    const seen = fromPath
+      ? graph.resolve(name, { path: relativePath(folder, resolve(folder, fromPath)), name: "" })
+      : [];
     return seen.length > 0 ? seen : graph.named(name);
   }
 
-  /** A file that was named although it is ignored or excluded calls into the tree, but only itself calls it. */
-  #aroundOutsider(one: StoredFunction, functions: StoredFunction[], graph: CallGraph): Context {
-    const own = this.#outsiders.get(one.path) ?? new CallGraph(functions);
-    this.#outsiders.set(one.path, own);
+  /**
+   * For a named file that the graph leaves out: callees come from the whole tree, callers only from the file itself.
+   */
+  #contextInExcludedFile(one: StoredFunction, functions: StoredFunction[], graph: CallGraph): Context {
+    const own = this.#graphsOfExcludedFiles.get(one.path) ?? new CallGraph(functions);
+    this.#graphsOfExcludedFiles.set(one.path, own);
     const others = one.outline.calls.filter((name) => own.calleesOf(one, [name]).length === 0);
     return { callers: own.callersOf(one), callees: [...own.calleesOf(one), ...graph.calleesOf(one, others)] };
   }
 
-  async #functionsOf(way: string): Promise<StoredFunction[]> {
-    const parsed = await this.#files.parse(way);
+  async #functionsOf(subpath: string): Promise<StoredFunction[]> {
+    const parsed = await this.#files.parse(subpath);
     return "refused" in parsed ? [] : parsed.functions;
   }
 
@@ -128,22 +132,22 @@ export class Repository {
     const paths = (root.only ?? [root.folder]).flatMap((path) =>
       isFolder(path) ? sourceFilesIn(path, { exclude, root }).files : [path],
     );
-    const ways = [...new Set(paths.map((path) => wayFrom(root.folder, path)))].sort();
-    if (ways.length >= MANY_FILES) {
-      const message = `The call graph covers ${ways.length} files. --exclude leaves folders out of it, and --no-context skips it.`;
+    const subpaths = [...new Set(paths.map((path) => relativePath(root.folder, path)))].sort();
+    if (subpaths.length >= MANY_FILES) {
+      const message = `The call graph covers ${subpaths.length} files. --exclude leaves folders out of it, and --no-context skips it.`;
       notify?.({ kind: "info", message });
     }
     const digests = new Map<string, string>();
     const functions: StoredFunction[][] = [];
-    for (const [index, way] of ways.entries()) {
-      const parsed = await this.#files.parse(way);
+    for (const [index, subpath] of subpaths.entries()) {
+      const parsed = await this.#files.parse(subpath);
       if (!("refused" in parsed) && parsed.functions.length > 0) {
-        digests.set(way, parsed.digest);
+        digests.set(subpath, parsed.digest);
         functions.push(parsed.functions);
       }
-      // A small tree is read before anyone would wonder. The pause lets an interrupt through.
-      if (ways.length < 200) continue;
-      notify?.({ kind: "progress", message: "Reading the call graph", done: index + 1, total: ways.length });
+      // A small tree needs no progress line. In a large one, yielding lets signal handlers run.
+      if (subpaths.length < 200) continue;
+      notify?.({ kind: "progress", message: "Reading the call graph", done: index + 1, total: subpaths.length });
       await setImmediate();
     }
     return { graph: new CallGraph(functions.flat()), digests };

@@ -2,7 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { isInside } from "../../io/files/inside.js";
 
-/** The program that some paths belong to. */
+/** The source tree that some paths belong to. */
 export interface Root {
   /** Absolute. */
   readonly folder: string;
@@ -28,8 +28,8 @@ export function workTreeOf(folder: string): string | undefined {
   return dirname(folder) === folder ? undefined : workTreeOf(dirname(folder));
 }
 
-/** The way from a folder to a path, with forward slashes on every system. */
-export function wayFrom(folder: string, path: string): string {
+/** `path` relative to `folder`, with forward slashes on every system. */
+export function relativePath(folder: string, path: string): string {
   return relative(folder, path).replaceAll(sep, "/");
 }
 

@@ -5,7 +5,7 @@ import { systemReason } from "../../io/files/read.js";
 import { isSourcePath } from "../source/language.js";
 import { matcherFrom } from "./globs.js";
 import { Ignores } from "./ignores.js";
-import { isFolder, isWorkTree, type Root, wayFrom, workTreeOf } from "./root.js";
+import { isFolder, isWorkTree, type Root, relativePath, workTreeOf } from "./root.js";
 
 export { type Root, rootOf } from "./root.js";
 
@@ -29,7 +29,7 @@ export interface SourceFiles {
 /** The C and C++ sources and headers below a folder, each once, less those that git ignores and doesn't track. */
 export function sourceFilesIn(folder: string, options: WalkOptions = {}): SourceFiles {
   const walk = new Walk(resolve(folder), options);
-  const shown = (path: string): string => join(folder, wayFrom(resolve(folder), path));
+  const shown = (path: string): string => join(folder, relativePath(resolve(folder), path));
   return {
     files: walk.files.sort().map(shown),
     skipped: [...walk.skipped]
@@ -47,14 +47,14 @@ class Walk {
   readonly #isExcluded: (path: string) => boolean;
   /** Real paths. */
   readonly #seen = new Set<string>();
-  /** Followed last, so that a file goes by its own name where it has one. */
+  /** Links are followed last, so that a file is listed by its real path and not by a link's. */
   readonly #links: (() => void)[] = [];
 
   constructor(start: string, { include = [], exclude = [], root }: WalkOptions) {
     const workTree = workTreeOf(start);
     const top = resolve((typeof root === "string" ? root : root?.folder) ?? workTree ?? start);
     this.#start = start;
-    // What merely lies between the named paths is not part of the tree.
+    // Outside git, the root is only the common parent of the named paths, so links may not lead elsewhere in it.
     this.#tree = typeof root === "object" && root.only ? (workTree ?? start) : top;
     const folders = [start, top, process.cwd()];
     this.#isIncluded = include.length > 0 ? matcherFrom(folders, include) : () => true;
@@ -77,17 +77,17 @@ class Walk {
     if (entries.length === 0 && ignores.tracked?.isSubmodule(folder)) this.skipped.set(folder, NOT_CHECKED_OUT);
     for (const entry of entries) {
       const path = join(folder, entry.name);
-      const holdsMore = entry.isDirectory() || (entry.isSymbolicLink() && isFolder(path));
-      const isWanted = holdsMore ? entry.name !== ".git" : isSourcePath(path) && this.#isIncluded(path);
+      const isDirectory = entry.isDirectory() || (entry.isSymbolicLink() && isFolder(path));
+      const isWanted = isDirectory ? entry.name !== ".git" : isSourcePath(path) && this.#isIncluded(path);
       if (!isWanted || this.#isExcluded(path)) continue;
-      const matched = isIgnored || ignores.matches(path, holdsMore);
+      const matched = isIgnored || ignores.matches(path, isDirectory);
       if (matched && !this.#isTracked(path, ignores)) continue;
       const take = (target: string): void => {
-        if (holdsMore) this.#enter(path, ignores.within(path), matched && !isWorkTree(path));
+        if (isDirectory) this.#enter(path, ignores.within(path), matched && !isWorkTree(path));
         else if (this.#isNew(target)) this.files.push(path);
       };
       if (entry.isSymbolicLink()) this.#links.push(() => this.#follow(path, take));
-      else if (holdsMore || entry.isFile()) take(join(real, entry.name));
+      else if (isDirectory || entry.isFile()) take(join(real, entry.name));
       else this.skipped.set(path, "it is not a regular file");
     }
   }

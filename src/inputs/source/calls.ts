@@ -36,7 +36,9 @@ function templateName(tokens: Tokens, close: number): number {
   return open < 0 || tokens.slice(open, close).some((word) => word === "&&" || word === "||") ? -1 : open - 1;
 }
 
-/** No call is followed by a statement without a semicolon between them. */
+/**
+ * Detects a macro like `list_for_each(...) { ... }`: unlike a call, it is followed by a statement with no semicolon.
+ */
 function isLoopMacro(tokens: Tokens, name: number, open: number): boolean {
   const next = tokens.word(tokens.next(open));
   if (next === "{") return true;

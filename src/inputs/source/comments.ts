@@ -6,7 +6,7 @@ export function blankComments(code: string): string {
   let blanked = "";
   lex(code, (kind, start, end) => {
     if (kind !== "comment") return;
-    // A splice stays, so that a macro whose comment spans lines still goes on after it.
+    // A backslash at the end of a line stays, so that a macro continues past a comment of several lines.
     const spaces = code.slice(start, end).replace(/[^\r\n\\]|\\(?!\r?\n)/g, " ");
     blanked += code.slice(blanked.length, start) + spaces;
   });

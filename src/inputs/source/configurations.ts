@@ -15,10 +15,11 @@ interface Branch {
   isRead: boolean;
 }
 
+/** A conditional whose branches are alternatives: each token sequence takes only one of them. */
 interface Split {
   readonly from: number;
   readonly to: number;
-  /** Those that no build takes, as under `#if 0`, are left out. */
+  /** Branches that no build takes, as under `#if 0`, are left out. */
   readonly branches: readonly Branch[];
   readonly movesBraces: boolean;
 }
@@ -137,7 +138,7 @@ function hasUnread(branch: Branch): boolean {
   return !branch.isRead || branch.splits.some((split) => split.branches.some(hasUnread));
 }
 
-/** Prefers branches not yet read. Where braces are at stake, a condition keeps one value throughout the file. */
+/** Prefers branches not yet read. For branches with unbalanced braces, each condition keeps one value in the file. */
 function chooser(): (split: Split) => Branch | undefined {
   const values = new Map<string, boolean>();
   const holds = (branch: Branch): boolean | undefined => {

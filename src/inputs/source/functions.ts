@@ -101,7 +101,7 @@ async function read(text: string, path: string, lines: Lines): Promise<FoundFunc
     ...lines.rangeOf(start, end),
     code: text.slice(lines.indentStart(start), end),
     isStatic,
-    ...withoutDots(calls),
+    ...splitMethodCalls(calls),
   }));
   const unread = merged(gaps.filter((gap) => !isWithin(gap, spans))).map(({ start, end, reason }) => ({
     ...lines.rangeOf(start, end),
@@ -111,7 +111,8 @@ async function read(text: string, path: string, lines: Lines): Promise<FoundFunc
   return structuredClone({ language, functions, unread });
 }
 
-function withoutDots(marked: string[]): Pick<SourceFunction, "calls" | "methodCalls"> {
+/** Splits the result of `callsIn`, which marks a method call with a leading dot. */
+function splitMethodCalls(marked: string[]): Pick<SourceFunction, "calls" | "methodCalls"> {
   if (!marked.some((name) => name.startsWith("."))) return { calls: marked };
   const plain = new Set(marked);
   const calls = [...new Set(marked.map((name) => name.replace(/^\./, "")))];

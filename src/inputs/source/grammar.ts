@@ -8,7 +8,7 @@ export type SourceLanguage = "c" | "cpp";
 /** Tree-sitter's recovery from errors is not linear, and no real signature or declaration is this long. */
 const longestFragment = 4000;
 
-/** Answers questions on fragments of code that shape alone leaves open. */
+/** Parses short fragments with tree-sitter, where the pattern of their tokens is ambiguous. */
 export class Grammar {
   readonly language: SourceLanguage;
   private readonly parser: Parser;

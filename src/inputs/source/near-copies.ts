@@ -2,7 +2,7 @@ import { blankComments } from "./comments.js";
 import { countUpTo } from "./lines.js";
 import { statementWords, typeWords } from "./tokens.js";
 
-/** Code is compared by its shingles: the distinct runs of this many tokens. */
+/** Code is compared by its shingles: the distinct sequences of this many tokens. */
 const SHINGLE_TOKENS = 6;
 /** Near copies share this much of the smaller one's shingles... */
 const OF_SMALLER = 0.5;
@@ -12,7 +12,10 @@ const MANY_SHINGLES = 30;
 /** A posting is one number: a shingle's 30-bit hash times this, plus the position of the code that has it. */
 const POSITIONS = 2 ** 23;
 
-/** Variables all read alike, so that renaming them hides no copy. Called functions, fields and macros keep their names. */
+/**
+ * Every variable becomes "name", so a renamed copy still matches. Called functions, fields and macros keep their
+ * names.
+ */
 function tokensOf(code: string): string[] {
   const tokens = blankComments(code).match(/\w+|->|[^\s\\]/g) ?? [];
   return tokens.map((token, at) => {

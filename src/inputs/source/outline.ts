@@ -15,14 +15,14 @@ export interface Definition {
   readonly last: number;
 }
 
-/** Tokens that seem to hold a function. */
+/** Tokens that seem to hold a function, but couldn't be read as one. */
 export interface Gap {
   readonly first: number;
   readonly last: number;
   readonly reason: string;
 }
 
-/** Walks the declarations of a file, through namespaces and classes, and accounts for each block that it meets. */
+/** Walks the declarations of a file, through namespaces and classes, and records each function and each gap. */
 export class Outline {
   readonly definitions: Definition[] = [];
   readonly gaps: Gap[] = [];

@@ -12,7 +12,9 @@ import {
 
 const specifiers = wordSet("static inline extern virtual explicit friend constexpr template struct");
 
-/** The tokens from `from` up to `to` that stand outside brackets and template arguments. A group counts as its opener. */
+/**
+ * The tokens from `from` up to `to` that stand outside brackets and template arguments. A group counts as its opener.
+ */
 export function outerTokens(tokens: Tokens, from: number, to: number): number[] {
   const outer: number[] = [];
   for (let at = from; at < to; at = tokens.next(at)) {
@@ -28,7 +30,7 @@ export function outerTokens(tokens: Tokens, from: number, to: number): number[] 
   return outer;
 }
 
-/** A comparison among template parameters unbalances their brackets, so the declaration's first word ends them. */
+/** The end of template parameters that hold a comparison: the `>` before the declaration's first keyword. */
 function templateEnd(tokens: Tokens, open: number, to: number): number {
   for (let at = open; at < Math.min(to, open + longestTemplateArguments); at = tokens.next(at)) {
     const next = tokens.word(at + 1);
@@ -63,7 +65,7 @@ export function functionName(
   className: string | undefined,
 ): string | undefined {
   const lists = parameterLists(tokens, from, to);
-  // Nested declarators need the grammar; it gives no answer where macros stand, and then shape decides.
+  // Nested declarators need the grammar; if macros keep it from parsing, `likeliest` chooses.
   const nested = lists.some((open) => tokens.word(open - 1) === ")" && tokens.word(open - 3) !== "operator");
   const parsed = nested || lists.length === 0 ? grammar.parametersIn(tokens.slice(from, to)) : undefined;
   // The grammar takes `PREFIX(open)(int a)` for a function that returns a function.
@@ -72,7 +74,9 @@ export function functionName(
   return open === undefined ? undefined : nameBefore(tokens, from, open, className);
 }
 
-/** The groups that may be the parameters. None before a word that starts a declaration is. */
+/**
+ * The parentheses that may open the parameters. Those before a type or a specifier belong to macros, and are dropped.
+ */
 function parameterLists(tokens: Tokens, from: number, to: number): number[] {
   let lists: number[] = [];
   let inOperator = false;

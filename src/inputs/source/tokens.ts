@@ -85,7 +85,7 @@ export class Tokens {
     return -1;
   }
 
-  /** Braces outrank the other brackets, so a stray parenthesis does no harm beyond its block. */
+  /** A closing brace discards the brackets left open in its block, so a stray parenthesis affects only that block. */
   private pairBrackets(): void {
     const open: number[] = [];
     for (let at = 0; at < this.length; at++) {

@@ -18,7 +18,7 @@ function findHeader(head: readonly string[], columns: ReadonlySet<string>): Head
   const declared = /^"?sep=(.)/i.exec(head[0] ?? "")?.[1];
   let best: Header | undefined;
   for (const [index, line] of head.entries()) {
-    // What follows an open quote is a cell's text, however much it looks like a header.
+    // An odd number of quotes opens a cell of several lines, and code in that cell may look like a header.
     if (best && best.known > 1 && line.split('"').length % 2 === 0) break;
     for (const separator of declared ? [declared, ...separators] : separators) {
       const known = new Set(
@@ -96,9 +96,9 @@ export async function* csvRecords(
       const place = `${path}, line ${starts.shift()}`;
       names ??= namesOf(cells, columns, place);
       const filled = cells.findLastIndex((cell) => /\S/.test(cell)) + 1;
-      // Joined files repeat their header.
+      // Skip empty rows, and the header where concatenated files repeat it.
       if (filled === 0 || names.every((name, at) => name === cells[at]?.trim())) continue;
-      // The end of a pasted code fence, whose start was passed over as a title.
+      // Skip the end of a pasted code fence. Its start was skipped with the lines above the header.
       if (filled === 1 && cells[0]?.trim() === "```") continue;
       if (filled > names.length) {
         const counts = `the row has ${filled} cells and the header ${names.length}`;

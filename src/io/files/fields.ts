@@ -1,6 +1,6 @@
 import { isRecord } from "../../../core/json.js";
 
-/** A column's name without what people vary: `CVE ID`, `cve_id` and `cveId` are one name. */
+/** A column's name without case or punctuation: `CVE ID`, `cve_id` and `cveId` are one name. */
 export function fieldKey(name: string): string {
   return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 }

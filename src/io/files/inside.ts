@@ -12,6 +12,6 @@ function real(path: string): string {
 
 /** Whether `path` lies in `folder` once links are followed. */
 export function isInside(folder: string, path: string): boolean {
-  const way = relative(real(resolve(folder)), real(resolve(path)));
-  return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+  const subpath = relative(real(resolve(folder)), real(resolve(path)));
+  return subpath !== ".." && !subpath.startsWith(`..${sep}`) && !isAbsolute(subpath);
 }

@@ -16,7 +16,7 @@ function invalid(place: string, problem: string): InputError {
   return new InputError(`${place}: not valid JSON: ${problem}.`);
 }
 
-function strayText(text: string): string {
+function problemOutsideRecord(text: string): string {
   if (text.startsWith("```")) return "remove the code fence";
   if (/^(\/[/*]|#)/.test(text)) return "it allows no comments";
   return `a record starts with "{", not with ${JSON.stringify(text.charAt(0))}`;
@@ -28,7 +28,9 @@ function parseRecord(text: string, place: string): unknown {
   return parseJson(text.includes("NaN") ? text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|\bNaN\b/g, nullForNaN) : text, place);
 }
 
-/** Finds where the objects in a list or in a row begin and end, so that each is parsed alone and has its own line. */
+/**
+ * Finds where the objects in a list or in a sequence begin and end, so that each is parsed alone and has its own line.
+ */
 class Splitter {
   private inList = false;
   private depth = 0;
@@ -53,7 +55,7 @@ class Splitter {
           this.inList = !this.inList;
           continue;
         }
-        if (sign !== "{") throw invalid(here, strayText(line.slice(mark.index)));
+        if (sign !== "{") throw invalid(here, problemOutsideRecord(line.slice(mark.index)));
         start = mark.index;
         this.count++;
         this.place = line.search(/\S/) < start ? `${here}, record ${this.count}` : here;
@@ -93,18 +95,18 @@ export async function* jsonRecords(
 ): AsyncGenerator<PlacedRecord> {
   const splitter = new Splitter(path);
   let number = skipped;
-  let isLines = false;
+  let isJsonLines = false;
   for await (const line of lines) {
     const place = `${path}, line ${++number}`;
     const value = splitter.isIdle && /^\s*\{/.test(line) ? parsedOrUndefined(line) : undefined;
     if (value !== undefined) {
-      isLines = true;
+      isJsonLines = true;
       yield { value, place };
       continue;
     }
     yield* splitter.take(line, number);
-    // A record left open in JSON Lines would swallow the rest of the file.
-    if (isLines) splitter.end();
+    // A record left open in JSON Lines would take in the rest of the file, so it is reported at once.
+    if (isJsonLines) splitter.end();
   }
   splitter.end();
 }

@@ -8,14 +8,16 @@ import { digest } from "../../../core/json.js";
 
 const LOCK_NAME = /^lock-(\w+)-(\d+)-(\d+)-/;
 const HEARTBEAT_MS = 10_000;
-/** Another machine's process can't be asked whether it lives, so its lock lapses when its heartbeat stops. */
-const LAPSE_MS = 60_000;
+/** We can't check whether a process on another machine runs, so its lock expires this long after its last heartbeat. */
+const EXPIRY_MS = 60_000;
 
 export function isLockFile(name: string): boolean {
   return LOCK_NAME.test(name);
 }
 
-/** When a process started, where the system says: it tells a live holder from a zombie or a reused id. */
+/**
+ * A process's start time, on Linux. It tells the lock's holder from a zombie, or from a new process with the same id.
+ */
 function startOf(pid: number): string | undefined {
   try {
     const fields = readFileSync(`/proc/${pid}/stat`, "utf8")
@@ -39,8 +41,8 @@ function isRunning(pid: number, start: string): boolean {
 type Attempt = { readonly release: () => void } | { readonly pid: string; readonly remote: boolean };
 
 /**
- * Gives the function that lets go, or else the holder. Each contender leaves its own file and then looks for others',
- * so two that start together can't both win. A dead holder's lock is removed.
+ * Gives a function that releases the lock, or else its holder. Each process writes its own file and then looks
+ * for others', so two that start together can't both win. A dead holder's lock is removed.
  */
 function tryLock(folder: string): Attempt {
   const machine = digest(hostname()).slice(0, 8);
@@ -51,7 +53,7 @@ function tryLock(folder: string): Attempt {
     const [, host, pid = "", start = ""] = LOCK_NAME.exec(name) ?? [];
     if (!host || name === own) continue;
     const age = Date.now() - (statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0);
-    if (host === machine ? isRunning(Number(pid), start) : age < LAPSE_MS) {
+    if (host === machine ? isRunning(Number(pid), start) : age < EXPIRY_MS) {
       release();
       return { pid, remote: host !== machine };
     }
@@ -72,7 +74,7 @@ function tryLock(folder: string): Attempt {
   };
 }
 
-/** Makes this process the only writer of a run, and gives the function that lets go. */
+/** Makes this process the only writer of a run, and gives a function that releases the lock. */
 export function lockRun(folder: string): () => void {
   const attempt = tryLock(folder);
   if ("release" in attempt) return attempt.release;
@@ -82,15 +84,15 @@ export function lockRun(folder: string): () => void {
   );
 }
 
-/** The same for a folder that is held only briefly, so that it is worth waiting for. */
+/** Waits for the lock of a folder that others hold only briefly, and gives a function that releases it. */
 export async function waitForLock(folder: string): Promise<() => void> {
-  const deadline = Date.now() + 2 * LAPSE_MS;
+  const deadline = Date.now() + 2 * EXPIRY_MS;
   for (;;) {
     const attempt = tryLock(folder);
     if ("release" in attempt) return attempt.release;
     if (Date.now() > deadline)
       throw new InputError(`${folder}: process ${attempt.pid} is still writing there. Try again when it has ended.`);
-    // Two that start together both step back, and must not return together.
+    // Two processes that try at once both fail. A random delay keeps them from colliding again.
     await sleep(20 + Math.random() * 100);
   }
 }

@@ -30,12 +30,15 @@ export async function* recordsIn(path: string, { columns }: RecordOptions): Asyn
   }
 }
 
-/** A table's title may start with a bracket too. A comment or fence above JSON is left for its reader to name. */
+/**
+ * A bracket alone isn't enough, as a table's title may start with one. In a .json file a comment or a code fence counts
+ * too, so that the JSON reader reports it.
+ */
 function startsJson(line: string, path: string): boolean {
   return (hasJsonName(path) ? /^\s*([[{]|\/[/*]|```)/ : /^\s*(\{\s*(["'}]|$)|\[\s*([[{\]]|$))/).test(line);
 }
 
-/** The items of `rest`, after one that was taken from it to be looked at. */
+/** Puts back an item that was taken from `rest` to peek at it. */
 export async function* withFirst<Item>(first: Item, rest: AsyncIterable<Item>): AsyncGenerator<Item> {
   yield first;
   yield* rest;

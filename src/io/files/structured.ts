@@ -2,8 +2,8 @@ import { parseDocument, visit } from "yaml";
 import { InputError, messageOf } from "../../../core/errors.js";
 import { readTextFile } from "./read.js";
 
-/** What pasting leaves behind. The parser stumbles on these elsewhere, or in words that don't name them. */
-const PASTED = [
+/** Common faults of pasted text. The parser's own error for them points at another line, or doesn't name the cause. */
+const PASTE_FAULTS = [
   [/^```/, "is a code fence. Remove it"],
   [/^[ -]*([\w.-]+:)?\u00a0/, "has a no-break space. Type a plain space"],
   [/^\t\s*(- )?[\w.-]+:/, "is indented with a tab. Use spaces"],
@@ -11,7 +11,7 @@ const PASTED = [
 
 function pastingHint(text: string): string {
   for (const [index, line] of text.split("\n").entries()) {
-    const problem = PASTED.find(([pattern]) => pattern.test(line))?.[1];
+    const problem = PASTE_FAULTS.find(([pattern]) => pattern.test(line))?.[1];
     if (problem) return ` Line ${index + 1} ${problem}.`;
   }
   return "";

@@ -26,7 +26,7 @@ function keysAt(schema: unknown, path: Path): string[] {
   return keysAt(named ?? schema.items ?? schema.additionalProperties, rest);
 }
 
-/** Of a union's alternatives, the complaints of the one that the value came nearest to fitting. */
+/** Replaces a union's issue by the issues of its first alternative that has the value's type. */
 function flatten(issue: z.core.$ZodIssue): z.core.$ZodIssue[] {
   if (issue.code === "invalid_key") return issue.issues.map((inner) => ({ ...inner, path: issue.path }));
   if (issue.code !== "invalid_union") return [issue];
@@ -61,7 +61,7 @@ export function validate<Value>(
   const result = schema.safeParse(value, { reportInput: true });
   if (result.success) return result.data;
   const issues = result.error.issues.flatMap(flatten);
-  // A misspelt key is also a missing one, and the misspelling is the better news.
+  // A misspelt key gives two issues, an unknown key and a missing one. The first is the more helpful.
   const first = issues.find(({ code }) => code === "unrecognized_keys") ?? (issues[0] as z.core.$ZodIssue);
   const { path, problem } = explain(first, schema);
   const parts = [typeof place === "string" ? place : place(path), path.map(String).join("."), problem.trim()];

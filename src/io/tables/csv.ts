@@ -25,15 +25,17 @@ function recordsOf(block: Table | Note): Field[][] {
   return [...cells, ...notes.map((note) => noteRecord(title, "note", note))];
 }
 
-/** A spreadsheet would run it as a formula. csv-stringify's own guard also turns negative numbers into text. */
-function guarded(text: string): string {
+/**
+ * Quotes text that a spreadsheet would run as a formula. csv-stringify's option for this also quotes negative numbers.
+ */
+function escapeFormula(text: string): string {
   return oneLine(text).replace(/^[=+\-@\uff1d\uff0b\uff0d\uff20]/, "'$&");
 }
 
 /** One record for each cell, so that tables of different shapes make one rectangle. Fractions are not rounded. */
 export function csvText(document: Document): string {
   return stringify([["table", "row", "column", "value", "low", "high"], ...document.flatMap(recordsOf)], {
-    cast: { string: guarded },
+    cast: { string: escapeFormula },
     // Where spreadsheets split at semicolons, what follows one could begin a formula.
     quoted_match: /;/,
   });

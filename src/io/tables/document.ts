@@ -25,13 +25,13 @@ export interface Table {
   readonly notes?: readonly string[];
 }
 
-/** A paragraph of its own. A `warning` is set off. */
+/** A paragraph of its own. A `warning` is highlighted. */
 export interface Note {
   readonly note: string;
   readonly warning?: boolean;
 }
 
-/** A result to print, in no format yet. Any text in it may be a stranger's. */
+/** A result to print, in no format yet. Its text is untrusted, so each format escapes it. */
 export type Document = readonly (Table | Note)[];
 
 function percent(fraction: number, signed = false): string {

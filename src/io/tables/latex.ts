@@ -15,7 +15,7 @@ function escapeLatex(text: string): string {
     oneLine(text)
       .replace(/[\\~^<>|&%$#_{}]/g, (mark) => COMMANDS[mark] ?? `\\${mark}`)
       .replace(/-(?=-)/g, "-{}")
-      // The row before ends in \\ or a rule, which would take either as its argument.
+      // The row before ends in \\ or a rule, which would take a leading [ or * as its argument.
       .replace(/^[[*]/, "{$&}")
   );
 }

@@ -2,7 +2,7 @@ import type { Notice, Notify } from "../../../core/notices.js";
 import { oneLine } from "./text.js";
 
 const REDRAW_MS = 100;
-/** Where no line can be redrawn, as in a CI log, progress is printed this seldom. */
+/** Where no line can be redrawn, as in a CI log, progress is printed at this interval. */
 const LOG_MS = 5000;
 
 export interface Output {

@@ -8,15 +8,15 @@ import type { FunctionResult, ScanResult } from "../result.js";
 import { dryRunText, summaryText, suppressionText, UNNAMED_MODEL } from "./text.js";
 import { caseAgainst, clipped, shedText } from "./wording.js";
 
-/** For the entries, in bytes. What remains of GitHub's 65,536 is room for the headings and the summary. */
+/** Bytes for the entries. The rest of GitHub's limit of 65,536 is for the headings and the summary. */
 const BUDGET = 62_000;
-/** Each section may use this much, however long those before it are. */
+/** Bytes reserved for each section, so that a long one can't crowd out those after it. */
 const RESERVE = 4000;
 
 type Section = readonly [title: string, entries: readonly string[]];
 
 /** GitHub links `#12`, `GH-12` and commit hashes even when they are escaped, but not across a zero-width space. */
-function inert(text: string, most = 300): string {
+function plainText(text: string, most = 300): string {
   return escapeMarkdown(clipped(text, most)).replace(
     /(\\#|\bGH-)(?=\d)|\b[\da-f]{6}(?=[\da-f]{1,34}\b)/gi,
     "$&&#8203;",
@@ -24,21 +24,21 @@ function inert(text: string, most = 300): string {
 }
 
 function placeOf({ path, repositoryPath = path, startLine, endLine, function: name }: FunctionResult): string {
-  return `- **${inert(name)}** in ${inert(repositoryPath)}:${startLine}-${endLine}`;
+  return `- **${plainText(name)}** in ${plainText(repositoryPath)}:${startLine}-${endLine}`;
 }
 
 function headingOf(result: FunctionResult): string {
   const grounds = [basisText(result), citationsText(caseAgainst(result))].filter(Boolean).join("; ");
-  return `${placeOf(result)} (${inert(grounds)})`;
+  return `${placeOf(result)} (${plainText(grounds)})`;
 }
 
 function entryOf(result: FunctionResult): string {
-  return `${headingOf(result)}\n\n  ${inert(caseAgainst(result).explanation, 1500)}`.trimEnd();
+  return `${headingOf(result)}\n\n  ${plainText(caseAgainst(result).explanation, 1500)}`.trimEnd();
 }
 
 function sectionsOf(scan: ScanResult): Section[] {
-  const all = (standing: FindingStatus): FunctionResult[] =>
-    scan.results.filter((each) => findingStatusOf(each) === standing);
+  const all = (status: FindingStatus): FunctionResult[] =>
+    scan.results.filter((each) => findingStatusOf(each) === status);
   const suppressed = scan.results.filter(({ suppression }) => suppression);
   const sections: Section[] = [
     ["Findings", all("finding").map(entryOf)],
@@ -46,18 +46,22 @@ function sectionsOf(scan: ScanResult): Section[] {
       ? ["To review", scan.results.map(placeOf)]
       : [
           "Unknown",
-          all("unknown").map((result) => `${headingOf(result)}: ${inert(publicDecision(result).explanation)}`),
+          all("unknown").map((result) => `${headingOf(result)}: ${plainText(publicDecision(result).explanation)}`),
         ],
     [
       "Skipped",
-      scan.skipped.map(({ path, repositoryPath = path, reason }) => `- ${inert(repositoryPath)}: ${inert(reason)}`),
+      scan.skipped.map(
+        ({ path, repositoryPath = path, reason }) => `- ${plainText(repositoryPath)}: ${plainText(reason)}`,
+      ),
     ],
     ["Contested", all("contested").map(entryOf)],
     [
       "Reviewed with less context",
-      scan.results.filter(({ shed }) => shed).map((result) => `${placeOf(result)}: ${inert(shedText(result), 500)}`),
+      scan.results
+        .filter(({ shed }) => shed)
+        .map((result) => `${placeOf(result)}: ${plainText(shedText(result), 500)}`),
     ],
-    ["Suppressed", suppressed.map((result) => `${placeOf(result)} ${inert(suppressionText(result, scan), 500)}`)],
+    ["Suppressed", suppressed.map((result) => `${placeOf(result)} ${plainText(suppressionText(result, scan), 500)}`)],
     ["Already in the baseline", all("baseline").map(headingOf)],
   ];
   return sections.filter(([, entries]) => entries.length > 0);

@@ -16,7 +16,7 @@ const MOST_ENTRIES = 5000;
 /** With `MOST_ENTRIES`, this keeps a log under GitHub's 10 MB once it is compressed. */
 const MOST_CHARACTERS = 2000;
 
-/** What is listed first is the last to be cut. */
+/** Most important first, since results past `MOST_ENTRIES` are dropped. */
 const REPORTED: readonly FindingStatus[] = ["finding", "baseline", "suppressed", "contested"];
 
 type Placed = Pick<FunctionResult, "path" | "repositoryPath">;
@@ -48,7 +48,7 @@ function resultOf(result: FunctionResult, seen: Map<string, number>): object {
   const contested = verdict === "benign";
   const grounds = [basisText(result), citationsText(against)].filter(Boolean).join("; ");
   const fingerprint = result.fingerprint ?? digest([result.path, name]);
-  // Twins under #if and #else share a fingerprint.
+  // Copies of a function under #if and #else share a fingerprint.
   const occurrence = (seen.get(fingerprint) ?? 0) + 1;
   seen.set(fingerprint, occurrence);
   const [cited] = against.lines.filter((line) => Number.isInteger(line) && line >= startLine && line <= endLine);
@@ -99,9 +99,7 @@ function notificationsOf(scan: ScanResult): object[] {
 /** A scan as a SARIF 2.1.0 log, within GitHub's limits. */
 export function sarifOf(scan: ScanResult): object {
   const summary = summaryOf(scan);
-  const reported = REPORTED.flatMap((standing) =>
-    scan.results.filter((result) => findingStatusOf(result) === standing),
-  );
+  const reported = REPORTED.flatMap((status) => scan.results.filter((result) => findingStatusOf(result) === status));
   const kept = reported.slice(0, MOST_ENTRIES);
   const notifications = notificationsOf(scan);
   const cuts = Object.entries({ results: reported.length, notifications: notifications.length })

@@ -10,7 +10,7 @@ function placeOf({ path, startLine, endLine, function: name }: FunctionResult): 
   return oneLine(`${path}:${startLine}-${endLine} ${name}`);
 }
 
-/** The findings come last but for what is only listed, so that they are still on the screen. */
+/** Findings are printed last, so that they are still on the screen when the scan ends. */
 const ORDER: readonly FindingStatus[] = ["benign", "contested", "unknown", "finding"];
 
 /** In a scan of more functions than this, a benign one gets a single line, and unknown ones share a reason. */
@@ -103,12 +103,12 @@ export function scanText(scan: ScanResult, subjects: readonly Subject[], paint: 
     .filter((result) => result.shed)
     .map((result) => `${paint("yellow", "less context")}  ${placeOf(result)}  ${oneLine(shedText(result))}`)
     .join("\n");
-  const section = (standing: FindingStatus): string => {
+  const section = (status: FindingStatus): string => {
     const isLong = scan.results.length > MOST_EXPLAINED;
-    if (isLong && standing === "unknown") return unknownText(scan.results, paint);
-    const brief = isLong && standing === "benign";
+    if (isLong && status === "unknown") return unknownText(scan.results, paint);
+    const brief = isLong && status === "benign";
     const texts = scan.results.flatMap((result, index) =>
-      findingStatusOf(result) === standing ? [resultText(result, subjects[index], paint, brief)] : [],
+      findingStatusOf(result) === status ? [resultText(result, subjects[index], paint, brief)] : [],
     );
     return texts.join(brief ? "\n" : "\n\n");
   };

@@ -10,7 +10,7 @@ export function shedText({ shed = {} }: FunctionResult): string {
   return `left out to fit the context: ${[...new Set(Object.values(shed).flat())].join(", ")}`;
 }
 
-/** The case against a function: the decision's, or for a contested one the dissenters'. */
+/** Why a function may be vulnerable: the decision's reasons or, if it is contested, those of the dissenting agents. */
 export function caseAgainst(result: FunctionResult): Pick<FunctionResult, "explanation" | "cwe" | "lines" | "cites"> {
   if (result.verdict !== "benign") return result;
   const { dissent } = result;

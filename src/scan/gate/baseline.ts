@@ -66,22 +66,22 @@ function isShared(baselinePath: string, { results }: Scanned): boolean {
 function updated(old: Baseline, { results, skipped, diff }: Scanned, shared: boolean): Baseline {
   const entries = new Map(old);
   const nameOf = (path: string, name: string): string => `${path}\0${name}`;
-  // The names whose every definition was decided. A diff or a skipped region may leave out an overload.
-  const settled = new Map<string, boolean>();
-  // By fingerprint, which twins under #if and #else share: whether all were found benign.
-  const current = new Map<string, boolean>();
+  // By path and name: whether every overload got a clear verdict, so that entries for older code can be removed.
+  const allDecided = new Map<string, boolean>();
+  // By fingerprint: whether every function with it was found benign. Copies under #if and #else share one.
+  const allBenign = new Map<string, boolean>();
   const partial = new Set(skipped.map(({ path }) => path));
   for (const result of results) {
     const { path, repositoryPath = path, function: name, fingerprint = "" } = result;
-    const [key, standing] = [nameOf(repositoryPath, name), findingStatusOf(result)];
+    const [key, status] = [nameOf(repositoryPath, name), findingStatusOf(result)];
     // The path of standard input or of a pipe, such as /dev/fd/63, stands for other code each time.
     const namesOneFile = !shared && repositoryPath !== "-" && !isAbsolute(repositoryPath);
     const isWhole = namesOneFile && diff === undefined && !partial.has(path);
-    settled.set(key, isWhole && standing !== "unknown" && standing !== "contested" && settled.get(key) !== false);
-    current.set(fingerprint, standing === "benign" && current.get(fingerprint) !== false);
+    allDecided.set(key, isWhole && status !== "unknown" && status !== "contested" && allDecided.get(key) !== false);
+    allBenign.set(fingerprint, status === "benign" && allBenign.get(fingerprint) !== false);
   }
   for (const { path, function: name, fingerprint } of old.values())
-    if (current.get(fingerprint) ?? settled.get(nameOf(path, name))) entries.delete(fingerprint);
+    if (allBenign.get(fingerprint) ?? allDecided.get(nameOf(path, name))) entries.delete(fingerprint);
   for (const { repositoryPath, path, function: name, verdict, fingerprint, suppression, cwe } of results) {
     if (verdict !== "vulnerable" || suppression || !fingerprint) continue;
     entries.set(
@@ -97,7 +97,7 @@ export async function existingBaseline(path: string): Promise<Baseline> {
   return existsSync(path) ? readBaseline(await readTextFile(path), path) : new Map();
 }
 
-/** Call it before a scan, so that a file that `writeBaseline` couldn't update costs nothing. */
+/** Throws if `writeBaseline` would fail. Call it before a scan, while nothing has been spent. */
 export async function checkWritableBaseline(path: string): Promise<void> {
   await existingBaseline(path);
   let folder = dirname(resolve(path));
@@ -108,7 +108,7 @@ export async function checkWritableBaseline(path: string): Promise<void> {
 
 /**
  * Accepts a scan's findings into the baseline at `path`. Only a verdict adds or removes an entry, so what was unknown,
- * contested, skipped or out of scope stays as it was. `notify` hears what changed, and whether the scan was incomplete.
+ * contested, skipped or out of scope stays as it was. `notify` gets the counts, and any warning.
  */
 export async function writeBaseline(path: string, scan: Scanned, notify?: Notify): Promise<void> {
   if (scan.run === null) throw new InputError(`${path}: a dry run has no findings to write to a baseline.`);

@@ -12,32 +12,32 @@ interface Comments {
   /** By line. The reason is empty where none is given. */
   readonly reasons: ReadonlyMap<number, string>;
   /** The lines that hold a comment and no code. */
-  readonly bare: ReadonlySet<number>;
+  readonly commentLines: ReadonlySet<number>;
 }
 
 function commentsIn(text: string): Comments {
-  const [reasons, bare, coded] = [new Map<number, string>(), new Set<number>(), new Set<number>()];
+  const [reasons, commentLines, codeLines] = [new Map<number, string>(), new Set<number>(), new Set<number>()];
   let [line, newline] = [1, text.indexOf("\n")];
   const lineAt = (offset: number): number => {
     for (; newline >= 0 && newline < offset; newline = text.indexOf("\n", newline + 1)) line++;
     return line;
   };
   lex(text, (kind, start, end) => {
-    if (kind !== "comment") return void coded.add(lineAt(start)).add(lineAt(end - 1));
+    if (kind !== "comment") return void codeLines.add(lineAt(start)).add(lineAt(end - 1));
     const first = lineAt(start);
     const rows = text.slice(start, end).replace(/\*\/$/, "").split("\n");
     for (const [index, row] of rows.entries()) {
-      bare.add(first + index);
+      commentLines.add(first + index);
       const [marker, reason = ""] = MARKER.exec(row) ?? [];
       if (marker && !reasons.get(first + index))
         reasons.set(first + index, /[\p{L}\p{N}]/u.test(reason) ? reason.trim() : "");
     }
   });
-  for (const number of coded) bare.delete(number);
-  return { reasons, bare };
+  for (const number of codeLines) commentLines.delete(number);
+  return { reasons, commentLines };
 }
 
-/** A file's functions are asked about in a row, and it is lexed once for them all. */
+/** The last file's comments. Callers go through one file's functions at a time, so each file is lexed once. */
 let latest: { readonly text: string; readonly comments: Comments } | undefined;
 
 function commentsOf(text: string): Comments {
@@ -48,9 +48,9 @@ function commentsOf(text: string): Comments {
 type Lines = { readonly startLine: number; readonly endLine: number };
 
 /** A function's lines, and those of the comments directly above it. */
-function* linesOf(fn: Lines, { bare }: Comments): Generator<number> {
+function* linesOf(fn: Lines, { commentLines }: Comments): Generator<number> {
   let line = fn.startLine;
-  while (bare.has(line - 1)) line--;
+  while (commentLines.has(line - 1)) line--;
   for (; line <= fn.endLine; line++) yield line;
 }
 

@@ -21,8 +21,8 @@ function tableIn({ value, place }: PlacedRecord, name: string): Record<string, u
 }
 
 /**
- * Each graph is a call tree, root first, and both list a node's children under "callers": in the callee graph those are
- * the functions that it calls. Only the root's own children are direct neighbours.
+ * A record's caller and callee graphs are trees, root first. Both list a node's children under "callers", even where
+ * they are callees. Only the root's own children are direct neighbours.
  */
 function neighboursIn(graph: Record<string, unknown>, name: string | undefined): string[] {
   const root = name !== undefined && Object.hasOwn(graph, name) ? graph[name] : Object.values(graph)[0];

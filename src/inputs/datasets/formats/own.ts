@@ -9,13 +9,15 @@ const before = ["before", "code_before", "func_before", "function_before"];
 const vulnerable = ["vulnerable_code", "vulnerable_function", "vuln_code", ...before, "vulnerable", "vuln", "bad"];
 const after = ["after", "code_after", "func_after", "function_after"];
 const fixed = ["fixed_code", "fixed_function", "patched_code", ...after, "fixed", "patched", "benign", "safe", "good"];
-// `function` may hold a name and `source` an origin, so the plainer names come first.
+// `function` may hold a name and `source` an origin, so they are tried last.
 const code = ["code", "func", "source_code", "function", "source"];
 const label = ["label", "target", "is_vulnerable", "vul", "vulnerable"];
 const pair = ["pair", "pair_id"];
 const id = ["id", "idx", "index"];
 
-/** The first synonym that a record has, even if its cell is empty: another must not stand in for it. */
+/**
+ * The first of `names` that the record has. An empty cell counts, so that it is reported and no other column is used.
+ */
 function columnIn({ value }: PlacedRecord, names: readonly string[], usual: string): string {
   return names.find((name) => hasField(value, name)) ?? usual;
 }

@@ -6,7 +6,10 @@ import type { Draft, Format } from "../format.js";
 import { halvesOf } from "../language.js";
 import type { Truth } from "../sample.js";
 
-/** Opens the older releases, `{cve: {item: [record]}}` and `{cve: [record]}`. Any other record passes as it is. */
+/**
+ * Flattens the layouts of PairVul's older releases, `{cve: {item: [record]}}` and `{cve: [record]}`. Others are
+ * unchanged.
+ */
 export async function* withoutCveNesting(records: AsyncIterable<PlacedRecord>): AsyncGenerator<PlacedRecord> {
   for await (const { value, place } of records) {
     const groups = isRecord(value) ? Object.entries(value) : [];
@@ -24,12 +27,12 @@ export async function* withoutCveNesting(records: AsyncIterable<PlacedRecord>): 
   }
 }
 
-/** Vul-RAG's knowledge holds both halves' code too, so it would pass for PairVul. */
+/** Vul-RAG's knowledge holds both halves' code too, so it must be told apart from PairVul. */
 export function isVulRagKnowledge(record: unknown): boolean {
   return hasField(record, "GPT_purpose", "GPT_analysis", "vulnerability_behavior");
 }
 
-/** The published per-CWE tables go by the CWE in the file's name, so it comes first. */
+/** A record's truth, with the CWE in the file's name first: the paper's per-CWE tables use that one. */
 export function filedTruthOf(record: unknown, fileName: string): Truth {
   const truth = truthOf(record);
   return { ...truth, cwe: cwesOf([/CWE[-_ ]?(\d+)/i.exec(fileName)?.[1], ...truth.cwe]) };

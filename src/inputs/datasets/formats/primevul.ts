@@ -5,10 +5,10 @@ import { codeIn, labelIn, textOf, truthOf, truthOfRows } from "../cells.js";
 import type { Draft, Format } from "../format.js";
 import { functionOf, halvesOf, leadingName } from "../language.js";
 
-/** The unpaired release has the same rows as the paired one, so only its names tell it apart. */
+/** The unpaired release has the same rows as the paired one, so only the file name tells them apart. */
 const unpairedName = /^primevul_(train|valid|test)\.\w+$/i;
 
-/** A few published pairs differ in commit or in CVE, so agreeing in any one thing is enough. */
+/** A few published pairs differ in commit or in CVE, so a shared commit, CVE or function name makes a pair. */
 function areUnrelated(first: PlacedRecord, second: PlacedRecord): boolean {
   const [one, other] = [truthOf(first.value), truthOf(second.value)];
   const stated = (["commit", "cve"] as const).filter((key) => one[key] && other[key]);

@@ -36,7 +36,7 @@ async function changedByName(functions: Listed[], others: Listed[], path: string
   return named;
 }
 
-/** `leaveOut` hears of each changed function that gives no pair. */
+/** `leaveOut` is called for each changed function that gives no pair. */
 async function* pairsIn(
   file: unknown,
   place: string,
