@@ -1,9 +1,11 @@
 import type { ChatMessage, ChatModel, ChatReply } from "../core/chat.js";
 import type { Opinion, Reference, SpokenTurn, ToolUse, Turn } from "../core/decision.js";
-import { attempt, type NodeConfig, type Scope, scopeOf } from "../core/seam.js";
+import { scopeOf } from "../core/node-scope.js";
+import { attempt, type NodeConfig } from "../core/seam.js";
 import type { CodeInput } from "../core/subject.js";
 import { contextReferences } from "./context.js";
 import { debateMessages, type Material, openingMessages, sendFitting } from "./conversation.js";
+import { endTurn } from "./end-turn.js";
 import { Inquiry } from "./inquiry.js";
 import { checkCitations, opinionFormat } from "./opinion.js";
 import type { Persona } from "./persona.js";
@@ -80,15 +82,16 @@ export function createAgent(parts: AgentParts): Agent {
   const persona = mostToolCalls > 0 ? withToolAdvice(parts.persona, mostToolCalls) : parts.persona;
 
   async function takeTurn(
-    scope: Scope,
+    input: CodeInput,
+    config: NodeConfig,
     round: number,
     speak: (inquiry: Inquiry, notes: Notes) => Promise<Opinion>,
   ): Promise<Turn> {
     const notes: Notes = {};
-    const { value, failure } = await attempt(() => speak(new Inquiry(scope, parts, round), notes));
-    const turn: Turn = { agent: name, round, ...(failure ? { failure } : { opinion: value }), ...notes };
-    scope.record(turn);
-    return turn;
+    const scope = scopeOf(input, config);
+    const inquiry = new Inquiry(scope, parts, round);
+    const { value, failure } = await attempt(() => speak(inquiry, notes));
+    return endTurn(scope, input, { ...inquiry.turn, ...(failure ? { failure } : { opinion: value }), ...notes });
   }
 
   async function opine(
@@ -142,7 +145,7 @@ export function createAgent(parts: AgentParts): Agent {
   return {
     name,
     open: async (input, config) =>
-      takeTurn(scopeOf(input, config), 0, async (inquiry, notes) => {
+      takeTurn(input, config, 0, async (inquiry, notes) => {
         const { references, answer, shed = [] } = await brief(inquiry);
         if (references.length > 0) notes.references = [...references];
         if (shed.length > 0) notes.shed = [...shed];
@@ -150,7 +153,7 @@ export function createAgent(parts: AgentParts): Agent {
         return opine(inquiry, notes, references);
       }),
     respond: async ({ round, own, peers, ...input }, config) =>
-      takeTurn(scopeOf(input, config), round, (inquiry, notes) =>
+      takeTurn(input, config, round, (inquiry, notes) =>
         opine(inquiry, notes, own[0]?.references ?? [], { round, own, peers }),
       ),
   };

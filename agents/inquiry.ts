@@ -9,6 +9,7 @@ import {
 } from "../core/chat.js";
 import { CallError, InputError } from "../core/errors.js";
 import type { Json } from "../core/json.js";
+import type { TurnId } from "../core/place.js";
 import type { LookupStep, Scope, Step } from "../core/seam.js";
 import type { Subject } from "../core/subject.js";
 import type { Searchable } from "../knowledge-bases/knowledge-base.js";
@@ -27,16 +28,17 @@ export class Inquiry {
   readonly subject: Subject;
   /** The weakness to look for, if the run gives a `hint`. */
   readonly hint: Scope["hint"];
+  /** The turn that its steps belong to. */
+  readonly turn: TurnId;
   readonly #scope: Scope;
   readonly #voice: Voice;
-  readonly #round: number;
 
   constructor(scope: Scope, voice: Voice, round: number) {
     this.subject = scope.subject;
     this.hint = scope.hint;
     this.#scope = scope;
     this.#voice = voice;
-    this.#round = round;
+    this.turn = scope.nextTurn(voice.name, round);
   }
 
   /** One of the `prompts` of the agent's persona, filled from `values`. `{{code}}` is the function, with line numbers. */
@@ -134,7 +136,7 @@ export class Inquiry {
   }
 
   async #take<Value>(step: Step): Promise<Value> {
-    const { value, failure } = await this.#scope.seam(this.#scope.nextPlace(this.#voice.name, this.#round), step);
+    const { value, failure } = await this.#scope.seam(this.#scope.nextPlace(this.turn), step);
     if (failure) throw new CallError(failure.reason, failure.message);
     return value as Value;
   }

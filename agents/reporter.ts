@@ -1,6 +1,7 @@
 import type { ChatReply } from "../core/chat.js";
 import type { SpokenTurn } from "../core/decision.js";
-import { attempt, type NodeConfig, scopeOf } from "../core/seam.js";
+import { scopeOf } from "../core/node-scope.js";
+import { attempt, type NodeConfig } from "../core/seam.js";
 import type { CodeInput } from "../core/subject.js";
 import type { AgentParts } from "./agent.js";
 import { openingMessages } from "./conversation.js";

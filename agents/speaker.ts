@@ -2,11 +2,13 @@ import type { ChatMessage, ChatReply } from "../core/chat.js";
 import type { Opinion, Reference, Turn } from "../core/decision.js";
 import { InputError } from "../core/errors.js";
 import type { JsonObject } from "../core/json.js";
-import { attempt, type NodeConfig, scopeOf } from "../core/seam.js";
+import { scopeOf } from "../core/node-scope.js";
+import { attempt, type NodeConfig } from "../core/seam.js";
 import type { CodeInput } from "../core/subject.js";
 import { type Agent, type AgentParts, createAgent } from "./agent.js";
 import { contextReferences } from "./context.js";
 import { type Material, openingMessages, sendFitting } from "./conversation.js";
+import { endTurn } from "./end-turn.js";
 import { Inquiry } from "./inquiry.js";
 import { checkCitations, opinionText, strictObject } from "./opinion.js";
 import { fill, quote } from "./prompt-text.js";
@@ -28,7 +30,7 @@ export interface Shape<Answer extends Gist = Gist> {
 
 /** What a speaker goes by. */
 export interface Cue extends CodeInput {
-  /** The log keeps one turn for each agent and round. */
+  /** A second turn by one agent in a round is another sample. */
   readonly round: number;
   /** Turns that it is shown, with their tool calls, through its persona's `debate` prompt. */
   readonly heard?: readonly Turn[];
@@ -82,7 +84,7 @@ function transcriptOf({ heard = [], exhibit }: Cue, kept: readonly Reference[]):
 }
 
 export function createSpeaker(parts: AgentParts): Speaker {
-  const { name, persona, model } = parts;
+  const { persona, model } = parts;
 
   async function speak<Answer extends Gist>(shape: Shape<Answer>, cue: Cue, config: NodeConfig): Promise<Turn> {
     const scope = scopeOf(cue, config);
@@ -109,9 +111,8 @@ export function createSpeaker(parts: AgentParts): Speaker {
       }),
     );
     const outcome = failure ? { failure } : { opinion: checkCitations(answer, subject, []) };
-    const turn: Turn = { agent: name, round, ...outcome, ...(shed.length > 0 && { shed }) };
-    scope.record(turn);
-    return { ...turn, ...(answer && { answer }) };
+    const turn: Turn = { ...inquiry.turn, ...outcome, ...(shed.length > 0 && { shed }) };
+    return endTurn(scope, cue, turn, answer && { answer });
   }
 
   return { ...createAgent(parts), speak };

@@ -43,6 +43,10 @@ const turnFields = {
   agent: z.string(),
   /** 0 for an opening opinion. */
   round: z.int(),
+  /** 1 for the agent's second turn in this round, and so on. Absent for its first. */
+  sample: z.int().positive().optional(),
+  /** In a log: the turn was changed in the graph's state, so it is not what the agent said. */
+  edited: z.boolean().optional(),
   /** What the agent looked up. Only its opening turn has any. */
   references: z.array(referenceSchema).optional(),
   /** The ids of what was left out of the prompt to fit the model's context. */

@@ -1,10 +1,11 @@
+import type { RunnableConfig } from "@langchain/core/runnables";
 import type { ChatModel, ChatReply, ChatRequest } from "./chat.js";
 import type { CodeMap } from "./code-map.js";
 import type { Turn } from "./decision.js";
 import { CallError, type Failure, failureOf } from "./errors.js";
 import type { JsonObject } from "./json.js";
-import type { Place } from "./place.js";
-import { type CodeInput, type Subject, subjectOf } from "./subject.js";
+import { type Place, type TurnId, turnKey } from "./place.js";
+import type { CodeInput, Subject } from "./subject.js";
 
 export interface ModelStep {
   readonly kind: "model";
@@ -12,6 +13,8 @@ export interface ModelStep {
   readonly model: ChatModel;
   /** A reply that fails this is never cached. */
   readonly readable: (reply: ChatReply) => boolean;
+  /** The config of the node that takes the step. Its callbacks see the call, and its `signal` cancels it. */
+  readonly config?: RunnableConfig | undefined;
 }
 
 export interface LookupStep<Value> {
@@ -48,8 +51,12 @@ export interface Scope {
   readonly hint?: Hint | undefined;
   /** What tools answer from. A replay has none, and never asks. */
   readonly codeMap?: CodeMap | undefined;
-  /** The place of the next step that `agent` takes in `round`. */
-  nextPlace(agent: string, round: number): Place;
+  /** The identity of the next turn that `agent` takes in `round`. */
+  nextTurn(agent: string, round: number): TurnId;
+  /** The place of the next step of a turn. */
+  nextPlace(turn: TurnId): Place;
+  /** In a replay: what a person put in the place of this turn, if anything. */
+  readonly editOf?: ((turn: TurnId) => Turn | undefined) | undefined;
   /** The ids to leave out of a search, for reasons that agents don't get to know. */
   excluded(base: ListedBase): Promise<readonly string[]>;
   record(turn: Turn): void;
@@ -64,23 +71,33 @@ export interface ListedBase {
 
 /** The part of a LangGraph node's second argument that carries the run. Pass that argument on as it is. */
 export interface NodeConfig {
-  readonly configurable?: { readonly vulmoot?: (input: CodeInput) => Scope } | undefined;
+  readonly configurable?: { readonly vulmoot?: (input: CodeInput) => Scope; readonly thread_id?: unknown } | undefined;
   readonly signal?: AbortSignal | undefined;
+  readonly callbacks?: unknown;
+}
+
+/** Gives 0, 1, 2 and so on, for each key. */
+function counter(): (key: string) => number {
+  const counts = new Map<string, number>();
+  return (key) => {
+    const count = counts.get(key) ?? 0;
+    counts.set(key, count + 1);
+    return count;
+  };
 }
 
 export function createScope(parts: Pick<Scope, "subject" | "seam"> & Partial<Scope>): Scope {
   const { subject, repeat = 0 } = parts;
-  const issued = new Map<string, number>();
+  const [nextSample, nextStep] = [counter(), counter()];
   return {
     repeat,
     excluded: async () => [],
     record: () => {},
-    nextPlace(agent, round) {
-      const voice = `${round} ${agent}`;
-      const step = issued.get(voice) ?? 0;
-      issued.set(voice, step + 1);
-      return { subject: subject.id, repeat, agent, round, step };
+    nextTurn(agent, round) {
+      const sample = nextSample(turnKey({ agent, round }));
+      return { agent, round, ...(sample > 0 && { sample }) };
     },
+    nextPlace: (turn) => ({ subject: subject.id, repeat, ...turn, step: nextStep(turnKey(turn)) }),
     ...parts,
   };
 }
@@ -93,16 +110,4 @@ export async function attempt<Value>(action: () => Promise<Value>): Promise<Outc
     if (error instanceof CallError) return { failure: failureOf(error) };
     throw error;
   }
-}
-
-/** The scope of the run that invoked the graph or, outside a run, one that does each step and keeps nothing. */
-export function scopeOf(input: CodeInput, config: NodeConfig | undefined): Scope {
-  const scope = config?.configurable?.vulmoot?.(input);
-  if (scope)
-    return scope.subject.code === input.code ? scope : { ...scope, subject: { ...scope.subject, code: input.code } };
-  const seam: Seam = (place, step) =>
-    attempt(() =>
-      step.kind === "model" ? step.model.complete(step.request, { place, signal: config?.signal }) : step.perform(),
-    );
-  return createScope({ subject: subjectOf(input), seam });
 }

@@ -16,6 +16,9 @@ export function changesOfMind(turns: readonly Turn[]): ChangeOfMind[] {
   });
 }
 
+/** Openings by agents who already had one in the graph's state, left there by an earlier invocation. */
+export const reopenings = new WeakSet<Turn>();
+
 export function lastRound(turns: readonly Turn[]): number {
   return turns.at(-1)?.round ?? 0;
 }

@@ -11,9 +11,9 @@ import {
   checkInvocation,
   checkRounds,
   checkSeats,
+  protocolGraph,
   type Review,
   type ReviewGraph,
-  reviewGraph,
 } from "./review-state.js";
 
 /** The panel and the rules of a debate. */
@@ -97,7 +97,7 @@ export function createDebateGraph(options: DebateOptions): ReviewGraph<"open" | 
     return { decision: { ...decision, explanation: explanation ?? decision.explanation } };
   }
 
-  return reviewGraph(2 * (maxRounds + 1) + 1)
+  return protocolGraph(2 * (maxRounds + 1) + 1)
     .addNode("open", open)
     .addNode("debate", debate)
     .addNode("check", () => ({}))

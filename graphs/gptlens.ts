@@ -5,7 +5,7 @@ import { answerOf, type Shape, type Speaker } from "../agents/speaker.js";
 import { type Decision, isSpoken, type Turn } from "../core/decision.js";
 import { InputError } from "../core/errors.js";
 import type { NodeConfig } from "../core/seam.js";
-import { checkInvocation, checkSeats, type Review, type ReviewGraph, reviewGraph } from "./review-state.js";
+import { checkInvocation, checkSeats, protocolGraph, type Review, type ReviewGraph } from "./review-state.js";
 import { lastWord } from "./rulings.js";
 
 /** GPTLens's roles, such as `createPanel({ preset: "gptlens" })` gives. */
@@ -90,7 +90,7 @@ export function createGptLensGraph(options: GptLensOptions): ReviewGraph<"audit"
     return { decision: lastWord(turns, turns.at(-1)?.agent === critic.name ? "score" : "consensus") };
   }
 
-  return reviewGraph(3)
+  return protocolGraph(3)
     .addNode("audit", audit)
     .addNode("criticise", criticise)
     .addNode("decide", decide)

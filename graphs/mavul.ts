@@ -5,7 +5,7 @@ import { answerOf, type Gist, type Shape, type Speaker } from "../agents/speaker
 import { type Decision, isSpoken, type SpokenTurn, type Turn } from "../core/decision.js";
 import type { NodeConfig } from "../core/seam.js";
 import { lastRound } from "../core/turns.js";
-import { checkRounds, checkSeats, type Review, type ReviewGraph, reviewGraph } from "./review-state.js";
+import { checkRounds, checkSeats, protocolGraph, type Review, type ReviewGraph } from "./review-state.js";
 import { lastWord } from "./rulings.js";
 
 /** MAVUL's two roles, such as `createPanel({ preset: "mavul" })` gives. */
@@ -81,7 +81,7 @@ export function createMavulGraph(options: MavulOptions): ReviewGraph<"analyse" |
     return { decision: lastWord(turns, isAgreed(turns) ? "consensus" : "last-answer", answers(turns).at(-1)) };
   }
 
-  return reviewGraph(2 * maxRounds)
+  return protocolGraph(2 * maxRounds)
     .addNode("analyse", analyse)
     .addNode("review", review)
     .addNode("reflect", reflect)

@@ -17,7 +17,7 @@ import {
 import { answerOf, type Gist, type Shape, type Speaker } from "../agents/speaker.js";
 import { isSpoken, type Turn } from "../core/decision.js";
 import type { NodeConfig } from "../core/seam.js";
-import { checkRounds, checkSeats, type Review, type ReviewGraph, reviewGraph } from "./review-state.js";
+import { checkRounds, checkSeats, protocolGraph, type Review, type ReviewGraph } from "./review-state.js";
 import { lastWord } from "./rulings.js";
 
 /** VulTrial's roles, such as `createPanel({ preset: "vultrial" })` gives. */
@@ -90,11 +90,10 @@ export function createVulTrialGraph(
 
   const roundsHeld = (turns: readonly Turn[]): number => turns.filter(({ agent }) => agent === moderator.name).length;
 
-  /** Everyone hears all that has been said. A reused thread's old turns are dropped only once the trial has opened. */
+  /** Everyone hears all that has been said. */
   const floor =
-    (speaker: Speaker, shape: Shape, opens = false) =>
-    async ({ turns: earlier, ...state }: Review, config: NodeConfig): Promise<{ turns: Turn[] }> => {
-      const turns = opens ? [] : earlier;
+    (speaker: Speaker, shape: Shape) =>
+    async ({ turns, ...state }: Review, config: NodeConfig): Promise<{ turns: Turn[] }> => {
       const cue = { ...state, round: roundsHeld(turns), heard: turns };
       return { turns: [await speaker.speak(shape, cue, config)] };
     };
@@ -109,8 +108,8 @@ export function createVulTrialGraph(
     return unlessFailed(isOver ? "rule" : "press")(state);
   }
 
-  return reviewGraph(3 * maxRounds + 2)
-    .addNode("accuse", floor(researcher, claimsShape(), true))
+  return protocolGraph(3 * maxRounds + 2)
+    .addNode("accuse", floor(researcher, claimsShape()))
     .addNode("press", floor(researcher, claimsShape()))
     .addNode("defend", floor(author, defence))
     .addNode("moderate", floor(moderator, summary))

@@ -6,7 +6,7 @@ import { type ChatReply, type ChatRequest, estimateTokens } from "../../core/cha
 import type { CodeMap } from "../../core/code-map.js";
 import type { SpokenTurn, Turn } from "../../core/decision.js";
 import { CallError } from "../../core/errors.js";
-import { scopeOf } from "../../core/seam.js";
+import { scopeOf } from "../../core/node-scope.js";
 import { loadPersona } from "../../src/config/personas.js";
 
 const code = "int f(int i)\n{\n  return g(i);\n}";

@@ -86,7 +86,7 @@ const review = { subject: z.string(), repeat: z.int().nonnegative() };
 const stepEventSchema = z
   .object({
     type: z.literal("step"),
-    place: z.object({ ...review, agent: z.string(), round: z.int(), step: z.int() }),
+    place: z.object({ ...review, agent: z.string(), round: z.int(), sample: z.int().optional(), step: z.int() }),
     kind: z.enum(["model", "retrieval", "tool"]),
     /** The digest of `request` and `source`, by which a later run finds this answer. */
     key: z.string(),

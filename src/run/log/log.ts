@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Turn } from "../../../core/decision.js";
 import { InputError } from "../../../core/errors.js";
 import type { Notify } from "../../../core/notices.js";
+import { placeKey, turnKey } from "../../../core/place.js";
 import { PRIVATE_FILE } from "../../../core/write-file.js";
 import { linesIn } from "../../io/files/lines.js";
 import { systemReason } from "../../io/files/read.js";
@@ -103,8 +104,8 @@ export class RunLog {
     const steps = new Map<string, StepEvent>();
     const turns = new Map<string, Turn>();
     for (const event of this.#read(this.#reviews.get(id)?.[repeat]?.events)) {
-      if (event.type === "step") steps.set(`${event.place.round} ${event.place.step} ${event.place.agent}`, event);
-      if (event.type === "turn") turns.set(`${event.turn.round} ${event.turn.agent}`, event.turn);
+      if (event.type === "step") steps.set(placeKey(event.place), event);
+      if (event.type === "turn") turns.set(turnKey(event.turn), event.turn);
     }
     return { steps: [...steps.values()], turns: [...turns.values()] };
   }
