@@ -1,17 +1,11 @@
 import { styleText } from "node:util";
+import { visible } from "../wording.js";
 
-/** Control characters but tab and line feed, and the marks that reorder text. */
-const UNSAFE = /[^\P{Cc}\t\n]|[\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/gu;
-
-function escaped(character: string): string {
-  return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-}
+export { count, dollars } from "../wording.js";
 
 /** Users' text or a model's reply, made unable to move the cursor, recolour the terminal or command a CI runner. */
 export function plain(text: string): string {
-  return text
-    .replace(/\r\n/g, "\n")
-    .replace(UNSAFE, escaped)
+  return visible(text.replace(/\r\n/g, "\n"))
     .replace(/^(\s*):(?=:)/gm, "$1: ")
     .replace(/##(?=(vso)?\[)/g, "## ");
 }
@@ -22,7 +16,7 @@ export function oneLine(text: string): string {
 
 /** Indented JSON in which the characters that a terminal would act on are escaped. */
 export function jsonText(value: unknown): string {
-  return `${JSON.stringify(value, null, 2).replace(UNSAFE, escaped)}\n`;
+  return `${visible(JSON.stringify(value, null, 2))}\n`;
 }
 
 /** Untrusted text, wrapped at `width` and indented. */
@@ -43,18 +37,6 @@ export function table(rows: readonly (readonly string[])[], left = 1): string {
   const pad = (cell: string, column: number): string =>
     column < left ? cell.padEnd(widths[column] ?? 0) : cell.padStart(widths[column] ?? 0);
   return cells.map((row) => row.map(pad).join("  ").trimEnd()).join("\n");
-}
-
-/** Progress counts at every turn, and making a format takes longer than using it. */
-let grouping: Intl.NumberFormat | undefined;
-
-export function count(amount: number, noun: string, plural = `${noun}s`): string {
-  grouping ??= new Intl.NumberFormat("en-US");
-  return `${grouping.format(amount)} ${amount === 1 ? noun : plural}`;
-}
-
-export function dollars(cost: number | null): string {
-  return cost === null ? "unknown" : `$${cost.toFixed(cost > 0 && cost < 1 ? 4 : 2)}`;
 }
 
 export type Paint = (style: "bold" | "dim" | "red" | "green" | "yellow", text: string) => string;
