@@ -5,6 +5,7 @@ import type { Notify } from "../../../core/notices.js";
 import type { Pair } from "../../../knowledge-bases/entries.js";
 import { seededSample } from "../../eval/select.js";
 import { contentOf } from "../../inputs/knowledge/merge.js";
+import { withoutCveInId } from "../../inputs/knowledge/readers/file.js";
 import {
   changingBases,
   checkBaseName,
@@ -56,7 +57,7 @@ async function losesNothing(name: string, pairs: readonly Pair[]): Promise<boole
   if (!hasBase(name)) return true;
   if (pairs.length === 0 || (await describeBase(name)).kind !== "pairs") return false;
   const kept = new Set(pairs.map(contentOf));
-  return (await readBase(name, "pairs")).entries.every((pair) => kept.has(contentOf(pair)));
+  return (await readBase(name, "pairs")).entries.every((pair) => kept.has(contentOf(withoutCveInId(pair))));
 }
 
 async function checkName(sources: readonly string[], { name, replace }: DistillOptions, resumed?: Run): Promise<void> {

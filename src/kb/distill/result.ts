@@ -1,4 +1,5 @@
 import { lessonSchema, type Pair } from "../../../knowledge-bases/entries.js";
+import { withoutCveInId } from "../../inputs/knowledge/readers/file.js";
 import { validate } from "../../io/files/validate.js";
 import type { Estimate } from "../../run/estimate.js";
 import type { Run } from "../../run/log/run.js";
@@ -34,7 +35,7 @@ export function pairsWithLessons(run: Run, current: readonly Pair[] = []): Pair[
     if (decided.output === undefined) return [];
     const pair = { ...pairOf(decided), ...credits.get(decided.subject.id) };
     const lesson = validate(lessonSchema, decided.output, `${run.folder}: the lesson of ${JSON.stringify(pair.id)}`);
-    return [{ ...pair, lesson, source: [pair.source, creditOf(run)].filter(Boolean).join("; ") }];
+    return [{ ...withoutCveInId(pair), lesson, source: [pair.source, creditOf(run)].filter(Boolean).join("; ") }];
   });
 }
 

@@ -55,6 +55,12 @@ test("a file's stated source and licence are stored, also by a run that was begu
   expect(await readBase("fresh", "pairs")).toMatchObject({ licences: ["MIT"], entries: [credit, credit] });
 });
 
+test("a stored pair's id, which agents see, names no CVE", async () => {
+  const { run } = await school();
+  await run(fileWith("pairs.jsonl", jsonLines([{ ...known, id: "CVE-2021-5678", cve: undefined }])));
+  expect(await stored()).toMatchObject([{ id: expect.stringMatching(/^pair-[0-9a-f]{8}$/), cve: "CVE-2021-5678" }]);
+});
+
 test("a dry run counts the calls of a sample, and makes and stores nothing", async () => {
   const { run, service } = await school();
   const dry = await run("starter", { dryRun: true, limit: 3 });

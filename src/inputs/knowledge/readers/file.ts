@@ -34,10 +34,14 @@ async function firstRecordOf(path: string): Promise<unknown> {
 }
 
 /** Agents see a pair's id, so it must not name a CVE. */
-function pairFound(pair: Pair): Found {
+export function withoutCveInId(pair: Pair): Pair {
   const id = /CVE[\W_]?\d{4}[\W_]?\d{4}/i.test(pair.id) ? `pair-${digest(pair.id).slice(0, 8)}` : pair.id;
   const cve = pair.cve ?? pair.id.match(/CVE-\d{4}-\d{4,}/i)?.[0].toUpperCase();
-  return { kind: "pairs", entry: { ...pair, id, cve } };
+  return { ...pair, id, cve };
+}
+
+function pairFound(pair: Pair): Found {
+  return { kind: "pairs", entry: withoutCveInId(pair) };
 }
 
 async function* datasetPairs(path: string, leaveOut: LeaveOut): AsyncGenerator<Found> {
