@@ -1,6 +1,7 @@
 import type { Decision, Turn } from "../../core/decision.js";
 import { InputError } from "../../core/errors.js";
 import { digest } from "../../core/json.js";
+import { type TurnId, turnKey } from "../../core/place.js";
 import { createScope } from "../../core/seam.js";
 import type { ConfigOptions } from "../config/setup/options.js";
 import type { ReviewRunnable } from "../config/setup/protocols.js";
@@ -28,7 +29,7 @@ function decisionDeparture(replayed: Decision, logged: Decision): string | undef
 /** The logged turns are what people are shown, so they too must follow from the logged replies. No reply tells `shed`. */
 function turnDeparture(replayed: readonly Turn[], logged: readonly Turn[]): string | undefined {
   const odd = logged.find((turn) => {
-    const again = replayed.findLast(({ agent, round }) => agent === turn.agent && round === turn.round);
+    const again = replayed.findLast((other) => turnKey(other) === turnKey(turn));
     return again !== undefined && digest({ ...again, shed: [] }) !== digest({ ...turn, shed: [] });
   });
   return odd && `agent ${odd.agent}, round ${odd.round}: the turn differs from the logged one`;
@@ -53,7 +54,16 @@ export async function replayRun(run: StoredRun, kind: RunKind, { graph, ...optio
     const turns: Turn[] = [];
     const item = log.item(id);
     const hint = hintOf(manifest, kind, item);
-    const scope = createScope({ subject: item.subject, repeat, hint, seam, record: (turn) => turns.push(turn) });
+    const editOf = (said: TurnId): Turn | undefined =>
+      history.turns.find((turn) => turn.edited && turnKey(turn) === turnKey(said));
+    const scope = createScope({
+      subject: item.subject,
+      repeat,
+      hint,
+      seam,
+      editOf,
+      record: (turn) => turns.push(turn),
+    });
     const { decision, output } = await prepared.perform(item, scope);
     const departure =
       decisionDeparture(decision, logged.decision) ??

@@ -1,5 +1,6 @@
+import { randomUUID } from "node:crypto";
 import { type Decision, decisionSchema, unknownDecision } from "../../core/decision.js";
-import type { Failure } from "../../core/errors.js";
+import { type Failure, InputError } from "../../core/errors.js";
 import { isRecord } from "../../core/json.js";
 import type { Outcome, Scope, Seam } from "../../core/seam.js";
 import type { Components } from "../config/setup/components.js";
@@ -30,7 +31,9 @@ export async function settled<Result>(
 ): Promise<{ result: Result; pending: Failure | undefined }> {
   const steps: Promise<Outcome>[] = [];
   const seam: Seam = (place, step) => {
-    const outcome = scope.seam(place, step);
+    // LangGraph aborts a node when one beside it throws. Its call is paid for, so a run lets it end.
+    const uncancelled = step.kind === "model" ? { ...step, config: { ...step.config, signal: undefined } } : step;
+    const outcome = scope.seam(place, uncancelled);
     steps.push(outcome);
     return outcome;
   };
@@ -42,12 +45,19 @@ async function review(graph: ReviewRunnable, scope: Scope): Promise<Decision> {
   const { code, language, startLine } = scope.subject;
   const { result, pending } = await settled(scope, async (watched) => {
     try {
-      return await graph.invoke({ code, language, startLine }, { configurable: { vulmoot: () => watched } });
+      // A graph with a checkpointer needs a thread, and must not find another review's state in it.
+      const configurable = { vulmoot: () => watched, thread_id: `${scope.subject.id}/${randomUUID()}` };
+      return await graph.invoke({ code, language, startLine }, { configurable });
     } catch (error) {
       // When parallel nodes fail together, LangGraph's wrapper names none of the causes.
       throw error instanceof AggregateError ? (error.errors[0] ?? error) : error;
     }
   });
+  if (isRecord(result) && "__interrupt__" in result) {
+    throw new InputError(
+      "The graph paused at an interrupt, which a run can't answer. Invoke it yourself, with record().",
+    );
+  }
   const decision = decisionIn(result);
   // Even a step that the graph can do without, like the report, leaves the review open until its batch comes back.
   return pending ? unknownDecision(pending, decision.rounds) : decision;
