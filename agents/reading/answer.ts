@@ -1,5 +1,6 @@
 import { normalizeCwe } from "../../core/cwe.js";
 import { isRecord } from "../../core/json.js";
+import type { Subject } from "../../core/subject.js";
 import { type Reply, readReply } from "./reply.js";
 
 /** What a model says of a function. Its citations are as the model gave them, not yet checked. */
@@ -74,8 +75,8 @@ function distinct<T>(items: readonly string[], read: (item: string) => T[]): T[]
  * Reads a model's verdict on a function, or gives `undefined` if the reply has no clear one of its own.
  * An odd `cwe`, `lines` or `cites` is read as far as it can be, and never costs the verdict.
  */
-export function readAnswer(reply: Reply): Answer | undefined {
-  const reading = readReply(reply, "verdict");
+export function readAnswer(reply: Reply, subject?: Subject): Answer | undefined {
+  const reading = readReply(reply, "verdict", subject);
   if (!reading) return undefined;
   const field = (...names: string[]): unknown[] => names.map((name) => reading.fields.get(name));
   const lines = itemsOf(field("lines", "line", "linenumbers"), ["line", "number"]);

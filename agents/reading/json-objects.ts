@@ -27,7 +27,8 @@ const JSON_GOES_ON =
 const MEMBER_ENDS = /\s*(?:,\s*"\w{1,40}"\s*:|\}[ \t\r]*(?:$|\n))/y;
 const COMMENT = /\/\/[^\n]{0,300}(?=\n)|\/\*[^*]{0,300}\*\//y;
 
-function matchesAt(pattern: RegExp, text: string, at: number): boolean {
+/** Whether a sticky pattern matches at an offset. */
+export function matchesAt(pattern: RegExp, text: string, at: number): boolean {
   pattern.lastIndex = at;
   return pattern.test(text);
 }

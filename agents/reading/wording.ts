@@ -1,3 +1,5 @@
+import { asSeen } from "./characters.js";
+
 /** What is asked: whether code is vulnerable, or some other question whose answer is yes or no. */
 export type Question = "verdict" | "yes-no";
 
@@ -34,13 +36,9 @@ function contradicts(sentence: string, yes: boolean): boolean {
 export function stanceOf(value: unknown, question: Question): Stance | undefined {
   if (typeof value === "boolean") return value ? "yes" : "no";
   if (typeof value !== "string") return undefined;
-  const words = value
-    .slice(0, 400)
+  const words = asSeen(value.slice(0, 400))
     .toLowerCase()
-    .replace(
-      /\\(?:boxed|text(?:bf)?)|<\/?(?:b|u|i|em|strong)>|[*`"'“”[\]{}<>$\\]|\p{Extended_Pictographic}|\ufe0f/gu,
-      "",
-    )
+    .replace(/\\(?:boxed|text(?:bf)?)|<\/?(?:b|u|i|em|strong)>|[*`"'“”[\]{}<>$\\]|\p{Extended_Pictographic}/gu, "")
     .replace(/[\s_]+/g, " ")
     .trim();
   if (UNSURE.test(words)) return "unsure";
