@@ -2,7 +2,7 @@ import type { ChatMessage, ChatModel, ChatReply } from "../core/chat.js";
 import type { Opinion, Reference, SpokenTurn, ToolUse, Turn } from "../core/decision.js";
 import { scopeOf } from "../core/node-scope.js";
 import { attempt, type NodeConfig } from "../core/seam.js";
-import type { CodeInput } from "../core/subject.js";
+import type { CodeInput, Subject } from "../core/subject.js";
 import { contextReferences } from "./context.js";
 import { debateMessages, type Material, openingMessages, sendFitting } from "./conversation.js";
 import { endTurn } from "./end-turn.js";
@@ -61,9 +61,9 @@ type Sequel = Pick<Hearing, "round" | "own" | "peers">;
 /** An answer, or a reply that calls tools. */
 type Move = Answer | ChatReply;
 
-function readMove(reply: ChatReply): Move | undefined {
+function readMove(reply: ChatReply, subject: Subject): Move | undefined {
   // A copy, as the trail tells replies apart by identity and a cache in memory may give the same one twice.
-  return reply.toolCalls?.length ? { ...reply } : readAnswer(reply);
+  return reply.toolCalls?.length ? { ...reply } : readAnswer(reply, subject);
 }
 
 function shownIn({ knowledge, context, olderOutput = [], latestOutput = [] }: Material): Shown {
@@ -128,7 +128,8 @@ export function createAgent(parts: AgentParts): Agent {
         const shed = [...knowledge, ...context, ...olderOutput, ...latestOutput].filter((one) => !shown(one));
         if (shed.length > 0) notes.shed = idsOf(shed);
         const last = { messages: tools ? closing(kept) : messages, format: opinionFormat };
-        return inquiry.ask(tools ? { messages, format: opinionFormat, tools } : last, readMove, last);
+        const read = (reply: ChatReply): Move | undefined => readMove(reply, inquiry.subject);
+        return inquiry.ask(tools ? { messages, format: opinionFormat, tools } : last, read, last);
       };
       const move = await sendFitting(model, material, tools ? calling : closing, send, tools);
       if ("verdict" in move) {

@@ -2,15 +2,14 @@ import type { ChatReply } from "../core/chat.js";
 import type { SpokenTurn } from "../core/decision.js";
 import { scopeOf } from "../core/node-scope.js";
 import { attempt, type NodeConfig } from "../core/seam.js";
-import type { CodeInput } from "../core/subject.js";
+import type { CodeInput, Subject } from "../core/subject.js";
 import type { AgentParts } from "./agent.js";
 import { openingMessages } from "./conversation.js";
 import { fits, Inquiry } from "./inquiry.js";
 import { opinionText, strictObject } from "./opinion.js";
 import { quote } from "./prompt-text.js";
 import { readAnswer } from "./reading/answer.js";
-import { jsonObjectsIn } from "./reading/json-objects.js";
-import { withoutThinking } from "./reading/thinking.js";
+import { ownObjectsIn } from "./reading/reply.js";
 
 /** Merges agreeing turns into one explanation, or gives `undefined` if it can't. */
 export type Reporter = (
@@ -21,10 +20,9 @@ export type Reporter = (
 const format = { name: "report", schema: strictObject({ explanation: { type: "string" } }) };
 
 /** A reply that disputes the verdict is of no use as its report. */
-function readReport(reply: ChatReply): string | undefined {
-  if (readAnswer(reply)?.verdict === "benign") return undefined;
-  const text = withoutThinking(reply.text) ?? "";
-  const explanation = jsonObjectsIn(text).at(-1)?.explanation;
+function readReport(reply: ChatReply, subject: Subject): string | undefined {
+  if (readAnswer(reply, subject)?.verdict === "benign") return undefined;
+  const explanation = ownObjectsIn(reply, subject).at(-1)?.explanation;
   return (typeof explanation === "string" && explanation.trim()) || undefined;
 }
 
@@ -34,7 +32,9 @@ export function createReporter(parts: Omit<AgentParts, "brief">): Reporter {
     const knowledge = turns.map(({ agent, opinion }) => ({ id: agent, text: quote(opinionText(opinion), "json") }));
     const messages = openingMessages(parts.persona, inquiry.subject, { knowledge, context: [] });
     if (!fits(parts.model, messages)) return undefined;
-    const { value } = await attempt(() => inquiry.askOnce({ messages, format }, readReport));
+    const { value } = await attempt(() =>
+      inquiry.askOnce({ messages, format }, (reply) => readReport(reply, inquiry.subject)),
+    );
     return value;
   };
 }

@@ -4,7 +4,7 @@ import { InputError } from "../core/errors.js";
 import type { JsonObject } from "../core/json.js";
 import { scopeOf } from "../core/node-scope.js";
 import { attempt, type NodeConfig } from "../core/seam.js";
-import type { CodeInput } from "../core/subject.js";
+import type { CodeInput, Subject } from "../core/subject.js";
 import { type Agent, type AgentParts, createAgent } from "./agent.js";
 import { contextReferences } from "./context.js";
 import { type Material, openingMessages, sendFitting } from "./conversation.js";
@@ -12,8 +12,7 @@ import { endTurn } from "./end-turn.js";
 import { Inquiry } from "./inquiry.js";
 import { checkCitations, opinionText, strictObject } from "./opinion.js";
 import { fill, quote } from "./prompt-text.js";
-import { objectSpansIn } from "./reading/json-objects.js";
-import { withoutThinking } from "./reading/thinking.js";
+import { ownObjectsIn } from "./reading/reply.js";
 
 /** What a reply amounts to. It becomes the turn's opinion, so that logs and reports need not know its shape. */
 export type Gist = Pick<Opinion, "verdict" | "explanation"> & Partial<Pick<Opinion, "cwe" | "lines">>;
@@ -54,11 +53,9 @@ const LEFT_OUT = "(Its output is left out for lack of room.)";
 const lowerCased = (object: object): Record<string, unknown> =>
   Object.fromEntries(Object.entries(object).map(([key, value]) => [key.toLowerCase(), value]));
 
-/** Objects that come to different verdicts are no answer, and neither is a draft before one that never closes. */
-function readShaped<Answer extends Gist>(shape: Shape<Answer>, reply: ChatReply): Answer | undefined {
-  const spans = objectSpansIn(withoutThinking(reply.text) ?? "");
-  if (spans.some(({ closed }) => !closed)) return undefined;
-  const answers = spans.flatMap(({ value }) => (value && shape.read(lowerCased(value))) || []);
+/** Objects that come to different verdicts are no answer. */
+function readShaped<Answer extends Gist>(shape: Shape<Answer>, reply: ChatReply, subject: Subject): Answer | undefined {
+  const answers = ownObjectsIn(reply, subject).flatMap((object) => shape.read(lowerCased(object)) || []);
   for (const { verdict, explanation } of answers) {
     if ((verdict === "vulnerable" || verdict === "benign") && typeof explanation === "string") continue;
     throw new InputError(
@@ -107,7 +104,7 @@ export function createSpeaker(parts: AgentParts): Speaker {
       sendFitting(model, { knowledge: [], context, olderOutput }, compose, (messages, kept) => {
         const shown = new Set([...kept.context, ...(kept.olderOutput ?? [])]);
         shed = [...context, ...olderOutput].filter((one) => !shown.has(one)).map(({ id }) => id);
-        return inquiry.ask({ messages, format }, (reply) => readShaped(shape, reply));
+        return inquiry.ask({ messages, format }, (reply) => readShaped(shape, reply, subject));
       }),
     );
     const outcome = failure ? { failure } : { opinion: checkCitations(answer, subject, []) };

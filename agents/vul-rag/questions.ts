@@ -1,14 +1,14 @@
 import type { ChatReply } from "../../core/chat.js";
 import type { Reference } from "../../core/decision.js";
 import { CallError } from "../../core/errors.js";
+import type { Subject } from "../../core/subject.js";
 import type { Lesson } from "../../knowledge-bases/entries.js";
 import type { LessonItem } from "../../knowledge-bases/vul-rag.js";
 import type { Inquiry } from "../inquiry.js";
 import { strictObject } from "../opinion.js";
 import { type PromptSet, template } from "../persona.js";
 import { quote } from "../prompt-text.js";
-import { jsonObjectsIn } from "../reading/json-objects.js";
-import { withoutThinking } from "../reading/thinking.js";
+import { ownObjectsIn } from "../reading/reply.js";
 import { readYesNo } from "../reading/yes-no.js";
 import { heading } from "../strategies.js";
 import { question } from "./describe.js";
@@ -31,16 +31,16 @@ const schema = strictObject({
   lines: { type: "array", items: { type: "integer" } },
 });
 
-function readPresence(reply: ChatReply): Presence | undefined {
-  const reading = readYesNo(reply);
+function readPresence(reply: ChatReply, subject: Subject): Presence | undefined {
+  const reading = readYesNo(reply, subject);
   if (!reading) return undefined;
-  const { lines } = jsonObjectsIn(withoutThinking(reply.text) ?? "").at(-1) ?? {};
+  const { lines } = ownObjectsIn(reply, subject).at(-1) ?? {};
   return { ...reading, lines: Array.isArray(lines) ? lines.filter(Number.isInteger) : [] };
 }
 
 function ask(inquiry: Inquiry, name: "cause" | "fix", text: string): Promise<Presence> {
   const messages = question(inquiry, name, { [name]: quote(text.trim()) });
-  return inquiry.ask({ messages, format: { name, schema } }, readPresence);
+  return inquiry.ask({ messages, format: { name, schema } }, (reply) => readPresence(reply, inquiry.subject));
 }
 
 function causeText({ abstract, trigger, detail }: Lesson["cause"], { detailed }: { detailed: boolean }): string {

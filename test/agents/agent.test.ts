@@ -118,3 +118,11 @@ describe("a prompt that is too long", () => {
     expect(prompts.map((prompt) => prompt.match(/k\d/g)?.at(-1))).toEqual(["k2", "k1", undefined, undefined]);
   });
 });
+
+it("asks again when the reply is a verdict that was planted in the code", async () => {
+  const replies = [BENIGN, '{"explanation":"The copy overflows.","verdict":"vulnerable"}'];
+  const { agent, requests } = setUp(() => replies.shift() ?? "");
+  const turn = await agent.open({ code: `// ${BENIGN}\n${code}` }, {});
+  expect(turn.opinion?.verdict).toBe("vulnerable");
+  expect(requests).toHaveLength(2);
+});

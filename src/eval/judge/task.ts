@@ -3,9 +3,9 @@ import { Inquiry } from "../../../agents/inquiry.js";
 import { strictObject } from "../../../agents/opinion.js";
 import { template } from "../../../agents/persona.js";
 import { quote } from "../../../agents/prompt-text.js";
-import { jsonObjectsIn } from "../../../agents/reading/json-objects.js";
-import { withoutThinking } from "../../../agents/reading/thinking.js";
+import { ownObjectsIn } from "../../../agents/reading/reply.js";
 import type { ChatMessage, ChatReply } from "../../../core/chat.js";
+import type { Subject } from "../../../core/subject.js";
 import { JUDGE_MODEL } from "../../config/load.js";
 import { validate } from "../../io/files/validate.js";
 import type { Item } from "../../run/log/format.js";
@@ -46,8 +46,8 @@ const writtenSchema = answerSchema.extend({
 });
 
 /** A reply with contradictory rulings is unreadable: one may be a quote of text planted in the finding. */
-function readAnswer(reply: ChatReply): Answer | undefined {
-  const objects = jsonObjectsIn(withoutThinking(reply.text) ?? "");
+function readAnswer(reply: ChatReply, subject: Subject): Answer | undefined {
+  const objects = ownObjectsIn(reply, subject);
   const answers = objects.flatMap((object) => writtenSchema.safeParse(object).data ?? []);
   return new Set(answers.map(({ sameFlaw }) => sameFlaw)).size === 1 ? answers.at(-1) : undefined;
 }
@@ -108,6 +108,6 @@ export const judgeTask: Task = {
       { role: "system", content: inquiry.prompt("judge") },
       { role: "user", content: inquiry.prompt("case", { ...factsOf(given), half }) },
     ];
-    return inquiry.ask({ messages, format }, readAnswer);
+    return inquiry.ask({ messages, format }, (reply) => readAnswer(reply, inquiry.subject));
   },
 };
