@@ -22,7 +22,7 @@ export interface Found {
   readonly members?: readonly string[];
 }
 
-/** `reason` comes from a small set, so that records can be counted by it. */
+/** Reports a record that gives no entry. Records are counted by `reason`, so keep it constant. */
 export type LeaveOut = (place: string, reason: string) => void;
 
 const recordsOf = (path: string): AsyncGenerator<PlacedRecord> =>
@@ -40,7 +40,7 @@ export function withoutCveInId(pair: Pair): Pair {
   return { ...pair, id, cve };
 }
 
-function pairFound(pair: Pair): Found {
+function pairEntry(pair: Pair): Found {
   return { kind: "pairs", entry: withoutCveInId(pair) };
 }
 
@@ -55,7 +55,7 @@ async function* datasetPairs(path: string, leaveOut: LeaveOut): AsyncGenerator<F
     const { cwe, cve, commit, description } = truth;
     const code = { vulnerable: before.code, fixed: after.code };
     const name = format === "pairs" ? id : `${format}-${codeKey(code).slice(0, 8)}`;
-    yield pairFound({ id: name, cwe: [...cwe], description, ...code, cve, commit });
+    yield pairEntry({ id: name, cwe: [...cwe], description, ...code, cve, commit });
   }
 }
 
@@ -79,15 +79,15 @@ export async function* entriesIn(path: string, leaveOut: LeaveOut): AsyncGenerat
       else leaveOut(row.place, "a CWE view");
     }
   } else if (isVulRagKnowledge(first)) {
-    for await (const row of recordsOf(path)) yield pairFound(vulRagPairOf(row, path));
+    for await (const row of recordsOf(path)) yield pairEntry(vulRagPairOf(row, path));
   } else if (!isTable && has("title", "looksLike") && has("id") && !fitsDataset(first)) {
     for (const entry of await readEntries(path, entrySchemas.rules)) yield { kind: "rules", entry };
   } else if (isYaml || (!isTable && (await isEntryFile(path, first)))) {
-    yield* (await readEntries(path, entrySchemas.pairs)).map(pairFound);
+    yield* (await readEntries(path, entrySchemas.pairs)).map(pairEntry);
   } else yield* datasetPairs(path, leaveOut);
 }
 
-/** Our own pairs would pass for a dataset, which has no lesson, source or licence and keeps one CVE. */
+/** Whether the file holds pairs in our entry format. Read as a dataset, they would lose lesson, source and licence. */
 async function isEntryFile(path: string, first: unknown): Promise<boolean> {
   if (!isRecord(first) || typeof first.id !== "string" || !("vulnerable" in first)) return false;
   let fits = true;
