@@ -8,7 +8,10 @@ export type Format = "text" | "json" | "sarif" | "markdown" | "csv" | "latex";
 
 export type ConfigFlags = Pick<ConfigOptions, "config" | "preset" | "set" | "baseUrl"> & { readonly model?: string };
 export type RunFlags = ConfigFlags &
-  Pick<RunOptions, "out" | "resume" | "concurrency" | "dryRun" | "maxCalls" | "maxCost" | "cache" | "batch" | "redis">;
+  Pick<
+    RunOptions,
+    "out" | "resume" | "concurrency" | "dryRun" | "maxCalls" | "maxCost" | "cache" | "batch" | "batchTokens" | "redis"
+  >;
 
 export function wholeNumber(least: number): (text: string) => number {
   return (text) => {
@@ -55,7 +58,8 @@ export function addRunFlags(command: Command, { dryRun = true } = {}): Command {
     .option("--max-calls <n>", "send at most this many requests", wholeNumber(0))
     .option("--max-cost <usd>", "spend at most this much, by the prices in the config", amount)
     .option("--no-cache", "neither read nor write the cache of replies")
-    .option("--batch", "send nothing; write the open requests to requests.jsonl in the run's folder");
+    .option("--batch", "send nothing; write the open requests to requests.jsonl in the run's folder")
+    .option("--batch-tokens <n>", "with --batch, put at most about this many prompt tokens in a file", wholeNumber(1));
 }
 
 /** The library's options for some flags, and the command's own additions: a found config, and its messages. */
@@ -76,5 +80,10 @@ export async function runOptions<Flags extends RunFlags>(
     session.running = true;
     show(progress);
   };
-  return { ...configOptions(flags, session), signal: session.signal, onProgress };
+  return {
+    ...configOptions(flags, session),
+    signal: session.signal,
+    onProgress,
+    onBatch: (batch) => session.batches.push(batch),
+  };
 }

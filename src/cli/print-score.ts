@@ -13,6 +13,7 @@ import type { Session } from "./session.js";
 
 /** Prints `result` as JSON, or else its tables. Warnings in an export go to standard error as well. */
 export function printTables(result: unknown, document: Document, format: Format, session: Session): void {
+  if (session.waitsForBatch && format !== "json") return;
   session.print(format === "json" || format === "sarif" ? jsonText(result) : render(document, format, session.paint));
   if (format === "text") return;
   for (const block of document)

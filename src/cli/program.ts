@@ -48,6 +48,11 @@ export async function main(args: readonly string[]): Promise<number> {
     .version(packageVersion())
     .addHelpText("after", EXIT_STATUSES)
     .exitOverride();
+  program.hook("postAction", async (_program, command) => {
+    if (!session.waitsForBatch) return;
+    const { waitingLines } = await import("./print-batch.js");
+    for (const line of waitingLines(session.batches, command, args)) session.status.print(line);
+  });
   for (const add of COMMANDS) add(program, session);
   try {
     await program.parseAsync(args, { from: "user" });

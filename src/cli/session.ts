@@ -1,5 +1,6 @@
 import { Status } from "../io/terminal/status.js";
 import { type Paint, paintFor } from "../io/terminal/text.js";
+import type { Batch } from "../run/batch/write.js";
 
 const SIGNALS = ["SIGINT", "SIGTERM"];
 
@@ -8,10 +9,17 @@ export class Session {
   readonly status = new Status(process.stderr);
   readonly paint: Paint = paintFor(process.stdout);
   exitStatus = 0;
+  /** What `--batch` has written in this invocation. */
+  readonly batches: Batch[] = [];
   readonly #interrupts = new AbortController();
   /** Aborted by the first Ctrl-C or SIGTERM that comes while `running`. */
   readonly signal: AbortSignal = this.#interrupts.signal;
   #listening = false;
+
+  /** Whether the result lacks replies that a batch has yet to bring. Scores are then not printed. */
+  get waitsForBatch(): boolean {
+    return this.batches.some(({ files, heldBack }) => files.length > 0 || heldBack > 0);
+  }
 
   /** Writes the command's result to standard output. */
   print(text: string): void {

@@ -1,11 +1,12 @@
 import { InputError } from "../../core/errors.js";
 import type { ConfigOptions, FoundConfig } from "../config/setup/options.js";
 import type { ReviewRunnable } from "../config/setup/protocols.js";
+import type { BatchControls } from "./batch/write.js";
 import type { Progress } from "./execute.js";
 import type { Limits } from "./seam/budget.js";
 
 /** How a run is carried out. None of it changes a request or a decision. */
-export interface RunControls extends Limits {
+export interface RunControls extends Limits, BatchControls {
   /** The run's folder. Unless set, a new one under `runs` in the data folder. */
   readonly out?: string;
   /** Go on with the run that is in `out`. */
@@ -14,8 +15,6 @@ export interface RunControls extends Limits {
   readonly concurrency?: number;
   /** `false` neither reads nor writes the cache. */
   readonly cache?: boolean;
-  /** Send nothing, and write the open requests to batch files. */
-  readonly batch?: boolean;
   /** A Redis address. `scan` and `evaluate` then call no model, and hand each function to a `vulmoot worker`. */
   readonly redis?: string;
   /** Make no call and write no run: list the functions, and estimate what they would take. */
@@ -40,8 +39,11 @@ export function splitRunOptions(options: RunOptions & FoundConfig): {
   config: ConfigOptions & FoundConfig;
 } {
   const { out, resume, concurrency, cache, batch, redis, dryRun, signal, onProgress, graph, ...rest } = options;
-  const { maxCalls, maxCost, ...config } = rest;
+  const { maxCalls, maxCost, batchTokens, onBatch, ...config } = rest;
   checkNumber("concurrency", concurrency, 1);
+  checkNumber("batchTokens", batchTokens, 1);
+  if (batchTokens !== undefined && !batch)
+    throw new InputError("--batch-tokens sizes the files of --batch, so it needs that.");
   checkNumber("maxCalls", maxCalls, 0);
   checkNumber("maxCost", maxCost, 0, false);
   if (graph !== undefined && typeof graph.invoke !== "function") {
@@ -51,7 +53,22 @@ export function splitRunOptions(options: RunOptions & FoundConfig): {
   if (redis !== undefined && graph)
     throw new InputError("A graph of your own can't go with redis: workers don't have it.");
   return {
-    controls: { out, resume, concurrency, cache, batch, redis, dryRun, signal, onProgress, graph, maxCalls, maxCost },
+    controls: {
+      out,
+      resume,
+      concurrency,
+      cache,
+      batch,
+      redis,
+      dryRun,
+      signal,
+      onProgress,
+      graph,
+      maxCalls,
+      maxCost,
+      batchTokens,
+      onBatch,
+    },
     config,
   };
 }

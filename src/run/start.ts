@@ -162,7 +162,7 @@ export async function startRun(work: Work, options: RunOptions & FoundConfig): P
       signal: controls.signal,
       onProgress: controls.onProgress,
     });
-    writeBatchFiles(run, !!controls.batch && !work.limits, notify);
+    await writeBatchFiles(run, work.limits ? {} : controls, { budget, notify });
     return run;
   } finally {
     await crew?.close();

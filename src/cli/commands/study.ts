@@ -27,7 +27,8 @@ export function addStudy(program: Command, session: Session): void {
       // A small run is narrated turn by turn, which is too much when there is one for each variant.
       const onProgress: typeof options.onProgress = ({ turn: _, ...progress }) => options.onProgress?.(progress);
       const result = await study(name, datasets, { ...options, onProgress });
-      session.print(format === "json" ? jsonText(result) : render(studyDocument(result), format, session.paint));
+      if (format === "json") session.print(jsonText(result));
+      else if (!session.waitsForBatch) session.print(render(studyDocument(result), format, session.paint));
       session.exitStatus = result.complete || flags.dryRun ? 0 : 3;
     },
   );

@@ -124,7 +124,7 @@ export class Judge {
     const superseded = supersededFolders(out).used.flatMap((folder) => openJudgeRun(folder, this.#notify) ?? []);
     const borrowed = [...superseded, ...this.#finished.filter(({ folder }) => folder !== out)];
     const judged = await startRun({ ...work, borrowed }, { ...options, out, resume: true });
-    writeBatchFiles(judged, this.#controls.batch ?? false, this.#notify);
+    await writeBatchFiles(judged, this.#controls, { budget: this.#limits.budget, notify: this.#notify });
     return judged;
   }
 

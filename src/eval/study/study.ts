@@ -99,7 +99,7 @@ async function runVariants(
       runs.set(variant, run);
       await finishEval(run);
     }
-    writeBatchFiles({ folder, runs: [...runs.values()] }, options.batch ?? false, notify);
+    await writeBatchFiles({ folder, runs: [...runs.values()] }, options, { budget: limits.budget, notify });
     const rulings = judge && (await judgeVariants(judge, runs, notify));
     const results = plan.variants.map((variant) =>
       variantResult(plan, variant, runs.get(variant), rulings?.get(variant)),

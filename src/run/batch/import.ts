@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
 import type { ChatRequest } from "../../../core/chat.js";
 import { InputError } from "../../../core/errors.js";
-import { isRecord } from "../../../core/json.js";
+import { parseObject } from "../../../core/json.js";
 import type { Notify } from "../../../core/notices.js";
 import type { Place } from "../../../core/place.js";
 import { lockRun } from "../../io/files/lock.js";
-import { readTextFile, systemReason } from "../../io/files/read.js";
+import { systemReason, textLinesIn } from "../../io/files/read.js";
 import { type BatchOutcome, batchLineSchema, readBatchLine } from "../../models/batch-output.js";
 import { secretsIn } from "../../models/secrets.js";
 import { readWrittenCalls } from "../../models/text-tools.js";
@@ -32,7 +32,7 @@ export interface BatchImport {
   unknown: number;
   /** Lines that are not batch output. */
   damaged: number;
-  /** Open requests that no line spoke of. */
+  /** Open requests that have no line in the files. */
   waiting: number;
 }
 
@@ -43,37 +43,39 @@ interface Answered {
   readonly outcome: BatchOutcome;
 }
 
-type Skip = (kind: "failed" | "unknown" | "damaged", where: string, why: string) => void;
+/** A line that answers no request of the run: another run's output if it is `foreign`, and else not batch output. */
+type OutputLine = Answered | { readonly where: string; readonly foreign: boolean };
 
-function parseLine(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
-async function readOutput(path: string, skip: Skip): Promise<Answered[]> {
+/**
+ * The lines of an output file of any size. It yields nothing until it has met a request of this run, and throws if there
+ * is none, so the first `next()` tells a wrong file from a right one.
+ */
+async function* outputLines(path: string, run: string, isKnown: (id: string) => boolean): AsyncGenerator<OutputLine> {
   // The run may be a stranger's, so it isn't asked which variable holds its key: all that look like keys are scrubbed.
   const secrets = secretsIn({ ...process.env }).filter((secret) => secret.length >= SHORTEST_KEY);
-  const answers: Answered[] = [];
-  const damaged: string[] = [];
-  for (const [index, text] of (await readTextFile(path)).split("\n").entries()) {
+  const held: OutputLine[] = [];
+  let [number, accepted] = [0, false];
+  for await (const text of textLinesIn(path)) {
+    const where = `${path}:${++number}`;
     if (text.trim() === "") continue;
-    const [where, json] = [`${path}:${index + 1}`, parseLine(text.trim())];
+    const json = parseObject(text.trim());
     const line = batchLineSchema.safeParse(json).data;
-    if (line) answers.push({ id: line.custom_id, where, outcome: readBatchLine(line, secrets) });
-    else if (isRecord(json) && json.method && json.body)
+    if (!accepted && !line && json?.method && json.body)
       throw new InputError(`${where}: this is a request. Import the output that the service made from this file.`);
-    else damaged.push(where);
+    const known = line !== undefined && isKnown(line.custom_id);
+    held.push(
+      known ? { where, id: line.custom_id, outcome: readBatchLine(line, secrets) } : { where, foreign: !!line },
+    );
+    accepted ||= known;
+    if (accepted) yield* held.splice(0);
   }
-  if (answers.length === 0 && damaged[0]) {
+  if (held.some((line) => "foreign" in line && line.foreign))
+    throw new InputError(`${path}: none of its custom_ids is a request of ${run}. Is it another run's?`);
+  if (held[0]) {
     throw new InputError(
-      `${damaged[0]}: not batch output, which has on each line one JSON object with a custom_id and a response or an error.`,
+      `${held[0].where}: not batch output, which has on each line one JSON object with a custom_id and a response or an error.`,
     );
   }
-  for (const where of damaged) skip("damaged", where, "skipped a line that is not batch output.");
-  return answers;
 }
 
 interface Request {
@@ -120,40 +122,48 @@ export async function importBatch(folder: string, paths: readonly string[], noti
   const members = isStudy(folder) ? studyRuns(folder).filter(({ started }) => started) : [{ folder }];
   const unlocks: (() => void)[] = [];
   const runs: StoredRun[] = [];
+  const files: AsyncGenerator<OutputLine>[] = [];
   try {
     for (const member of members) {
       unlocks.push(lock(member.folder));
       runs.push(openWholeRun(member.folder, notify));
     }
     const report = { run: resolve(folder), taken: 0, failed: 0, repeated: 0, unknown: 0, damaged: 0, waiting: 0 };
-    const skip: Skip = (kind, where, why) => {
+    const skip = (kind: "failed" | "unknown" | "damaged", where: string, why: string): void => {
       if (++report[kind] <= MOST_WARNINGS) notify({ kind: "warning", message: `${where}: ${why}` });
     };
     const requests = requestsOf(runs);
-    const files: Answered[][] = [];
-    for (const path of paths) {
-      const answers = await readOutput(path, skip);
-      if (answers.length > 0 && !answers.some(({ id }) => requests.has(id)))
-        throw new InputError(`${path}: none of its custom_ids is a request of ${report.run}. Is it another run's?`);
-      files.push(answers);
-    }
-    // Replies go first, so that one wins over a failure of the same request whatever the order of the lines.
-    const failed = ({ outcome }: Answered): number => Number("failure" in outcome);
-    for (const answer of files.flat().sort((a, b) => failed(a) - failed(b))) {
+    const settle = (answer: Answered): void => {
       const { id, where, outcome } = answer;
-      const request = requests.get(id);
-      if (!request) skip("unknown", where, "skipped a custom_id that is not a request of this run.");
-      else if (request.state === "answered" || (request.state === "failed" && failed(answer))) report.repeated++;
-      else {
-        logAnswer(request.run, answer, request.place);
-        request.state = "failure" in outcome ? "failed" : "answered";
-        if ("failure" in outcome) skip("failed", where, outcome.failure.message);
-        else report.taken++;
-      }
+      const request = requests.get(id) as Request;
+      const state = "failure" in outcome ? "failed" : "answered";
+      if (request.state === "answered" || request.state === state) return void report.repeated++;
+      logAnswer(request.run, answer, request.place);
+      request.state = state;
+      if ("failure" in outcome) skip("failed", where, outcome.failure.message);
+      else report.taken++;
+    };
+    // Failures are logged last, so that a reply to the same request wins whatever the order of the lines.
+    const failures: Answered[] = [];
+    const take = (line: OutputLine): void => {
+      if ("id" in line && "failure" in line.outcome) failures.push(line);
+      else if ("id" in line) settle(line);
+      else if (line.foreign) skip("unknown", line.where, "skipped a custom_id that is not a request of this run.");
+      else skip("damaged", line.where, "skipped a line that is not batch output.");
+    };
+    // Every file is checked before anything is logged.
+    files.push(...paths.map((path) => outputLines(path, report.run, (id) => requests.has(id))));
+    const firsts: IteratorResult<OutputLine>[] = [];
+    for (const file of files) firsts.push(await file.next());
+    for (const [index, file] of files.entries()) {
+      if (firsts[index]?.done === false) take(firsts[index].value);
+      for await (const line of file) take(line);
     }
+    failures.forEach(settle);
     for (const { state } of requests.values()) if (state === "open") report.waiting++;
     return report;
   } finally {
+    for (const file of files) await file.return(undefined);
     for (const { log } of runs) log.close();
     for (const unlock of unlocks) unlock();
   }

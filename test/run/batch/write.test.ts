@@ -1,9 +1,12 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { ASSUMED_REPLY_TOKENS, type ChatMessage, estimateTokens } from "../../../core/chat.js";
 import { lockRun } from "../../../src/io/files/lock.js";
 import { type BatchImport, importBatch } from "../../../src/run/batch/import.js";
 import { writeBatchFiles } from "../../../src/run/batch/write.js";
+import { Budget } from "../../../src/run/seam/budget.js";
+import { pairsFile } from "../../eval/benchmarks.js";
 import { vulmoot } from "../../support/command.js";
 import { folderWith } from "../../support/files.js";
 import type { ServiceRequest } from "../../support/service.js";
@@ -68,18 +71,102 @@ test("files are split by model, and within the limits on requests and bytes", as
     filesOf(batched.folder)
       .map((file) => `${file.length} ${[...new Set(file.map(({ body }) => body.model))]}`)
       .sort();
+  const rewrite = (limits: { requests: number; bytes: number }) =>
+    writeBatchFiles(batched, { batch: true }, { budget: new Budget({}), notify: () => {}, limits });
   expect(shape()).toEqual(["3 doubter", "6 m"]);
-  writeBatchFiles(batched, true, () => {}, { requests: 4, bytes: Infinity });
+  await rewrite({ requests: 4, bytes: Infinity });
   expect(shape()).toEqual(["2 m", "3 doubter", "4 m"]);
-  writeBatchFiles(batched, true, () => {}, { requests: 4, bytes: 1 });
+  await rewrite({ requests: 4, bytes: 1 });
   expect(shape()).toHaveLength(9);
 });
 
-test("a model that takes no temperature gets none in a batch, which couldn't try again", async () => {
-  const { run } = await paidService(debater, { provider: "openai", name: "o3" });
-  const [request] = filesOf((await run(functions(1), { batch: true })).folder).flat();
-  expect(request?.body).toMatchObject({ model: "o3", max_completion_tokens: 100 });
-  expect(request?.body).not.toHaveProperty("temperature");
+test.each(["o3", "gpt-5", "gpt-5.5", "gpt-5.2-pro", "gpt-5.1-codex"])(
+  "%s gets no temperature in a batch, which couldn't try again",
+  async (name) => {
+    const { run } = await paidService(debater, { provider: "openai", name });
+    const [request] = filesOf((await run(functions(1), { batch: true })).folder).flat();
+    expect(request?.body).toMatchObject({ model: name, max_completion_tokens: 100 });
+    expect(request?.body).not.toHaveProperty("temperature");
+  },
+);
+
+test("batchTokens sets the size of the files, and loses no request", async () => {
+  const { run } = await paidService();
+  const tokensIn = (file: Asked[]): number =>
+    file.reduce((sum, { body }) => sum + estimateTokens(body.messages as ChatMessage[]), 0);
+  const [whole = []] = filesOf((await run(functions(4), { batch: true })).folder);
+  const batchTokens = Math.ceil(tokensIn(whole) / 3);
+  const files = filesOf((await run(functions(4), { batch: true, batchTokens })).folder);
+  expect(Math.max(...files.map(tokensIn))).toBeLessThanOrEqual(batchTokens);
+  expect(files.length).toBeLessThanOrEqual(4);
+  expect(new Set(files.flat())).toEqual(new Set(whole));
+  const notify = vi.fn();
+  expect(filesOf((await run(functions(1), { batch: true, batchTokens: 1, notify })).folder)).toHaveLength(3);
+  expect(JSON.stringify(notify.mock.calls)).toContain("larger than --batch-tokens 1");
+});
+
+test("each pass keeps to maxCalls, and the passes finish the run", async () => {
+  const { run } = await paidService();
+  const options = { batch: true, maxCalls: 4, out: join(folderWith(), "run") };
+  const passes: number[] = [];
+  let batched = await run(functions(3), options);
+  while (bases(batched).includes("pending") && passes.length < 5) {
+    const replies = filesOf(options.out).flatMap((file) => file.map((request) => answered(request)));
+    passes.push((await take(options.out, replies)).taken);
+    batched = await run(functions(3), { ...options, resume: true });
+  }
+  expect(passes).toEqual([4, 4, 1]);
+  expect(new Set(bases(batched))).toEqual(new Set(["consensus"]));
+});
+
+test.each([
+  [{ maxTokens: undefined }, ASSUMED_REPLY_TOKENS],
+  [{ extraBody: { max_tokens: 9000 } }, 9000],
+])("a batch keeps to maxCost though every reply is as long as its request allows: %j", async (settings, limit) => {
+  const { run } = await paidService(debater, settings);
+  const options = { batch: true, maxCost: 0.3, out: join(folderWith(), "run") };
+  await run(functions(20), options);
+  const asked = filesOf(options.out).flat();
+  for (const { body } of asked) expect(body).toMatchObject({ max_tokens: limit });
+  const replies = asked.map((request) => answered(request));
+  for (const { response } of replies) response.body.usage.completion_tokens = limit;
+  await take(options.out, replies);
+  const { cost } = (await run(functions(20), { ...options, resume: true })).spending();
+  expect(cost).toBeGreaterThan(0.2);
+  expect(cost).toBeLessThanOrEqual(0.3);
+});
+
+test.each([
+  ["eval", "--format=text"],
+  ["study rounds", "--format=csv"],
+])("%s prints no scores while it waits, but the commands that finish it", async (command, format) => {
+  const env = { XDG_DATA_HOME: join(folderWith(), "my data") };
+  const flags = ["--model", "openai:m", "--batch", "--max-calls", "4", "--no-cache", format];
+  let result = await vulmoot([...command.split(" "), pairsFile(1), ...flags], { env });
+  for (const replies of [4, 2]) {
+    expect(result).toMatchObject({
+      status: 3,
+      stdout: "",
+      stderr: expect.stringContaining(`Waiting for ${replies} replies`),
+    });
+    const [importing = [], resuming = []] = Array.from(result.stderr.matchAll(/^ *vulmoot (.*)/gm), ([, line = ""]) =>
+      Array.from(line.matchAll(/'([^']*)'|\S+/g), ([word, quoted]) => quoted ?? word),
+    );
+    const [, , folder = "", path = ""] = importing;
+    writeFileSync(path, readFileSync(output(filesOf(folder).flatMap((file) => file.map((asked) => answered(asked))))));
+    expect((await vulmoot(importing)).status).toBe(0);
+    result = await vulmoot(resuming, { env });
+  }
+  expect(result).toMatchObject({ status: 0, stdout: expect.stringMatching(/accuracy/i) });
+  expect(result.stderr).not.toContain("Waiting");
+});
+
+test("the command to resume shows no credential, and says when the cap lets nothing through", async () => {
+  const model = ["--model", "openai-compatible:m", "--base-url", "http://me:made-up-password@127.0.0.1:1/v1"];
+  const { status, stderr } = await vulmoot(["eval", pairsFile(1), ...model, "--batch", "--max-calls", "0"]);
+  expect(status).toBe(3);
+  expect(stderr).toMatch(/Left 6 requests.*No request fits.*vulmoot eval .*--resume/s);
+  expect(stderr).not.toContain("made-up-password");
 });
 
 test.each([
