@@ -22,6 +22,10 @@ export const PENDING: Failure = {
 /** The limits of one file in OpenAI's Batch input format, which also takes only one model. */
 const FILE_LIMITS = { requests: 50_000, bytes: 200_000_000 };
 const BATCH_FILE = /^requests(-\d+)?\.jsonl$/;
+/** Models that refuse a temperature, after any `vendor/`. Their `-chat` variants take one. */
+const REFUSES_TEMPERATURE = /(^|\/)(o\d|gpt-5(?!.*-chat)|claude-(opus-4[.-][78]|(sonnet|fable)-5))/;
+/** The exceptions: these take a temperature as long as they don't reason, which is their default. */
+const REASONS_ON_REQUEST = /gpt-5\.[124](-mini|-nano)?(-\d{4}-\d\d-\d\d)?$/;
 
 /** One file of requests, all for one model. */
 export interface BatchFile {
@@ -87,6 +91,12 @@ function* openRequests(runs: readonly StoredRun[]): Generator<[StoredRun, StepEv
   }
 }
 
+/** A live call drops a temperature that is refused, and tries again. A batch can't, so it goes by the model's name. */
+function refusesTemperature({ name = "", extraBody }: ModelSettings): boolean {
+  const reasons = (extraBody?.reasoning_effort ?? "none") !== "none";
+  return REFUSES_TEMPERATURE.test(name) && (reasons || !REASONS_ON_REQUEST.test(name));
+}
+
 interface RequestLine {
   readonly model: string;
   readonly text: string;
@@ -101,7 +111,8 @@ function requestLine({ manifest }: StoredRun, step: StepEvent, limitsCost: boole
     throw new InputError(`--batch can't write a request for ${model}, which came from code.`);
   const request = step.request as unknown as ChatRequest;
   const maxTokens = settings.maxTokens ?? (limitsCost ? ASSUMED_REPLY_TOKENS : undefined);
-  const body = chatBody({ ...settings, maxTokens }, request);
+  const body = { ...chatBody({ ...settings, maxTokens }, request) };
+  if (body.temperature === 0 && refusesTemperature(settings)) delete body.temperature;
   const text = `${JSON.stringify({ custom_id: customIdOf(step), method: "POST", url: "/v1/chat/completions", body })}\n`;
   const tokens = estimateTokens(request.messages, request.tools);
   if (!limitsCost) return { model, text, tokens, cost: 0 };

@@ -90,6 +90,27 @@ test.each(["o3", "gpt-5", "gpt-5.5", "gpt-5.2-pro", "gpt-5.1-codex"])(
   },
 );
 
+test.each([
+  [{ name: "openai/gpt-5.5" }, false],
+  [{ name: "anthropic/claude-opus-4.7" }, false],
+  [{ name: "gpt-5.2", extraBody: { reasoning_effort: "high" } }, false],
+  [{ name: "gpt-5.2" }, true],
+  [{ name: "gpt-5-chat-latest" }, true],
+])("a batch has the body of the live call that works: %j", async (settings, takesTemperature) => {
+  const error = {
+    message: "Unsupported value: 'temperature' does not support 0 with this model.",
+    param: "temperature",
+  };
+  const { run, service } = await paidService(
+    (request) =>
+      "temperature" in request.body && !takesTemperature ? { status: 400, body: { error } } : debater(request),
+    settings,
+  );
+  const asked = filesOf((await run(functions(1), { batch: true })).folder).flat();
+  expect(bases(await run(functions(1)))).toEqual(["consensus"]);
+  expect(asked.map(({ body }) => body)).toContainEqual(service.requests.at(-1)?.body);
+});
+
 test("batchTokens sets the size of the files, and loses no request", async () => {
   const { run } = await paidService();
   const tokensIn = (file: Asked[]): number =>
