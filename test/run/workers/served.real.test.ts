@@ -1,12 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
+import { Worker } from "bullmq";
 import { expect, it, onTestFinished, vi } from "vitest";
 import type { Notice } from "../../../core/notices.js";
 import { evaluate } from "../../../src/eval/evaluate.js";
 import type { EvalOptions } from "../../../src/eval/work.js";
 import type { ModelSettings } from "../../../src/models/settings.js";
 import { loadRun } from "../../../src/run/log/run.js";
-import { announce } from "../../../src/run/workers/announcements.js";
+import { announce, liveRuns, prefixOf, QUEUE } from "../../../src/run/workers/announcements.js";
 import { type ServeOptions, serve } from "../../../src/run/workers/worker/serve.js";
 import { kindOf, replay } from "../../../src/run-kinds.js";
 import { scan } from "../../../src/scan/scan.js";
@@ -72,7 +73,11 @@ const basesIn = async (out: string): Promise<string[]> =>
   Array.from((await loadRun(out)).decisions(), ({ decision }) => decision.basis);
 
 it("takes personas, rules and hints from the run, and guards against leaks, with knowledge of its own", async () => {
-  const rows = [0, 1, 7].map((n) => ({ id: `k${n}`, vulnerable: before(n), fixed: after(n) }));
+  const unrelated = "int copy(char *to, int i) { strcpy(to, names[i]); return UNRELATED; }";
+  const rows = [
+    ...[0, 1].map((n) => ({ id: `k${n}`, vulnerable: before(n), fixed: after(n) })),
+    { id: "other", vulnerable: unrelated, fixed: unrelated.replace("strcpy", "safe_copy") },
+  ];
   const knowledge = (): { pairs: string } => ({ pairs: fileWith("known.jsonl", jsonLines(rows)) });
   const task = "Look for {{hint}} in {{code}}";
   const agents = { abductive: { persona: { role: "You are strict.", task } } };
@@ -81,7 +86,8 @@ it("takes personas, rules and hints from the run, and guards against leaks, with
   const worker = await addWorker(byRequest, { knowledge: knowledge() });
   const result = await evaluate(pairsFile(3), { ...options, ...run });
   await expectSameRun(out, await alone(pairsFile(3), run));
-  expect(result.leakGuard).toMatchObject({ functionsAffected: 4, entriesExcluded: 2 });
+  expect(result.leakGuard).toMatchObject({ functionsAffected: 6, entriesExcluded: 2 });
+  expect(JSON.stringify(worker.service.requests)).toContain("UNRELATED");
   expect(JSON.stringify(worker.service.requests)).toMatch(/Look for[^"]*CWE-787/);
 });
 
@@ -153,6 +159,19 @@ it("keeps a bounded queue, which workers that refuse or whose server is dead lea
   await finished;
   await expectSameRun(out, await alone(pairsFile(20)));
   expect(callsTo(...refusing.map(({ service }) => service))).toBe(0);
+});
+
+it("brings back a job that a worker took and then died without claiming", async () => {
+  const { redis, addWorker, out, options } = await setUp();
+  const finished = evaluate(pairsFile(1), options);
+  await until(async () => (await redis.client.keys("vulmoot:*:wait")).length);
+  const [run = ""] = await liveRuns(redis.client);
+  const dying = new Worker(QUEUE, null, { connection: redis.client, prefix: prefixOf(run), lockDuration: 500 });
+  expect(await dying.getNextJob("token")).toBeDefined();
+  await dying.close(true);
+  await addWorker();
+  await finished;
+  await expectSameRun(out, await alone(pairsFile(1)));
 });
 
 it("gives up on a function that fails wherever it is tried, and on no other", async () => {
