@@ -5,7 +5,7 @@ import { InputError } from "../../core/errors.js";
 import { isRecord } from "../../core/json.js";
 import { parseYaml, readYamlFile } from "../io/files/structured.js";
 import { suggestion } from "../io/files/validate.js";
-import { resolvePaths } from "./places.js";
+import { resolvePaths } from "./paths.js";
 
 /** A config, or part of one, that hasn't been checked. */
 export type Draft = Record<string, unknown>;

@@ -11,7 +11,7 @@ import {
   presetLayer,
   settingLayer,
 } from "./layers.js";
-import { resolvePaths } from "./places.js";
+import { resolvePaths } from "./paths.js";
 import { type Config, configSchema } from "./schema.js";
 import { demandTrust, type Reach, steeringReaches, untrustedReaches } from "./trust.js";
 import { type ConfigVariant, type Stack, vary } from "./variant.js";

@@ -4,7 +4,7 @@ import { type Persona, personaFolder, personaSchema } from "../../agents/persona
 import { InputError } from "../../core/errors.js";
 import { readYamlFile } from "../io/files/structured.js";
 import { suggestion, validate } from "../io/files/validate.js";
-import { isPath } from "./places.js";
+import { isPath } from "./paths.js";
 import { type AgentSettings, personaFileSchema } from "./schema.js";
 
 export function builtInPersonaPath(name: string): string {

@@ -4,7 +4,7 @@ import { normalizeCwe } from "../../core/cwe.js";
 import { deadlockRuleNames } from "../../graphs/deadlock.js";
 import { suggestion } from "../io/files/validate.js";
 import { embeddingSettingsSchema, modelSettingsSchema } from "../models/settings.js";
-import { isPath } from "./places.js";
+import { isPath } from "./paths.js";
 
 const name = z.string().regex(/^\p{L}[\p{L}\p{N}_-]*$/u, "a name is a letter, then letters, digits, - or _");
 const text = z.string().min(1);

@@ -5,7 +5,7 @@ import { baseUrlOf, isLoopback, keyVariableOf } from "../models/address.js";
 import { DEFAULT_MODELS } from "../models/embedded/default-model.js";
 import type { ServiceSettings } from "../models/settings.js";
 import type { Draft, Layer } from "./layers.js";
-import { isWeightsPath, mapPaths } from "./places.js";
+import { isWeightsPath, mapPaths } from "./paths.js";
 import { type Config, configSchema } from "./schema.js";
 
 /** Something that a setting would have vulmoot do, and that needs the user's word. */

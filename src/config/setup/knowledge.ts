@@ -4,7 +4,7 @@ import { loadStarterPairs, loadStarterRules } from "../../../knowledge-bases/sta
 import { createCollection } from "../../inputs/knowledge/merge.js";
 import { BUILT_IN, type EntryOf, entrySchemas, readBase } from "../../inputs/knowledge/store.js";
 import { readEntries } from "../../io/files/entries.js";
-import { isPath } from "../places.js";
+import { isPath } from "../paths.js";
 
 type Sources = string | readonly string[];
 

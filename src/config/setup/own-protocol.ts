@@ -1,7 +1,7 @@
 import { createSpeaker } from "../../../agents/speaker.js";
 import { InputError } from "../../../core/errors.js";
 import { isRecord } from "../../../core/json.js";
-import { isPath } from "../places.js";
+import { isPath } from "../paths.js";
 import type { Components } from "./components.js";
 import { importFunction } from "./own-module.js";
 

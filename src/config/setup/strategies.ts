@@ -6,7 +6,7 @@ import { createVulRag, PAPER, RELEASED, type Variant } from "../../../agents/vul
 import { detectPrompts } from "../../../agents/vul-rag/questions.js";
 import { InputError } from "../../../core/errors.js";
 import { suggestion } from "../../io/files/validate.js";
-import { isPath } from "../places.js";
+import { isPath } from "../paths.js";
 import { checkedStrategy, importStrategy, refuseStored } from "./own-strategy.js";
 
 export type BaseName = "rules" | "pairs";

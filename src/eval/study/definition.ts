@@ -2,7 +2,7 @@ import { z } from "zod";
 import { InputError } from "../../../core/errors.js";
 import { digest, isRecord } from "../../../core/json.js";
 import { settingLayer } from "../../config/layers.js";
-import { resolvePaths } from "../../config/places.js";
+import { resolvePaths } from "../../config/paths.js";
 import { configSchema } from "../../config/schema.js";
 import type { ConfigVariant } from "../../config/variant.js";
 import { datasetFormats } from "../../inputs/datasets/sample.js";

@@ -3,7 +3,7 @@ import { dirname, parse, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { InputError } from "../../../core/errors.js";
 import { loadConfig } from "../../config/load.js";
-import { isPath } from "../../config/places.js";
+import { isPath } from "../../config/paths.js";
 import { type ConfigOptions, type FoundConfig, splitOptions } from "../../config/setup/options.js";
 import { readYamlFile } from "../../io/files/structured.js";
 import { suggestion } from "../../io/files/validate.js";

@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import { InputError } from "../../../core/errors.js";
 import type { Notify } from "../../../core/notices.js";
 import type { Pair } from "../../../knowledge-bases/entries.js";
-import { isPath } from "../../config/places.js";
+import { isPath } from "../../config/paths.js";
 import { loadPairs } from "../../config/setup/knowledge.js";
 import { datasetColumns } from "../../inputs/datasets/detect.js";
 import { datasetFiles } from "../../inputs/datasets/paths.js";
