@@ -8,9 +8,9 @@ import { lastRound, turnsOfRound } from "../core/turns.js";
 import { anonymise } from "./anonymity.js";
 import { type DeadlockRule, type DeadlockRuleName, deadlockRuleNames, deadlockRules, isUnanimous } from "./deadlock.js";
 import {
+  checkAgents,
   checkInvocation,
   checkRounds,
-  checkSeats,
   protocolGraph,
   type Review,
   type ReviewGraph,
@@ -32,8 +32,8 @@ export interface DebateOptions {
   readonly reporter?: Reporter | undefined;
 }
 
-/** The state, and which agent of the panel has the floor. */
-type Floor = Review & { readonly speaker: number };
+/** The state, and the index of the agent that speaks. */
+type SpeakerState = Review & { readonly speaker: number };
 
 /**
  * ReasonVul's debate, as an uncompiled graph. The agents open in parallel, none seeing another. Until they are
@@ -54,12 +54,12 @@ export function createDebateGraph(options: DebateOptions): ReviewGraph<"open" | 
     return everyone("open", state);
   }
 
-  async function open({ speaker, ...state }: Floor, config: NodeConfig): Promise<{ turns: Turn[] }> {
+  async function open({ speaker, ...state }: SpeakerState, config: NodeConfig): Promise<{ turns: Turn[] }> {
     return { turns: [await (agents[speaker] as Agent).open(state, config)] };
   }
 
   /** An agent has all of its own opinions before it, and only the last round of its peers'. */
-  async function debate({ speaker, turns, ...state }: Floor, config: NodeConfig): Promise<{ turns: Turn[] }> {
+  async function debate({ speaker, turns, ...state }: SpeakerState, config: NodeConfig): Promise<{ turns: Turn[] }> {
     const agent = agents[speaker] as Agent;
     const round = lastRound(turns) + 1;
     const spoken = turns.filter(isSpoken);
@@ -116,7 +116,7 @@ function checkPanel(agents: readonly Agent[]): void {
   if (!Array.isArray(agents) || agents.length === 0) {
     throw new InputError("A debate needs a list of at least one agent, such as `await createPanel()` gives.");
   }
-  checkSeats(Object.fromEntries(agents.map((agent, index) => [`agents[${index}]`, agent])));
+  checkAgents(Object.fromEntries(agents.map((agent, index) => [`agents[${index}]`, agent])));
 }
 
 function deadlockRuleOf(rule: DeadlockRuleName | DeadlockRule): DeadlockRule {

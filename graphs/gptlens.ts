@@ -5,7 +5,7 @@ import { answerOf, type Shape, type Speaker } from "../agents/speaker.js";
 import { type Decision, isSpoken, type Turn } from "../core/decision.js";
 import { InputError } from "../core/errors.js";
 import type { NodeConfig } from "../core/seam.js";
-import { checkInvocation, checkSeats, protocolGraph, type Review, type ReviewGraph } from "./review-state.js";
+import { checkAgents, checkInvocation, protocolGraph, type Review, type ReviewGraph } from "./review-state.js";
 import { lastWord } from "./rulings.js";
 
 /** GPTLens's roles, such as `createPanel({ preset: "gptlens" })` gives. */
@@ -67,15 +67,18 @@ function scoresOf(findings: readonly Finding[]): Shape {
 export function createGptLensGraph(options: GptLensOptions): ReviewGraph<"audit" | "criticise" | "decide"> {
   const { auditors, critic } = options;
   if (!Array.isArray(auditors) || auditors.length === 0) throw new InputError("GPTLens needs at least one auditor.");
-  checkSeats({ ...Object.fromEntries(auditors.map((auditor, index) => [`auditors[${index}]`, auditor])), critic });
+  checkAgents({ ...Object.fromEntries(auditors.map((auditor, index) => [`auditors[${index}]`, auditor])), critic });
 
   function begin(state: Review, config: LangGraphRunnableConfig): Send[] {
     checkInvocation(state, config);
-    return auditors.map((_, seat) => new Send("audit", { ...state, seat }));
+    return auditors.map((_, auditorIndex) => new Send("audit", { ...state, auditorIndex }));
   }
 
-  async function audit({ seat, ...state }: Review & { seat: number }, config: NodeConfig): Promise<{ turns: Turn[] }> {
-    const auditor = auditors[seat] as Speaker;
+  async function audit(
+    { auditorIndex, ...state }: Review & { auditorIndex: number },
+    config: NodeConfig,
+  ): Promise<{ turns: Turn[] }> {
+    const auditor = auditors[auditorIndex] as Speaker;
     return { turns: [await auditor.speak(claimsShape(FINDINGS_EACH), { ...state, round: 0 }, config)] };
   }
 

@@ -5,7 +5,7 @@ import { answerOf, type Gist, type Shape, type Speaker } from "../agents/speaker
 import { type Decision, isSpoken, type SpokenTurn, type Turn } from "../core/decision.js";
 import type { NodeConfig } from "../core/seam.js";
 import { lastRound } from "../core/turns.js";
-import { checkRounds, checkSeats, protocolGraph, type Review, type ReviewGraph } from "./review-state.js";
+import { checkAgents, checkRounds, protocolGraph, type Review, type ReviewGraph } from "./review-state.js";
 import { lastWord } from "./rulings.js";
 
 /** MAVUL's two roles, such as `createPanel({ preset: "mavul" })` gives. */
@@ -43,7 +43,7 @@ function feedbackOn({ opinion }: SpokenTurn): Shape<Feedback> {
  */
 export function createMavulGraph(options: MavulOptions): ReviewGraph<"analyse" | "reflect" | "review" | "decide"> {
   const { analyst, architect, maxRounds = 3 } = options;
-  checkSeats({ analyst, ...(architect && { architect }) });
+  checkAgents({ analyst, ...(architect && { architect }) });
   checkRounds(maxRounds, 1);
 
   const answers = (turns: readonly Turn[]): SpokenTurn[] =>

@@ -115,12 +115,12 @@ export function checkRounds(maxRounds: number, least: number): void {
   }
 }
 
-/** Each seat, by the name of its option, must have an agent, and each agent a name of its own. */
-export function checkSeats(seats: Readonly<Record<string, { readonly name: string } | undefined>>): void {
+/** Each of these options must hold an agent, and each agent a name of its own. */
+export function checkAgents(options: Readonly<Record<string, { readonly name: string } | undefined>>): void {
   const names = new Set<string>();
-  for (const [seat, agent] of Object.entries(seats)) {
+  for (const [option, agent] of Object.entries(options)) {
     if (typeof agent?.name !== "string") {
-      throw new InputError(`${seat} must be an agent, such as \`await createPanel()\` gives.`);
+      throw new InputError(`${option} must be an agent, such as \`await createPanel()\` gives.`);
     }
     if (names.has(agent.name))
       throw new InputError(`Two agents are named "${agent.name}". Give each a name of its own.`);

@@ -17,7 +17,7 @@ import {
 import { answerOf, type Gist, type Shape, type Speaker } from "../agents/speaker.js";
 import { isSpoken, type Turn } from "../core/decision.js";
 import type { NodeConfig } from "../core/seam.js";
-import { checkRounds, checkSeats, protocolGraph, type Review, type ReviewGraph } from "./review-state.js";
+import { checkAgents, checkRounds, protocolGraph, type Review, type ReviewGraph } from "./review-state.js";
 import { lastWord } from "./rulings.js";
 
 /** VulTrial's roles, such as `createPanel({ preset: "vultrial" })` gives. */
@@ -85,13 +85,13 @@ export function createVulTrialGraph(
   options: VulTrialOptions,
 ): ReviewGraph<"accuse" | "press" | "defend" | "moderate" | "rule" | "decide"> {
   const { researcher, author, moderator, board, maxRounds = 3 } = options;
-  checkSeats({ researcher, author, moderator, board });
+  checkAgents({ researcher, author, moderator, board });
   checkRounds(maxRounds, 1);
 
   const roundsHeld = (turns: readonly Turn[]): number => turns.filter(({ agent }) => agent === moderator.name).length;
 
   /** Everyone hears all that has been said. */
-  const floor =
+  const turnOf =
     (speaker: Speaker, shape: Shape) =>
     async ({ turns, ...state }: Review, config: NodeConfig): Promise<{ turns: Turn[] }> => {
       const cue = { ...state, round: roundsHeld(turns), heard: turns };
@@ -109,11 +109,11 @@ export function createVulTrialGraph(
   }
 
   return protocolGraph(3 * maxRounds + 2)
-    .addNode("accuse", floor(researcher, claimsShape()))
-    .addNode("press", floor(researcher, claimsShape()))
-    .addNode("defend", floor(author, defence))
-    .addNode("moderate", floor(moderator, summary))
-    .addNode("rule", floor(board, rulings))
+    .addNode("accuse", turnOf(researcher, claimsShape()))
+    .addNode("press", turnOf(researcher, claimsShape()))
+    .addNode("defend", turnOf(author, defence))
+    .addNode("moderate", turnOf(moderator, summary))
+    .addNode("rule", turnOf(board, rulings))
     .addNode("decide", ({ turns }) => ({ decision: lastWord(turns, "board") }))
     .addEdge(START, "accuse")
     .addConditionalEdges("accuse", unlessFailed("defend"), ["defend", "decide"])

@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { expect, it } from "vitest";
-import { ROOT } from "./support/command.js";
+import { ROOT, startNode } from "./support/command.js";
+import { folderWith } from "./support/files.js";
 
 const LAYERS = ["src", "graphs", "agents", "knowledge-bases", "core"];
 /** Static, bare and dynamic imports, and re-exports. */
@@ -52,9 +53,30 @@ function cycleIn(edges: readonly Pick<Import, "from" | "to">[]): string[] | unde
   return edges.map(({ from }) => visit(from, [])).find(Boolean);
 }
 
-it("imports only from the same layer or a lower one", () => {
-  expect(ours).toContainEqual({ from: "graphs/debate.ts", to: "agents/agent.ts", typeOnly: true });
-  expect(ours.filter(({ from, to }) => layerOf(to) < layerOf(from))).toEqual([]);
+const checkLayers = (files: Record<string, string> = {}) => {
+  const folders = Object.fromEntries(LAYERS.map((layer) => [`${layer}/README.md`, ""]));
+  return startNode([`${ROOT}scripts/check-layers.mjs`, folderWith({ ...folders, ...files })]).finished;
+};
+
+it("lets the layer check pass imports that run down or stay in their part", async () => {
+  const text = 'import "../io/a.js";\nimport { b } from "./b.js";\nimport type { C } from "../../core/c.js";';
+  expect(await checkLayers({ "src/run/a.ts": text })).toMatchObject({ status: 0, stderr: "" });
+});
+
+it("fails the layer check on an upward import of any form, and on a folder that it doesn't know", async () => {
+  const files = {
+    "core/plain.ts": 'import { a } from "../agents/a.js";',
+    "src/io/type.ts": 'import type {\n  A,\n} from "../run/a.js";',
+    "src/run/deep/dynamic.ts": 'await import(\n  "../../eval/a.js"\n);',
+    "src/scan/inline-type.ts": 'type A = typeof import("../cli/a.js");',
+    "src/report/page/again.tsx": 'export * from "../../index.js";',
+    "graphs/bare.ts": 'import "../src/io/a.js";',
+    "src/misc/unknown.ts": "",
+  };
+  const { status, stderr } = await checkLayers(files);
+  expect(status).toBe(1);
+  expect(stderr.match(/^[^:\n]+/gm)?.sort()).toEqual(Object.keys(files).sort());
+  expect(stderr).toContain("src/io/type.ts:3: imports src/run/a.js");
 });
 
 it("keeps LangGraph and providers out of the agents, and files and the network out of agents and graphs", () => {
@@ -67,14 +89,6 @@ it("keeps LangGraph and providers out of the agents, and files and the network o
 });
 
 it("has no cycle between modules at run time", () => {
+  expect(ours).toContainEqual({ from: "graphs/debate.ts", to: "agents/agent.ts", typeOnly: true });
   expect(cycleIn(ours.filter(({ typeOnly }) => !typeOnly))).toBeUndefined();
-});
-
-it("has no cycle between the folders of src at run time", () => {
-  const folderOf = (path: string): string => path.split("/").slice(0, 2).join("/");
-  const edges = ours
-    .filter(({ typeOnly }) => !typeOnly)
-    .map(({ from, to }) => ({ from: folderOf(from), to: folderOf(to) }))
-    .filter(({ from, to }) => from !== to && to.startsWith("src/"));
-  expect(cycleIn(edges)).toBeUndefined();
 });

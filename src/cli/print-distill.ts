@@ -34,7 +34,7 @@ export function printDistill(result: DistillResult, format: Format, session: Ses
   session.exitStatus = result.run !== null && result.unfinished.length > 0 ? 3 : 0;
 }
 
-/** Prints and exits as the run did. */
+/** Prints a stored run's result, and sets the exit status that the run had. */
 export function printDistillRun(run: Run, format: Format, session: Session): void {
   printDistill(distillResultOf(run), format, session);
 }

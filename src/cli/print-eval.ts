@@ -22,7 +22,7 @@ export function printEval(result: EvalResult, format: Format, session: Session):
   session.exitStatus = evalStatus(result);
 }
 
-/** Prints and exits as the run did. */
+/** Prints a stored run's result, and sets the exit status that the run had. */
 export function printEvalRun(run: Run, format: Format, session: Session): void {
   printEval(evalResultOf(run), format, session);
 }

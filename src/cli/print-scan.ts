@@ -27,7 +27,7 @@ export function printScanRun(run: Run, format: Format, session: Session): void {
   printScan(scanResultOf(run), run, format, session);
 }
 
-/** For a live scan only: a replay's knowledge is settled. */
+/** Advises fetching real pairs if a scan used the starter ones. A replay can't change them, so it doesn't call this. */
 export function adviseOnStarterPairs({ manifest }: Run, session: Session): void {
   const sources = isRecord(manifest.config?.knowledge) ? manifest.config.knowledge.pairs : undefined;
   if (manifest.inputs.count === 0) return;

@@ -7,8 +7,9 @@ import { digest } from "../../core/json.js";
 import { systemReason } from "../io/files/read.js";
 
 /**
- * The record lies in the user's data folder, where no tree can bring one along. It identifies the config's folder and
- * not its text: editing the config keeps it, but another tree that is later put at the same path doesn't inherit it.
+ * The file that says "this user's init wrote the config in `folder`". It lies in the user's data folder, so a cloned
+ * repository can't supply one. Its name comes from the folder's path, inode and creation time: editing the config
+ * keeps the record, and another folder that is later put at the same path doesn't inherit it.
  */
 function recordOf(folder: string): string {
   const { ino, birthtimeNs } = statSync(folder, { bigint: true });

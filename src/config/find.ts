@@ -15,7 +15,7 @@ export function configPlaces(): string[] {
   return upFrom(process.cwd()).map((folder) => relativePath(".", join(folder, CONFIG_FILE)));
 }
 
-/** The nearest config, if there is one. It may be a stranger's. */
+/** The nearest config, if there is one. Someone else may have written it, so it is not trusted. */
 export async function foundLayer(): Promise<Layer | undefined> {
   const path = configPlaces().find((place) => existsSync(place));
   if (path === undefined) return undefined;
@@ -26,7 +26,7 @@ export async function foundLayer(): Promise<Layer | undefined> {
   return { ...(await fileLayer(path)), confinedTo: folder };
 }
 
-/** The same for a scan, whose verdicts the author of the code must not be able to steer. */
+/** The same for a scan. Unless this user's `init` wrote it, it may only choose models, so it can't sway a verdict. */
 export async function foundLayerForScan(): Promise<Layer | undefined> {
   const layer = await foundLayer();
   return layer && { ...layer, modelsOnly: !hasOwnConfig(dirname(layer.origin)) };

@@ -10,12 +10,12 @@ import { resolvePaths } from "./paths.js";
 /** A config, or part of one, that hasn't been checked. */
 export type Draft = Record<string, unknown>;
 
-/** One source of settings. */
+/** One source of settings: a preset, a file, a flag or an options object. Later layers override earlier ones. */
 export interface Layer {
   /** How an error names it: a file, or a flag. */
   readonly origin: string;
   readonly values: Draft;
-  /** Set when the user didn't name it: it may then reach only this folder, and only local services. */
+  /** Set when the user didn't name it: it may then depthIn only this folder, and only local services. */
   readonly confinedTo?: string;
   /** Set when it may have come with the code under review: it may then say only which models answer. */
   readonly modelsOnly?: boolean;
@@ -70,8 +70,9 @@ function isServiceEntry(path: readonly string[]): boolean {
 }
 
 /**
- * `over` on top of `under`. A model entry is replaced whole, unless `depth` says that `over` only sets a key inside
- * it. `null` removes an agent, and is otherwise a key left empty, or, set by itself, a key put back to its default.
+ * Merges `over` into `under`. `depth` is the length of the key's path when `over` comes from `--set`, and otherwise 0.
+ * A model entry is replaced whole, unless `--set` names a key inside it. `null` removes an agent, and with `--set`
+ * resets a key to its default. Any other `null` is an empty YAML key, and is ignored.
  */
 export function merge(under: unknown, over: unknown, depth = 0, path: readonly string[] = []): unknown {
   if (!isRecord(over) || (isServiceEntry(path) && path.length >= depth)) return over;
@@ -94,7 +95,7 @@ function namesIn({ values }: Layer, section: string): [string, unknown][] {
   return isRecord(values[section]) ? Object.entries(values[section]) : [];
 }
 
-/** Refuses the names that would otherwise be dropped without a word. */
+/** Refuses the agent and model names that merging or validation would silently ignore. */
 export function checkNames(layers: readonly Layer[]): void {
   const agents = new Set<string>();
   for (const layer of layers) {
@@ -111,11 +112,11 @@ export function checkNames(layers: readonly Layer[]): void {
   }
 }
 
-/** The last layer that holds most of `path`, which is the one to blame for what stands there. */
+/** The layer that an error about `path` should name: the last of those that hold the longest part of it. */
 export function originOf(layers: readonly Layer[], path: readonly PropertyKey[]): string {
-  const reach = (value: unknown, depth = 0): number => {
+  const depthIn = (value: unknown, depth = 0): number => {
     const key = String(path[depth]);
-    return depth < path.length && isRecord(value) && Object.hasOwn(value, key) ? reach(value[key], depth + 1) : depth;
+    return depth < path.length && isRecord(value) && Object.hasOwn(value, key) ? depthIn(value[key], depth + 1) : depth;
   };
-  return layers.reduce((best, layer) => (reach(layer.values) >= reach(best.values) ? layer : best)).origin;
+  return layers.reduce((best, layer) => (depthIn(layer.values) >= depthIn(best.values) ? layer : best)).origin;
 }

@@ -13,14 +13,14 @@ import {
 } from "./layers.js";
 import { resolvePaths } from "./paths.js";
 import { type Config, configSchema } from "./schema.js";
-import { demandTrust, type Reach, steeringReaches, untrustedReaches } from "./trust.js";
+import { demandTrust, reviewChanges, type UntrustedAction, untrustedActions } from "./trust.js";
 import { type ConfigVariant, type Stack, vary } from "./variant.js";
 
 /** The entry of `models` that `--model` leaves alone, so that runs of different models are scored alike. */
 export const JUDGE_MODEL = "judge";
 
 export interface ConfigSources {
-  /** A stored run's config, which stands in for its preset. Under another preset, only its models stay. */
+  /** A stored run's config, used in place of its preset. If another preset is named, only its models are kept. */
   readonly stored?: Layer | undefined;
   readonly preset?: string | undefined;
   /** Files and objects, each over the one before. */
@@ -36,9 +36,9 @@ export interface LoadedConfig {
   readonly config: Config;
   /** The file or flag that a key came from. */
   originOf(...path: string[]): string;
-  /** What the config reaches for on the word of a layer that the user didn't name. */
-  readonly untrusted: readonly Reach[];
-  /** The entries of `models` that the user chose. A stored run and a scanned tree's config choose none for them. */
+  /** What the config would do only because of a layer that the user didn't name. */
+  readonly untrusted: readonly UntrustedAction[];
+  /** The entries of `models` that the user chose. Those from a stored run or a scanned tree's config don't count. */
   readonly chosenModels: ReadonlySet<string>;
 }
 
@@ -56,7 +56,7 @@ function modelLayer(draft: Draft, { model, baseUrl }: ConfigSources): Layer | un
 }
 
 /** Defaults, then the preset, then files, then `--model`, then `--set`, then a variant. */
-async function stack(sources: ConfigSources): Promise<Stack> {
+async function mergeSources(sources: ConfigSources): Promise<Stack> {
   const settings = (sources.set ?? []).map(settingLayer);
   const flag: Layer = { origin: "--preset", values: { preset: sources.preset } };
   const naming = [...sources.layers, flag, ...settings].findLast(({ values }) => values.preset != null);
@@ -87,7 +87,7 @@ function modelsChosenIn(layers: readonly Layer[]): Set<string> {
 }
 
 export async function loadConfig(sources: ConfigSources): Promise<LoadedConfig> {
-  const { draft, layers } = await stack(sources);
+  const { draft, layers } = await mergeSources(sources);
   // The file that made a stored run may be given again, and may remove an agent that only the preset had.
   const storedPreset = sources.stored && (await presetLayer(sources.stored.values.preset, "").catch(() => undefined));
   checkNames(storedPreset ? [storedPreset, ...layers] : layers);
@@ -95,14 +95,15 @@ export async function loadConfig(sources: ConfigSources): Promise<LoadedConfig> 
   if (sources.baseUrl !== undefined && Object.values(config.models).every(({ provider }) => provider === "embedded")) {
     throw new InputError("--base-url needs a served model to go with it, such as --model openai-compatible:NAME.");
   }
-  const strangers = layers.filter(({ confinedTo }) => confinedTo !== undefined);
-  const trusted = sources.layers.filter((layer) => !strangers.includes(layer));
-  const own = strangers.length > 0 ? (await stack({ ...sources, stored: undefined, layers: trusted })).draft : draft;
-  const steering = strangers.flatMap((stranger) => (stranger.modelsOnly ? steeringReaches(config, own, stranger) : []));
-  const untrusted = [...strangers.flatMap((stranger) => untrustedReaches(config, own, stranger)), ...steering];
+  const untrustedLayers = layers.filter(({ confinedTo }) => confinedTo !== undefined);
+  const trusted = sources.layers.filter((layer) => !untrustedLayers.includes(layer));
+  const own =
+    untrustedLayers.length > 0 ? (await mergeSources({ ...sources, stored: undefined, layers: trusted })).draft : draft;
+  const changes = untrustedLayers.flatMap((layer) => (layer.modelsOnly ? reviewChanges(config, own, layer) : []));
+  const untrusted = [...untrustedLayers.flatMap((layer) => untrustedActions(config, own, layer)), ...changes];
   demandTrust(untrusted, "protocol");
   // A model's settings are checked when the model is first used.
-  for (const { key } of steering) if (!key.startsWith("models.")) demandTrust(untrusted, key);
+  for (const { key } of changes) if (!key.startsWith("models.")) demandTrust(untrusted, key);
   const chosenModels = modelsChosenIn(layers.filter((layer) => layer !== sources.stored));
   return { config, originOf: (...path) => originOf(layers, path), untrusted, chosenModels };
 }

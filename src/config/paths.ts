@@ -7,9 +7,14 @@ export function isPath(value: unknown): value is string {
   return typeof value === "string" && /[./\\]/.test(value);
 }
 
-/** An embedded model's name that is no download. */
+/** Whether an embedded model's name is a local file, and not something to download. */
 export function isWeightsPath(name: unknown): name is string {
   return typeof name === "string" && !name.startsWith("hf:") && /\.gguf$/i.test(name);
+}
+
+/** The module's name, if `source` is the `module:NAME:DIGEST` that a run stores in place of a module's path. */
+export function storedModuleName(source: string): string | undefined {
+  return /^module:(.+):[\da-f]+$/.exec(source)?.[1];
 }
 
 type Visit = (key: string, path: string) => string;
@@ -33,6 +38,7 @@ export function mapPaths(config: Record<string, unknown>, visit: Visit): void {
   }
 }
 
+/** Makes each path in a config absolute, in place. */
 export function resolvePaths(config: Record<string, unknown>, folder: string): void {
   mapPaths(config, (_, path) => resolve(folder, path.replace(/^~(?=[/\\])/, homedir())));
 }

@@ -4,7 +4,7 @@ import { normalizeCwe } from "../../core/cwe.js";
 import { deadlockRuleNames } from "../../graphs/deadlock.js";
 import { suggestion } from "../io/files/validate.js";
 import { embeddingSettingsSchema, modelSettingsSchema } from "../models/settings.js";
-import { isPath } from "./paths.js";
+import { isPath, storedModuleName } from "./paths.js";
 
 const name = z.string().regex(/^\p{L}[\p{L}\p{N}_-]*$/u, "a name is a letter, then letters, digits, - or _");
 const text = z.string().min(1);
@@ -31,10 +31,10 @@ const agentSchema = z.strictObject({
   maxToolCalls: z.int().min(1).max(100).optional().describe("The most tool calls in one turn. Default: 8."),
 });
 
-/** A strategy or protocol as a run stores it: a name, or a module's mark. */
+/** A strategy or protocol as a run stores it: a name, or `module:NAME:DIGEST`. */
 export const storedSourceSchema = text.refine((source): boolean => !isPath(source), "a run can't name a module");
 
-/** A role as a run stores it: its persona in place and its module only marked, so a stranger's run can't name a file. */
+/** A role as a run stores it: with its persona's text and no path, so someone else's run can't make vulmoot read a file. */
 export const storedRoleSchema = agentSchema.extend({
   persona: personaFileSchema.optional(),
   strategy: storedSourceSchema.optional(),
@@ -53,11 +53,14 @@ const hint = z.union([z.string(), z.int()]).transform((value, context) => {
   return id ?? z.NEVER;
 });
 
+/** What a config holds in place of a strategy or a deadlock rule that was passed as a function. */
+export const SUPPLIED_FUNCTION = "function";
+
 export const protocolNames = ["debate", "mavul", "gptlens", "vultrial"] as const;
 
 /** A run stores a module as `module:NAME:DIGEST`. */
 const protocol = text.meta({ examples: [...protocolNames] }).superRefine((value: string, context) => {
-  if (protocolNames.some((name) => name === value) || /^module:.+:[\da-f]+$/.test(value) || isPath(value)) return;
+  if (protocolNames.some((name) => name === value) || storedModuleName(value) || isPath(value)) return;
   context.addIssue(
     `no protocol is named ${JSON.stringify(value)}. ${suggestion(value, protocolNames)} Or name a module, such as ./protocol.mjs`,
   );
@@ -81,7 +84,10 @@ export const configSchema = z.strictObject({
   debate: z
     .strictObject({
       maxRounds: z.int().min(0).max(1000).default(2).describe("Rounds after the opening opinions. 0 is a vote."),
-      onDeadlock: z.enum(deadlockRuleNames).default("benign").describe("The verdict if the agents never agree."),
+      onDeadlock: z
+        .enum([...deadlockRuleNames, SUPPLIED_FUNCTION])
+        .default("benign")
+        .describe("The verdict if the agents never agree. A run stores function for a rule that was passed from code."),
       anonymous: z.boolean().default(false).describe("Hide who said what, and shuffle the peers."),
       seed: z.int().default(0).describe("Seeds the shuffle of anonymous peers."),
       report: z.boolean().default(true).describe("In scan, have the default model merge a finding's explanations."),

@@ -8,8 +8,8 @@ import type { Draft, Layer } from "./layers.js";
 import { isWeightsPath, mapPaths } from "./paths.js";
 import { type Config, configSchema } from "./schema.js";
 
-/** Something that a setting would have vulmoot do, and that needs the user's word. */
-export interface Reach {
+/** Something that a setting would have vulmoot do, and that only a config which the user named may ask for. */
+export interface UntrustedAction {
   readonly key: string;
   readonly action: string;
   readonly origin: string;
@@ -19,7 +19,7 @@ export interface Reach {
 function serviceActions(key: string, settings: ServiceSettings): [string, string][] {
   if (settings.provider === "embedded") {
     const { name } = settings;
-    // A run stores the default model by its name. That download is vulmoot's own choice, not the stranger's.
+    // A run stores the default model by its name. That download is vulmoot's own choice, so it needs no trust.
     const isOurs = name === undefined || DEFAULT_MODELS.includes(name);
     return isOurs || isWeightsPath(name) ? [] : [[`${key}.name`, `download ${name}`]];
   }
@@ -43,7 +43,7 @@ function actionsOf(config: Draft, folder: string): [string, string][] {
     try {
       return isRecord(settings) ? serviceActions(key, settings as ServiceSettings) : [];
     } catch (error) {
-      // Without the stranger's layer, the user's own settings may be too incomplete to reach anything.
+      // Without the untrusted layer, the user's own settings may be too incomplete to name a service.
       if (error instanceof InputError) return [];
       throw error;
     }
@@ -56,8 +56,8 @@ function actionsOf(config: Draft, folder: string): [string, string][] {
   return actions;
 }
 
-/** What `config` reaches for that `own`, the user's settings without the stranger's, does not. */
-export function untrustedReaches(config: Config, own: Draft, { origin, confinedTo = "." }: Layer): Reach[] {
+/** What `config` would do that `own`, the same settings without the untrusted layer, would not. */
+export function untrustedActions(config: Config, own: Draft, { origin, confinedTo = "." }: Layer): UntrustedAction[] {
   const granted = new Set(actionsOf(own, confinedTo).map(([, action]) => action));
   return actionsOf(config, confinedTo)
     .filter(([, action]) => !granted.has(action))
@@ -71,13 +71,13 @@ const MODEL_KEYS = [
 ];
 
 /** All that a `modelsOnly` layer may set. A key that the config gains later is refused until it is listed here. */
-const HARMLESS = new RegExp(
+const MODELS_ONLY_KEYS = new RegExp(
   String.raw`^(\$schema|embeddings|agents\.[^.]+\.model|models\.[^.]+\.(${MODEL_KEYS.join("|")}))$`,
 );
 
-/** The keys, harmless ones aside, whose values differ. A list of one is the same as its item. */
+/** The keys whose values differ, other than `MODELS_ONLY_KEYS`. `[x]` counts as equal to `x`. */
 function changedKeys(now: unknown, own: unknown, key = ""): string[] {
-  if (HARMLESS.test(key)) return [];
+  if (MODELS_ONLY_KEYS.test(key)) return [];
   const before = /^models(\.[^.]+)?$/.test(key) ? (own ?? {}) : own;
   if (!isRecord(now) || !isRecord(before)) return digest([now].flat()) === digest([own].flat()) ? [] : [key];
   return Object.keys({ ...now, ...before }).flatMap((name) =>
@@ -85,19 +85,19 @@ function changedKeys(now: unknown, own: unknown, key = ""): string[] {
   );
 }
 
-/** The settings by which `config` could judge code otherwise than `own`, the user's settings without the stranger's. */
-export function steeringReaches(config: Config, own: Draft, { origin }: Layer): Reach[] {
-  // Without the stranger's layer, the user's model entries may be incomplete.
+/** The settings by which `config` could judge code otherwise than `own`, the same without the untrusted layer. */
+export function reviewChanges(config: Config, own: Draft, { origin }: Layer): UntrustedAction[] {
+  // Without the untrusted layer, the user's model entries may be incomplete.
   const { models, embeddings: _, ...keys } = own;
   const filled = { ...(configSchema.safeParse(keys).data ?? keys), models };
   const action = 'change how code is judged, and your own "vulmoot init" did not write this config';
   return changedKeys(config, filled).map((key) => ({ key, action, origin }));
 }
 
-/** Refuses, if the setting `key` or one inside it lacks the user's word. Call it before acting on that setting. */
-export function demandTrust(untrusted: readonly Reach[], key: string): void {
-  const reach = untrusted.find((reach) => reach.key === key || reach.key.startsWith(`${key}.`));
-  if (!reach) return;
-  const remedy = reach.origin.endsWith("run.json") ? "with a config of your own" : reach.origin;
-  throw new InputError(`${reach.origin}: ${reach.key} would ${reach.action}. To allow that, pass --config ${remedy}.`);
+/** Refuses, if the setting `key` or one inside it is untrusted. Call it before acting on that setting. */
+export function demandTrust(untrusted: readonly UntrustedAction[], key: string): void {
+  const found = untrusted.find((action) => action.key === key || action.key.startsWith(`${key}.`));
+  if (!found) return;
+  const remedy = found.origin.endsWith("run.json") ? "with a config of your own" : found.origin;
+  throw new InputError(`${found.origin}: ${found.key} would ${found.action}. To allow that, pass --config ${remedy}.`);
 }

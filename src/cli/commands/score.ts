@@ -11,13 +11,13 @@ export interface ScoreFlags extends MetricOptions, JudgeChoice, RunFlags {
 }
 
 /** The judge's run has a fixed folder and always resumes, and no preset or `--model` names its model. */
-const NOT_THE_JUDGES = ["--out", "--resume", "--preset", "--model", "--base-url"];
+const FLAGS_WITHOUT_EFFECT_ON_JUDGE = ["--out", "--resume", "--preset", "--model", "--base-url"];
 
 const JUDGE_KINDS = ["model", "cwe"];
 
 /**
- * Commander would take whatever follows a bare `--judge` for its kind, as with the path in `score --judge RUN`. A word
- * that follows an argument and is no path is left to it, to be named as a wrong kind.
+ * Rewrites a bare `--judge` as `--judge=model` where the next word is the command's argument, as in `score --judge RUN`.
+ * Commander would take that word for the judge's kind. A misspelt kind is left as it is, for Commander to report.
  */
 function spellOutJudge(args: readonly string[], { parent }: Command): string[] {
   // The parent has already taken the arguments that stand before the first flag.
@@ -45,7 +45,8 @@ export function addScoreFlags(command: Command, { dryRun = true } = {}): Command
     .option("--seed <n>", "the bootstrap's seed (default: 0)", wholeNumber(0))
     .addOption(formatFlag("text", "json", "csv", "markdown", "latex"));
   for (const option of addRunFlags(command.createCommand(), { dryRun }).options)
-    if (!NOT_THE_JUDGES.includes(option.long ?? "")) command.addOption(option.helpGroup("The judge's calls:"));
+    if (!FLAGS_WITHOUT_EFFECT_ON_JUDGE.includes(option.long ?? ""))
+      command.addOption(option.helpGroup("The judge's calls:"));
   return command;
 }
 

@@ -1,19 +1,19 @@
 import { CallError, InputError } from "../../../core/errors.js";
 
-/** How one part of the config fared. */
-export interface Finding {
+/** The result of trying one part of the config. */
+export interface Diagnosis {
   readonly status: "ok" | "warning" | "broken" | "unused";
   /** What was seen, and what to mend. */
   readonly messages: readonly string[];
 }
 
-export interface Check extends Finding {
+export interface Check extends Diagnosis {
   /** Where it is set, such as `models.default`. */
   readonly key: string;
 }
 
-/** Runs one check. Its failure is a finding, so that the other checks still run. */
-export async function check(key: string, examine: () => Promise<Finding>): Promise<Check> {
+/** Runs one check. A failure is returned, not thrown, so that the other checks still run. */
+export async function check(key: string, examine: () => Promise<Diagnosis>): Promise<Check> {
   try {
     return { key, ...(await examine()) };
   } catch (error) {
@@ -23,6 +23,6 @@ export async function check(key: string, examine: () => Promise<Finding>): Promi
 }
 
 /** Someone is waiting for the diagnosis, so a service gets only one more try. */
-export function impatient<Settings extends { readonly retries?: number | undefined }>(settings: Settings): Settings {
+export function withOneRetry<Settings extends { readonly retries?: number | undefined }>(settings: Settings): Settings {
   return { ...settings, retries: Math.min(settings.retries ?? 1, 1) };
 }

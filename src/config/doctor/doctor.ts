@@ -7,7 +7,7 @@ import { Components } from "../setup/components.js";
 import { type ConfigOptions, type FoundConfig, splitOptions } from "../setup/options.js";
 import { buildProtocol } from "../setup/protocols.js";
 import { demandTrust } from "../trust.js";
-import { type Check, check, type Finding, impatient } from "./check.js";
+import { type Check, check, type Diagnosis, withOneRetry } from "./check.js";
 import { examineModel } from "./model.js";
 
 /** What `doctor --format json` prints. */
@@ -17,7 +17,7 @@ export interface DoctorReport {
   readonly checks: readonly Check[];
 }
 
-function ok(message: string): Finding {
+function ok(message: string): Diagnosis {
   return { status: "ok", messages: [message] };
 }
 
@@ -45,33 +45,33 @@ export async function examine(options: ConfigOptions & FoundConfig, notify: Noti
     if (status === "broken") checks.push({ key: "scan", status: "warning", messages });
   }
 
-  const trials = new Map<string, Promise<Finding>>();
+  const trials = new Map<string, Promise<Diagnosis>>();
   for (const name of new Set([...components.roles.map(({ modelName }) => modelName), ...Object.keys(config.models)])) {
     const settings = components.settingsOf(name);
     if (!settings) continue;
-    const tryOnce = async (): Promise<Finding> => {
+    const tryOnce = async (): Promise<Diagnosis> => {
       demandTrust(untrusted, `models.${name}`);
       const trial = trials.get(JSON.stringify(settings)) ?? examineModel(settings, notify);
       trials.set(JSON.stringify(settings), trial);
-      const finding = await trial;
-      if (finding.status === "broken" || !components.isUnnamed(name)) return finding;
+      const diagnosis = await trial;
+      if (diagnosis.status === "broken" || !components.isUnnamed(name)) return diagnosis;
       const advice = "No model is named, so no scan passes. Name one with --model, or in the config.";
-      return { status: "warning", messages: [...finding.messages, advice] };
+      return { status: "warning", messages: [...diagnosis.messages, advice] };
     };
     checks.push(await check(`models.${name}`, tryOnce));
   }
 
-  const tryEmbedder = async (): Promise<Finding> => {
+  const tryEmbedder = async (): Promise<Diagnosis> => {
     if (config.embeddings.provider === "embedded" && !components.embeds())
       return { status: "unused", messages: ["No search needs an embedding model."] };
     demandTrust(untrusted, "embeddings");
-    const [vector] = await createEmbedder(impatient(config.embeddings), notify).embed(["int main(void);"], "query");
+    const [vector] = await createEmbedder(withOneRetry(config.embeddings), notify).embed(["int main(void);"], "query");
     return ok(`${config.embeddings.provider} gave a vector of ${count(vector?.length ?? 0, "dimension")}.`);
   };
   checks.push(await check("embeddings", tryEmbedder));
 
   for (const base of ["rules", "pairs"] as const) {
-    const tryBase = async (): Promise<Finding> => {
+    const tryBase = async (): Promise<Diagnosis> => {
       const size = (await components.knowledge[base].entries?.())?.length ?? 0;
       const sources = [config.knowledge[base]].flat().join(", ");
       if (size === 0) return { status: "warning", messages: [`${sources} has no entries, so nothing is looked up.`] };

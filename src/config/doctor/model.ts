@@ -5,7 +5,7 @@ import { suggestion } from "../../io/files/validate.js";
 import { Fault } from "../../models/faults.js";
 import { createModel, listModels, servedWindow } from "../../models/models.js";
 import type { ModelSettings } from "../../models/settings.js";
-import { type Finding, impatient } from "./check.js";
+import { type Diagnosis, withOneRetry } from "./check.js";
 
 /** Below this, a debate's prompts leave little room for the function. */
 const COMFORTABLE_WINDOW = 8192;
@@ -49,9 +49,9 @@ function windowAdvice({ provider, contextTokens }: ModelSettings, window: number
 }
 
 /** Looks a model up, has it answer one short request, and compares its real window with the configured one. */
-export async function examineModel(settings: ModelSettings, notify: Notify): Promise<Finding> {
-  // What a service's client would warn of is in the finding. The embedded model also reports its download.
-  const model = createModel(impatient(settings), settings.provider === "embedded" ? notify : () => {});
+export async function examineModel(settings: ModelSettings, notify: Notify): Promise<Diagnosis> {
+  // What a service's client would warn of is in the diagnosis. The embedded model also reports its download.
+  const model = createModel(withOneRetry(settings), settings.provider === "embedded" ? notify : () => {});
   await model.prepare?.();
   // If the list can't be had, the trial says why.
   const unlisted = nameAdvice(settings, await listModels(settings).catch(() => undefined));

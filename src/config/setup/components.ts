@@ -30,7 +30,7 @@ export interface Role extends AgentParts {
   readonly plan: Pick<StrategyEntry, "calls" | "opens" | "lessons">;
 }
 
-export interface CastOptions {
+export interface ComponentOptions {
   readonly notify: Notify;
   readonly wrapEmbedder?: ((embedder: Embedder) => Embedder) | undefined;
 }
@@ -54,7 +54,7 @@ export class Components {
   constructor(
     loaded: LoadedConfig,
     supplied: Supplied,
-    { notify, wrapEmbedder = (embedder) => embedder }: CastOptions,
+    { notify, wrapEmbedder = (embedder) => embedder }: ComponentOptions,
   ) {
     this.config = loaded.config;
     this.#loaded = loaded;
@@ -75,6 +75,11 @@ export class Components {
     };
   }
 
+  /** The deadlock rule that was passed from code, if any. */
+  get onDeadlock(): Supplied["onDeadlock"] {
+    return this.#supplied.onDeadlock;
+  }
+
   /** Whether this model has an entry. If not, `default` is the embedded one. */
   hasModel(name: string): boolean {
     return (
@@ -84,7 +89,7 @@ export class Components {
     );
   }
 
-  /** Whether a model is the embedded one only for want of the user's choice. */
+  /** Whether a model is the embedded one only because the user named none. */
   isUnnamed(name: string): boolean {
     return this.settingsOf(name)?.provider === "embedded" && !this.#loaded.chosenModels.has(name);
   }
@@ -113,7 +118,7 @@ export class Components {
     const given = await loadPersona(settings.persona ?? name, personaPlace);
     const source = this.#supplied.strategies.get(name) ?? settings.strategy ?? "none";
     const entry = await loadStrategy(source, this.#trusted("agents", name, "strategy"), settings.top);
-    const { strategy, bases, mark } = entry;
+    const { strategy, bases, storedName } = entry;
     const persona = await withPrompts(given, [...(entry.promptSets ?? []), ...promptSets], personaPlace);
     const shows = placeholdersIn(persona.task);
     if (bases.length > 0 && entry.opens !== "maybe" && !shows.includes("knowledge")) {
@@ -135,7 +140,7 @@ export class Components {
       context: (settings.context ?? this.config.context) && shows.includes("context"),
       tools: settings.tools,
       maxToolCalls: settings.maxToolCalls,
-      settings: { ...settings, persona, ...(mark && { strategy: mark }) },
+      settings: { ...settings, persona, ...(storedName && { strategy: storedName }) },
       bases,
       plan: entry,
     };
@@ -192,10 +197,12 @@ export class Components {
     return model;
   }
 
+  /** How an error names a key: its file or flag, and its path. */
   #place(...path: string[]): string {
     return `${this.#loaded.originOf(...path)}: ${path.join(".")}`;
   }
 
+  /** The same, after refusing a key that is not trusted. */
   #trusted(...path: string[]): string {
     demandTrust(this.#loaded.untrusted, path.join("."));
     return this.#place(...path);

@@ -9,8 +9,8 @@ import { isPath } from "../paths.js";
 type Sources = string | readonly string[];
 
 /**
- * Named bases may overlap, as the built-in rules and CERT's own pages do: the first in the list keeps the entry. A file
- * is taken as it is written, so an id that it repeats is the user's to mend.
+ * Loads and joins the sources. Named bases may overlap, as the built-in rules and CERT's own pages do, so their
+ * duplicates are merged into the first. Files are not merged: an id that one repeats is reported later, as an error.
  */
 async function loadSources<Kind extends keyof typeof BUILT_IN>(
   kind: Kind,

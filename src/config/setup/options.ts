@@ -5,6 +5,7 @@ import type { Strategy } from "../../../agents/strategies.js";
 import type { ChatModel } from "../../../core/chat.js";
 import { isRecord } from "../../../core/json.js";
 import type { Notify } from "../../../core/notices.js";
+import type { DeadlockRule, DeadlockRuleName } from "../../../graphs/deadlock.js";
 import type { Pair, Rule } from "../../../knowledge-bases/entries.js";
 import type { Embedder, KnowledgeBase } from "../../../knowledge-bases/knowledge-base.js";
 import { fromLangChainEmbeddings, fromLangChainModel, isLangChainModel } from "../../models/langchain.js";
@@ -12,9 +13,13 @@ import type { EmbeddingSettings, ModelSettings } from "../../models/settings.js"
 import { foundLayer } from "../find.js";
 import { type Draft, fileLayer, type Layer } from "../layers.js";
 import type { ConfigSources } from "../load.js";
-import type { AgentSettings, configSchema } from "../schema.js";
+import { type AgentSettings, type configSchema, SUPPLIED_FUNCTION } from "../schema.js";
 
-type FileKeys = Omit<z.input<typeof configSchema>, "$schema" | "models" | "agents" | "knowledge" | "embeddings">;
+type FileKeys = Omit<
+  z.input<typeof configSchema>,
+  "$schema" | "models" | "agents" | "knowledge" | "embeddings" | "debate"
+>;
+type DebateKeys = NonNullable<z.input<typeof configSchema>["debate"]>;
 
 /** Every key of a config file, where code may also pass live objects, and the flags that shape a config. */
 export interface ConfigOptions extends FileKeys {
@@ -33,6 +38,7 @@ export interface ConfigOptions extends FileKeys {
     readonly rules?: string | readonly string[] | KnowledgeBase<Rule>;
     readonly pairs?: string | readonly string[] | KnowledgeBase<Pair>;
   };
+  readonly debate?: Omit<DebateKeys, "onDeadlock"> & { readonly onDeadlock?: DeadlockRuleName | DeadlockRule };
   readonly embeddings?: EmbeddingsInterface | EmbeddingSettings;
   /** Gets warnings and download progress. Unless set, they go to standard error. */
   readonly notify?: Notify;
@@ -40,33 +46,31 @@ export interface ConfigOptions extends FileKeys {
 
 /** What only the command adds: it also takes a config that it finds. */
 export interface FoundConfig {
-  /** A function finds it in another way than `foundLayer`. */
+  /** `true` finds it with `foundLayer`. A function replaces that search. */
   readonly findConfig?: boolean | (() => Promise<Layer | undefined>);
 }
 
 /** The live objects among the options, which no config can hold. */
 export interface Supplied {
-  /** Stands in for every model that isn't in `models`. */
+  /** Replaces every model that isn't in `models`. */
   readonly model?: ChatModel | undefined;
   readonly models: ReadonlyMap<string, ChatModel>;
   readonly strategies: ReadonlyMap<string, Strategy>;
+  readonly onDeadlock?: DeadlockRule | undefined;
   readonly embedder?: Embedder | undefined;
   readonly rules?: KnowledgeBase<Rule> | undefined;
   readonly pairs?: KnowledgeBase<Pair> | undefined;
 }
 
 /** The `strategy` that a stored config shows for an agent whose strategy was passed as a function. */
-export const SUPPLIED_STRATEGY = "function";
+export const SUPPLIED_STRATEGY = SUPPLIED_FUNCTION;
 
 function has<Value>(value: unknown, method: keyof Value): value is Value {
   return isRecord(value) && typeof value[method as string] === "function";
 }
 
-/** Sorts options into the layers of a config and the live objects. Unknown keys stay in, for validation to name. */
-export async function splitOptions(
-  options: ConfigOptions & FoundConfig,
-): Promise<{ sources: ConfigSources; supplied: Supplied }> {
-  const { config, findConfig, preset, model, baseUrl, set, notify: _, ...keys } = options;
+/** Separates the live objects from the plain values. Unknown keys stay in `values`, for validation to name. */
+export function splitLiveObjects({ model, ...keys }: ConfigOptions): { values: Draft; supplied: Supplied } {
   const values: Draft = { ...keys };
   const models = new Map<string, ChatModel>();
   const strategies = new Map<string, Strategy>();
@@ -79,7 +83,7 @@ export async function splitOptions(
     const agents = Object.entries(keys.agents).map(([name, agent]) => {
       if (typeof agent?.strategy !== "function") return [name, agent];
       strategies.set(name, agent.strategy);
-      return [name, { ...agent, strategy: SUPPLIED_STRATEGY }];
+      return [name, { ...agent, strategy: SUPPLIED_FUNCTION }];
     });
     values.agents = Object.fromEntries(agents);
   }
@@ -91,21 +95,42 @@ export async function splitOptions(
     ? fromLangChainEmbeddings(keys.embeddings)
     : undefined;
   if (embedder) values.embeddings = null;
+  const onDeadlock = typeof keys.debate?.onDeadlock === "function" ? keys.debate.onDeadlock : undefined;
+  if (onDeadlock) values.debate = { ...keys.debate, onDeadlock: SUPPLIED_FUNCTION };
+  const live = isLangChainModel(model) ? fromLangChainModel(model) : undefined;
+  return { values, supplied: { model: live, models, strategies, onDeadlock, embedder, rules, pairs } };
+}
 
+function mergeSupplied(under: Supplied, over: Supplied | undefined): Supplied {
+  if (!over) return under;
+  return {
+    ...under,
+    ...Object.fromEntries(Object.entries(over).filter(([, value]) => value !== undefined)),
+    models: new Map([...(over.model ? [] : under.models), ...over.models]),
+    strategies: new Map([...under.strategies, ...over.strategies]),
+  };
+}
+
+/** Sorts options into the layers of a config and the live objects. A study variant's objects replace the options'. */
+export async function splitOptions(
+  options: ConfigOptions & FoundConfig,
+  variant?: Supplied,
+): Promise<{ sources: ConfigSources; supplied: Supplied }> {
+  const { config, findConfig, preset, baseUrl, set, notify: _, ...keys } = options;
+  const { values, supplied } = splitLiveObjects(keys);
   const find = findConfig === true ? foundLayer : findConfig;
   const file = config === undefined ? find && (await find()) : await fileLayer(config);
   const given: Layer[] = Object.values(values).some((value) => value !== undefined)
     ? [{ origin: "options", values }]
     : [];
-  const live = isLangChainModel(model) ? fromLangChainModel(model) : undefined;
   return {
     sources: {
       preset,
       layers: [...(file ? [file] : []), ...given],
-      model: live ? undefined : (model as string | Draft),
+      model: supplied.model ? undefined : (options.model as string | Draft),
       baseUrl,
       set,
     },
-    supplied: { model: live, models, strategies, embedder, rules, pairs },
+    supplied: mergeSupplied(supplied, variant),
   };
 }

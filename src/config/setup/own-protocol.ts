@@ -1,22 +1,23 @@
 import { createSpeaker } from "../../../agents/speaker.js";
-import { InputError } from "../../../core/errors.js";
+import { InputError, messageOf } from "../../../core/errors.js";
 import { isRecord } from "../../../core/json.js";
-import { isPath } from "../paths.js";
+import { storedModuleName } from "../paths.js";
 import type { Components } from "./components.js";
 import { importFunction } from "./own-module.js";
 
 /** The graph that a user's module makes of the config's agents. Loading the config has checked that it is trusted. */
 export async function ownGraph<Runnable>(components: Components): Promise<Runnable> {
   const path = components.config.protocol;
-  if (!isPath(path as unknown)) {
+  const stored = storedModuleName(path);
+  if (stored !== undefined) {
     throw new InputError(
-      `protocol: the run used the module ${path.split(":")[1]}, and a run holds no code. Pass --config with the config that names it.`,
+      `protocol: the run used the module ${stored}, and a run holds no code. Pass --config with the config that names it.`,
     );
   }
-  const { exported, mark } = await importFunction(path, "protocol");
-  components.config.protocol = mark;
+  const { exported, storedName } = await importFunction(path, "protocol");
+  components.config.protocol = storedName;
   const agents = Object.fromEntries((await components.agents()).map((role) => [role.name, createSpeaker(role)]));
-  // A missing agent would otherwise come to light only when its turn came, after others' calls were paid for.
+  // A missing agent is reported while the graph is built, before any call is paid for.
   const checked = new Proxy(agents, {
     get(_, name) {
       if (typeof name !== "string" || name in agents) return Reflect.get(agents, name);
@@ -28,8 +29,7 @@ export async function ownGraph<Runnable>(components: Components): Promise<Runnab
     const made = await exported(checked);
     graph = isRecord(made) && typeof made.compile === "function" ? made.compile() : made;
   } catch (cause) {
-    const message = cause instanceof Error ? cause.message : String(cause);
-    throw new InputError(`protocol: ${path} could not build its graph: ${message.split("\n")[0]}`, { cause });
+    throw new InputError(`protocol: ${path} could not build its graph: ${messageOf(cause).split("\n")[0]}`, { cause });
   }
   if (!isRecord(graph) || typeof graph.invoke !== "function") {
     throw new InputError(`protocol: the default export of ${path} must return a graph.`);

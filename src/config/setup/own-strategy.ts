@@ -3,8 +3,8 @@ import type { Strategy } from "../../../agents/strategies.js";
 import { InputError } from "../../../core/errors.js";
 import { pairSchema } from "../../../knowledge-bases/entries.js";
 import { validate } from "../../io/files/validate.js";
-import { SUPPLIED_STRATEGY } from "./options.js";
-import { importFunction } from "./own-module.js";
+import { storedModuleName } from "../paths.js";
+import { SUPPLIED_FUNCTION } from "../schema.js";
 
 const briefingSchema = z.strictObject({
   references: z.array(z.object({ id: z.string().min(1), text: z.string() })),
@@ -19,7 +19,7 @@ const briefingSchema = z.strictObject({
     .optional(),
 });
 
-/** A user's strategy, with its results checked, so that a slip in one can't pass for a verdict. */
+/** A user's strategy, with its results checked, so that a malformed one is an error and never a verdict. */
 export function checkedStrategy(strategy: Strategy, place: string): Strategy {
   const mostCalls = validate(z.int().min(0).max(10_000).optional(), strategy.mostCalls, `${place}: mostCalls`);
   const checked: Strategy = async (inquiry, resources) =>
@@ -27,17 +27,12 @@ export function checkedStrategy(strategy: Strategy, place: string): Strategy {
   return Object.assign(checked, { mostCalls });
 }
 
-export async function importStrategy(path: string, place: string): Promise<{ strategy: Strategy; mark: string }> {
-  const { exported, mark } = await importFunction(path, place);
-  return { strategy: exported as Strategy, mark };
-}
-
-/** Says what is needed, if `source` is what a run stores for a user's strategy. */
-export function refuseStored(source: string, place: string): void {
-  if (source === SUPPLIED_STRATEGY) {
+/** A run stores only the name of a user's strategy. If `source` is such a name, throws and says how to give the code. */
+export function refuseStoredStrategy(source: string, place: string): void {
+  if (source === SUPPLIED_FUNCTION) {
     throw new InputError(`${place}: the run's strategy was a function. Pass it again from code, in agents.`);
   }
-  const name = /^module:(.+):[\da-f]+$/.exec(source)?.[1];
+  const name = storedModuleName(source);
   if (name === undefined) return;
   throw new InputError(
     `${place}: the run used the strategy module ${name}, and a run holds no code. Pass --config with the config that names it.`,

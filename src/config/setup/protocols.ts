@@ -1,18 +1,23 @@
+import type { Callbacks } from "@langchain/core/callbacks/manager";
 import { createAgent } from "../../../agents/agent.js";
 import { createReporter } from "../../../agents/reporter.js";
 import { createSpeaker } from "../../../agents/speaker.js";
+import { InputError } from "../../../core/errors.js";
 import type { NodeConfig } from "../../../core/seam.js";
 import type { CodeInput } from "../../../core/subject.js";
 import { validate } from "../../io/files/validate.js";
-import { type Config, protocolNames, storedRoleSchema } from "../schema.js";
+import { type Config, protocolNames, SUPPLIED_FUNCTION, storedRoleSchema } from "../schema.js";
 import type { Components, Role } from "./components.js";
 import { ownGraph } from "./own-protocol.js";
-import { Seats } from "./seats.js";
+import { ProtocolRoles } from "./protocol-roles.js";
 import type { StrategyCall } from "./strategies.js";
 
 /** A compiled LangGraph graph that takes `{ code }` and ends with a `decision`. */
 export interface ReviewRunnable {
-  invoke(input: CodeInput, config: { configurable: NonNullable<NodeConfig["configurable"]> }): Promise<unknown>;
+  invoke(
+    input: CodeInput,
+    config: { configurable: NonNullable<NodeConfig["configurable"]>; callbacks?: Callbacks },
+  ): Promise<unknown>;
 }
 
 /** A call that a review may make, for dry runs and budgets. */
@@ -31,7 +36,7 @@ export interface Protocol {
 }
 
 export interface Purpose {
-  /** Someone will read the findings, so they are worth a call to write up. */
+  /** Whether a finding's explanations may be merged by one more call. */
   readonly reports: boolean;
   /** The reporter's settings in a stored run, which keep its prompts as they were. */
   readonly stored?: Config["agents"] | undefined;
@@ -46,7 +51,11 @@ function openingCalls(role: Role): PlannedCall[] {
 
 async function debate(components: Components, { reports, stored }: Purpose): Promise<Protocol> {
   const { createDebateGraph } = await import("../../../graphs/debate.js");
-  const { report, ...rules } = components.config.debate;
+  const { report, onDeadlock: rule, ...rules } = components.config.debate;
+  const onDeadlock = rule === SUPPLIED_FUNCTION ? components.onDeadlock : rule;
+  if (!onDeadlock) {
+    throw new InputError("debate.onDeadlock: the rule was a function. Pass it again from code, in debate.onDeadlock.");
+  }
   const panel = await components.agents();
   // A user who gave every agent a model of its own didn't ask for the embedded one.
   const hasDefault = components.hasModel("default") || panel.some(({ modelName }) => modelName === "default");
@@ -61,7 +70,7 @@ async function debate(components: Components, { reports, stored }: Purpose): Pro
     ...(writer ? [{ role: writer, certain: false, heard: panel.length }] : []),
   ];
   return {
-    graph: createDebateGraph({ agents: panel.map(createAgent), ...rules, reporter }).compile(),
+    graph: createDebateGraph({ agents: panel.map(createAgent), ...rules, onDeadlock, reporter }).compile(),
     calls: panel.every(({ plan }) => plan.calls) ? calls : undefined,
   };
 }
@@ -69,9 +78,9 @@ async function debate(components: Components, { reports, stored }: Purpose): Pro
 async function mavul(components: Components): Promise<Protocol> {
   const { createMavulGraph } = await import("../../../graphs/mavul.js");
   const { maxRounds } = components.config.mavul;
-  const seats = await Seats.of(components, ["analyst", "architect"]);
-  const analyst = await seats.agent("analyst");
-  const architect = seats.has("architect") ? await seats.speaker("architect") : undefined;
+  const roles = await ProtocolRoles.of(components, ["analyst", "architect"]);
+  const analyst = await roles.agent("analyst");
+  const architect = roles.has("architect") ? await roles.speaker("architect") : undefined;
   const exchanges = architect
     ? Array.from({ length: maxRounds - 1 }, (_, round) => [
         { role: architect, certain: round === 0, heard: 2 * round + 1, watches: analyst },
@@ -87,10 +96,10 @@ async function mavul(components: Components): Promise<Protocol> {
 
 async function gptlens(components: Components): Promise<Protocol> {
   const { createGptLensGraph } = await import("../../../graphs/gptlens.js");
-  const seats = await Seats.of(components);
-  const critic = await seats.speaker("critic");
-  const others = seats.roles.filter((role) => role !== critic);
-  const auditors = await Promise.all(others.map(({ name }) => seats.speaker(name, "auditor")));
+  const roles = await ProtocolRoles.of(components);
+  const critic = await roles.speaker("critic");
+  const others = roles.roles.filter((role) => role !== critic);
+  const auditors = await Promise.all(others.map(({ name }) => roles.speaker(name, "auditor")));
   return {
     graph: createGptLensGraph({ auditors: auditors.map(createSpeaker), critic: createSpeaker(critic) }).compile(),
     calls: [...auditors.flatMap(openingCalls), { role: critic, certain: false, heard: auditors.length }],
@@ -100,11 +109,11 @@ async function gptlens(components: Components): Promise<Protocol> {
 async function vultrial(components: Components): Promise<Protocol> {
   const { createVulTrialGraph } = await import("../../../graphs/vultrial.js");
   const { maxRounds } = components.config.vultrial;
-  const seats = await Seats.of(components, ["researcher", "author", "moderator", "board"]);
-  const researcher = await seats.speaker("researcher");
-  const author = await seats.speaker("author");
-  const moderator = await seats.speaker("moderator");
-  const board = await seats.speaker("board");
+  const roles = await ProtocolRoles.of(components, ["researcher", "author", "moderator", "board"]);
+  const researcher = await roles.speaker("researcher");
+  const author = await roles.speaker("author");
+  const moderator = await roles.speaker("moderator");
+  const board = await roles.speaker("board");
   const hearing = Array.from({ length: maxRounds }, () => [researcher, author, moderator]).flat();
   return {
     graph: createVulTrialGraph({

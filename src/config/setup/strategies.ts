@@ -7,7 +7,8 @@ import { detectPrompts } from "../../../agents/vul-rag/questions.js";
 import { InputError } from "../../../core/errors.js";
 import { suggestion } from "../../io/files/validate.js";
 import { isPath } from "../paths.js";
-import { checkedStrategy, importStrategy, refuseStored } from "./own-strategy.js";
+import { importFunction } from "./own-module.js";
+import { checkedStrategy, refuseStoredStrategy } from "./own-strategy.js";
 
 export type BaseName = "rules" | "pairs";
 
@@ -28,10 +29,10 @@ export interface StrategyEntry {
   /** Whether it reaches the opening opinion itself, which spares that call. */
   readonly opens: "always" | "never" | "maybe";
   readonly promptSets?: readonly PromptSet[];
-  /** How many of the pairs' lessons it tries, if it goes by those. It ranks them itself, with no embedding model. */
+  /** How many of the pairs' lessons it tries, if it uses lessons. It ranks them itself, with no embedding model. */
   readonly lessons?: number;
   /** What a run stores in place of a module's path. */
-  readonly mark?: string;
+  readonly storedName?: string;
 }
 
 function lookUp(strategy: Strategy, ...bases: BaseName[]): StrategyEntry {
@@ -70,12 +71,12 @@ const BUILT_IN = new Map<string, (top?: number) => StrategyEntry>([
 export async function loadStrategy(source: string | Strategy, place: string, top?: number): Promise<StrategyEntry> {
   if (typeof source === "function") return own(source, place);
   if (isPath(source) as boolean) {
-    const { strategy, mark } = await importStrategy(source, place);
-    return { ...own(strategy, place), mark };
+    const { exported, storedName } = await importFunction(source, place);
+    return { ...own(exported as Strategy, place), storedName };
   }
   const entry = BUILT_IN.get(source);
   if (entry) return entry(top);
-  refuseStored(source, place);
+  refuseStoredStrategy(source, place);
   const names = [...BUILT_IN.keys()];
   throw new InputError(`${place}: "${source}" is not one of ${names.join(", ")}. ${suggestion(source, names)}`);
 }
