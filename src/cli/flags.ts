@@ -3,10 +3,14 @@ import type { ConfigOptions, FoundConfig } from "../config/setup/options.js";
 import type { RunOptions } from "../run/options.js";
 import { InvalidArgumentError, Option } from "./commander.js";
 import type { Session } from "./session.js";
+import { setTracing } from "./tracing.js";
 
 export type Format = "text" | "json" | "sarif" | "markdown" | "csv" | "latex";
 
-export type ConfigFlags = Pick<ConfigOptions, "config" | "preset" | "set" | "baseUrl"> & { readonly model?: string };
+export type ConfigFlags = Pick<ConfigOptions, "config" | "preset" | "set" | "baseUrl"> & {
+  readonly model?: string;
+  readonly trace?: boolean;
+};
 export type RunFlags = ConfigFlags &
   Pick<
     RunOptions,
@@ -46,7 +50,8 @@ export function addConfigFlags(command: Command): Command {
     .option("--preset <name>", "the preset that the config is merged over")
     .option("--set <key=value>", "set one key of the config, last of all; may be repeated", repeatable)
     .option("--model <provider:name>", "replace every chat model, such as ollama:phi4:14b")
-    .option("--base-url <url>", "the address of that model's service");
+    .option("--base-url <url>", "the address of that model's service")
+    .option("--trace", "send every prompt and reply, and so the code, to LangSmith");
 }
 
 export function addRunFlags(command: Command, { dryRun = true } = {}): Command {
@@ -62,18 +67,19 @@ export function addRunFlags(command: Command, { dryRun = true } = {}): Command {
     .option("--batch-tokens <n>", "with --batch, put at most about this many prompt tokens in a file", wholeNumber(1));
 }
 
-/** The library's options for some flags, and the command's own additions: a found config, and its messages. */
+/** Turns flags into the library's options. Unlike the library, the command also looks for a config file. */
 export function configOptions<Flags extends ConfigFlags>(
-  flags: Flags,
+  { trace = false, ...flags }: Flags,
   session: Session,
-): Flags & FoundConfig & ConfigOptions {
+): Omit<Flags, "trace"> & FoundConfig & ConfigOptions {
+  setTracing(trace);
   return { ...flags, findConfig: true, notify: session.status.notify };
 }
 
 export async function runOptions<Flags extends RunFlags>(
   flags: Flags,
   session: Session,
-): Promise<Flags & FoundConfig & RunOptions> {
+): Promise<Omit<Flags, "trace"> & FoundConfig & RunOptions> {
   const { showProgress } = await import("../run/print/progress.js");
   const show = showProgress(session.status);
   const onProgress: RunOptions["onProgress"] = (progress) => {

@@ -1,8 +1,12 @@
 import { Status } from "../io/terminal/status.js";
 import { type Paint, paintFor } from "../io/terminal/text.js";
 import type { Batch } from "../run/batch/write.js";
+import { setTracing } from "./tracing.js";
 
 const SIGNALS = ["SIGINT", "SIGTERM"];
+
+/** Under `npx`, one Ctrl-C arrives twice: from the terminal, and forwarded by npm. A repeat this soon is ignored. */
+const DUPLICATE_SIGNAL_MS = 500;
 
 /** One invocation of the command: where it prints, and how it will exit. */
 export class Session {
@@ -15,6 +19,11 @@ export class Session {
   /** Aborted by the first Ctrl-C or SIGTERM that comes while `running`. */
   readonly signal: AbortSignal = this.#interrupts.signal;
   #listening = false;
+  #stopNotice: string | undefined;
+
+  constructor() {
+    setTracing(false);
+  }
 
   /** Whether the result lacks replies that a batch has yet to bring. Scores are then not printed. */
   get waitsForBatch(): boolean {
@@ -23,6 +32,7 @@ export class Session {
 
   /** Writes the command's result to standard output. */
   print(text: string): void {
+    this.#showStopNotice();
     this.status.clear();
     process.stdout.write(text);
   }
@@ -39,10 +49,23 @@ export class Session {
   }
 
   // Deferred, since a library that cleans up on a signal ends the process if it finds no other listener.
-  readonly #interrupt = (): void =>
+  readonly #interrupt = (name: NodeJS.Signals): void =>
     process.nextTick(() => {
+      if (this.signal.aborted) return;
+      const ignore = (): void => {};
+      process.on(name, ignore);
       this.running = false;
-      this.status.print("Stopping. Interrupt again not to wait for the calls in flight.");
+      this.#stopNotice = "Stopping. Interrupt again not to wait for the calls in flight.";
+      setTimeout(() => {
+        process.off(name, ignore);
+        this.#showStopNotice();
+      }, DUPLICATE_SIGNAL_MS);
       this.#interrupts.abort();
     });
+
+  /** The notice invites a second signal, so it waits until one would count, or until the result is printed. */
+  #showStopNotice(): void {
+    if (this.#stopNotice) this.status.print(this.#stopNotice);
+    this.#stopNotice = undefined;
+  }
 }

@@ -6,7 +6,7 @@ import type { Notify } from "../../core/notices.js";
 import { writePrivateFile } from "../../core/write-file.js";
 import { configPlaces } from "../config/find.js";
 import { fileLayer, type Layer } from "../config/layers.js";
-import { mapPaths } from "../config/places.js";
+import { mapPaths } from "../config/paths.js";
 import type { Base } from "../inputs/git/base.js";
 import { bytesOf } from "../inputs/git/changes.js";
 import { relativePath } from "../inputs/repository/root.js";

@@ -34,3 +34,19 @@ test.each([
   expect((await finished).stdout).toBe("busy\n");
   expect(child.signalCode).toBe(signal);
 });
+
+test.each(["SIGINT", "SIGTERM"] as const)(
+  "a %s that npm forwards is not the second, but a later one is",
+  async (name) => {
+    const { child, finished } = busy(`session.running = true;
+    signal.addEventListener("abort", () => {
+      process.kill(process.pid, "${name}");
+      setTimeout(() => console.log("survived"), 50);
+    });
+    setTimeout(() => {}, 10_000);
+    process.kill(process.pid, "${name}");`);
+    child.stderr?.once("data", () => child.kill(name));
+    expect(await finished).toMatchObject({ stdout: "survived\n", stderr: expect.stringContaining("Interrupt again") });
+    expect(child.signalCode).toBe(name);
+  },
+);

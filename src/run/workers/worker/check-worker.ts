@@ -3,7 +3,7 @@ import { InputError } from "../../../../core/errors.js";
 import { isRecord, parseObject } from "../../../../core/json.js";
 import type { Notify } from "../../../../core/notices.js";
 import type { LoadedConfig } from "../../../config/load.js";
-import { isPath } from "../../../config/places.js";
+import { isPath } from "../../../config/paths.js";
 import { configSchema, storedRoleSchema, storedSourceSchema } from "../../../config/schema.js";
 import type { ConfigOptions, FoundConfig } from "../../../config/setup/options.js";
 import { validate } from "../../../io/files/validate.js";
