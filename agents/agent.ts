@@ -80,6 +80,7 @@ export function createAgent(parts: AgentParts): Agent {
   const { name, model, brief } = parts;
   const mostToolCalls = mostToolCallsOf(parts);
   const persona = mostToolCalls > 0 ? withToolAdvice(parts.persona, mostToolCalls) : parts.persona;
+  const format = opinionFormat(persona);
 
   async function takeTurn(
     input: CodeInput,
@@ -127,9 +128,9 @@ export function createAgent(parts: AgentParts): Agent {
         const shown = shownIn(kept);
         const shed = [...knowledge, ...context, ...olderOutput, ...latestOutput].filter((one) => !shown(one));
         if (shed.length > 0) notes.shed = idsOf(shed);
-        const last = { messages: tools ? closing(kept) : messages, format: opinionFormat };
+        const last = { messages: tools ? closing(kept) : messages, format };
         const read = (reply: ChatReply): Move | undefined => readMove(reply, inquiry.subject);
-        return inquiry.ask(tools ? { messages, format: opinionFormat, tools } : last, read, last);
+        return inquiry.ask(tools ? { messages, format, tools } : last, read, last);
       };
       const move = await sendFitting(model, material, tools ? calling : closing, send, tools);
       if ("verdict" in move) {

@@ -1,7 +1,8 @@
 import type { ChatRequest } from "../core/chat.js";
-import type { Opinion } from "../core/decision.js";
+import { type Opinion, riskSchema } from "../core/decision.js";
 import type { JsonObject } from "../core/json.js";
 import { endLineOf, type Subject } from "../core/subject.js";
+import type { Persona } from "./persona.js";
 import type { Briefing } from "./strategies.js";
 
 /** A JSON Schema in the strict subset that model services accept: every key is required, and no other allowed. */
@@ -9,21 +10,30 @@ export function strictObject(properties: Readonly<Record<string, JsonObject>>): 
   return { type: "object", properties, required: Object.keys(properties), additionalProperties: false };
 }
 
-/** The explanation comes first, so that a model reasons before it commits itself. */
-export const opinionFormat: NonNullable<ChatRequest["format"]> = {
-  name: "opinion",
-  schema: strictObject({
+/**
+ * The schema of an opinion. The explanation comes first, so that a model reasons before it commits itself. It has a
+ * `risk` only if the persona says what that means.
+ */
+export function opinionFormat(persona: Pick<Persona, "format">): NonNullable<ChatRequest["format"]> {
+  const schema = strictObject({
     explanation: { type: "string" },
     verdict: { type: "string", enum: ["vulnerable", "benign"] },
+    ...(asksForRisk(persona) && { risk: { type: "integer" } }),
     cwe: { type: "array", items: { type: "string" } },
     lines: { type: "array", items: { type: "integer" } },
     cites: { type: "array", items: { type: "string" } },
-  }),
-};
+  });
+  return { name: "opinion", schema };
+}
+
+/** Whether the persona's `format` names the key "risk", in quotes. */
+export function asksForRisk({ format }: Pick<Persona, "format">): boolean {
+  return /["'`]risk["'`]/.test(format);
+}
 
 /** Sets apart each cited line that is outside the function, and each cited id that is not among the `known`. */
 export function checkCitations(
-  { explanation, verdict, cwe = [], lines = [], cites = [] }: NonNullable<Briefing["answer"]>,
+  { explanation, verdict, risk, cwe = [], lines = [], cites = [] }: NonNullable<Briefing["answer"]>,
   subject: Subject,
   known: readonly string[],
 ): Opinion {
@@ -33,6 +43,7 @@ export function checkCitations(
   return {
     explanation,
     verdict,
+    ...(riskSchema.safeParse(risk).success && { risk }),
     cwe: [...cwe],
     lines: lines.filter(inside),
     cites: [...new Set(cites.flatMap((cited) => knownAs(cited) ?? []))],
@@ -44,6 +55,6 @@ export function checkCitations(
 }
 
 /** An opinion as it is shown back to a model: in the form that was asked for, less unsupported citations. */
-export function opinionText({ explanation, verdict, cwe, lines, cites }: Opinion): string {
-  return JSON.stringify({ explanation, verdict, cwe, lines, cites });
+export function opinionText({ explanation, verdict, risk, cwe, lines, cites }: Opinion): string {
+  return JSON.stringify({ explanation, verdict, risk, cwe, lines, cites });
 }

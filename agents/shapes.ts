@@ -34,7 +34,7 @@ export function wordOf<const Word extends string>(words: readonly Word[]): z.Zod
 }
 
 /** One weakness that a role claims or rules on. */
-export type Finding = Required<Omit<Gist, "verdict">>;
+export type Finding = Required<Omit<Gist, "verdict" | "risk">>;
 
 export const FINDING_KEYS = { explanation: TEXT, cwe: TEXT, lines: { type: "array", items: WHOLE_NUMBER } };
 

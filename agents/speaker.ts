@@ -15,7 +15,7 @@ import { fill, quote } from "./prompt-text.js";
 import { ownObjectsIn } from "./reading/reply.js";
 
 /** What a reply amounts to. It becomes the turn's opinion, so that logs and reports need not know its shape. */
-export type Gist = Pick<Opinion, "verdict" | "explanation"> & Partial<Pick<Opinion, "cwe" | "lines">>;
+export type Gist = Pick<Opinion, "verdict" | "explanation"> & Partial<Pick<Opinion, "risk" | "cwe" | "lines">>;
 
 /** The JSON that a role answers with in place of an opinion. Its persona's `format` says the same in words. */
 export interface Shape<Answer extends Gist = Gist> {

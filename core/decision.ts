@@ -8,9 +8,14 @@ export type Verdict = z.infer<typeof verdictSchema>;
 
 export const failureSchema = z.object({ reason: z.enum(failureReasons), message: z.string() });
 
+/** The chance, in percent, that a function holds a real vulnerability. */
+export const riskSchema = z.number().min(0).max(100);
+
 const opinionSchema = z.object({
   explanation: z.string(),
   verdict: verdictSchema,
+  /** From 0 to 100. Absent unless the agent stated it clearly. */
+  risk: riskSchema.optional(),
   cwe: z.array(z.string()),
   /** Cited lines that lie in the function. */
   lines: z.array(z.number()),
@@ -71,6 +76,8 @@ export const decisionSchema = z.object({
   verdict: z.enum(["vulnerable", "benign", "unknown"]),
   /** How the verdict came about, such as `consensus` or `deadlock`, or the reason for `unknown`. */
   basis: z.string(),
+  /** The mean risk of the voting agents' last opinions. Absent if one of them stated none. */
+  risk: riskSchema.optional(),
   /** Debate rounds used: 0 when the opening opinions settled it. */
   rounds: z.int().default(0),
   explanation: z.string().default(""),
@@ -101,6 +108,13 @@ export function unknownDecision({ reason, message }: Failure, rounds = 0): Decis
   };
 }
 
+/** The mean of the turns' risks, if each states one. */
+export function meanRisk(turns: readonly SpokenTurn[]): number | undefined {
+  const risks = turns.flatMap(({ opinion }) => opinion.risk ?? []);
+  if (risks.length === 0 || risks.length < turns.length) return undefined;
+  return risks.reduce((sum, risk) => sum + risk) / risks.length;
+}
+
 /** A decision whose explanation, CWEs and citations are merged from those of the `turns` that agree with it. */
 export function decisionFrom(
   outcome: { readonly verdict: Verdict; readonly basis: string; readonly rounds: number },
@@ -111,8 +125,10 @@ export function decisionFrom(
   const explanations = agreeing.map(({ agent, opinion }) =>
     turns.length > 1 ? `${agent}: ${opinion.explanation}` : opinion.explanation,
   );
+  const risk = meanRisk(turns);
   return {
     ...outcome,
+    ...(risk !== undefined && { risk }),
     explanation: explanations.join("\n\n"),
     cwe: mostCitedFirst(findings.flatMap(({ cwe }) => cwe)),
     lines: [...new Set(findings.flatMap(({ lines }) => lines))].sort((a, b) => a - b),

@@ -20,6 +20,9 @@ format: |
   Answer with one JSON object and nothing else. Its keys, in this order:
   "explanation": your reasoning in a few sentences, naming the decisive lines and the guard that you found or missed;
   "verdict": the word vulnerable or the word benign;
+  "risk": the chance, in percent, that the function holds a real vulnerability, as a whole number from 0 to 100. Of
+  a hundred functions to which you give 30, about thirty should prove vulnerable. Let it show the doubt that a verdict
+  can't: a suspicion that you could neither prove nor rule out belongs well above code in which you found nothing;
   "cwe": the ids of the weaknesses that you found, each as a string that starts with CWE-, or an empty list;
   "lines": the numbers of the lines that your verdict rests on;
   "cites": the ids of the rules or precedents that you relied on, or an empty list.

@@ -2,11 +2,14 @@ import { normalizeCwe } from "../../core/cwe.js";
 import { isRecord } from "../../core/json.js";
 import type { Subject } from "../../core/subject.js";
 import { type Reply, readReply } from "./reply.js";
+import { readRisk } from "./risk.js";
 
 /** What a model says of a function. Its citations are as the model gave them, not yet checked. */
 export interface Answer {
   verdict: "vulnerable" | "benign";
   explanation: string;
+  /** From 0 to 100. */
+  risk?: number | undefined;
   cwe: string[];
   lines: number[];
   /** Ids of rules or precedents. */
@@ -73,16 +76,19 @@ function distinct<T>(items: readonly string[], read: (item: string) => T[]): T[]
 
 /**
  * Reads a model's verdict on a function, or gives `undefined` if the reply has no clear one of its own.
- * An odd `cwe`, `lines` or `cites` is read as far as it can be, and never costs the verdict.
+ * An odd `risk`, `cwe`, `lines` or `cites` is read as far as it can be, and never costs the verdict.
  */
 export function readAnswer(reply: Reply, subject?: Subject): Answer | undefined {
   const reading = readReply(reply, "verdict", subject);
   if (!reading) return undefined;
   const field = (...names: string[]): unknown[] => names.map((name) => reading.fields.get(name));
   const lines = itemsOf(field("lines", "line", "linenumbers"), ["line", "number"]);
+  const verdict = reading.yes ? "vulnerable" : "benign";
+  const risk = readRisk(reading.risks, verdict);
   return {
-    verdict: reading.yes ? "vulnerable" : "benign",
+    verdict,
     explanation: reading.explanation,
+    ...(risk !== undefined && { risk }),
     cwe: distinct(itemsOf(field("cwe", "cwes", "cweid", "cweids"), ["id", "cwe"]), cwesIn),
     lines: distinct(lines, linesIn).filter((line) => line > 0),
     cites: distinct(itemsOf(field("cites", "cite", "citations"), ["id"]), idsIn),

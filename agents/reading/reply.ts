@@ -2,6 +2,7 @@ import type { Subject } from "../../core/subject.js";
 import { asSeen } from "./characters.js";
 import { copiedFrom } from "./copied.js";
 import { blanked, type ObjectSpan, objectSpansIn } from "./json-objects.js";
+import { riskLinesIn } from "./risk.js";
 import { type Statement, statementsIn } from "./statements.js";
 import { withoutThinking } from "./thinking.js";
 import { isCalledFinal, isDraft, OBJECT, ownVoiceIn } from "./voice.js";
@@ -18,6 +19,8 @@ export interface Reading {
   readonly yes: boolean;
   readonly explanation: string;
   readonly fields: ReadonlyMap<string, unknown>;
+  /** Each risk that it states in its own voice, as it was written. */
+  readonly risks: readonly unknown[];
 }
 
 const EXPLANATION_KEYS = ["explanation", "reasoning", "reason", "rationale", "analysis", "justification"];
@@ -60,13 +63,15 @@ function explanationIn(fields: ReadonlyMap<string, unknown>): string | undefined
   }).find(Boolean);
 }
 
+type Span = Pick<Statement, "start" | "end">;
+
 /** A reply's spoken text, taken apart. */
 interface Parts {
   readonly objects: readonly ObjectSpan[];
   /** The text with its objects blanked. */
   readonly prose: string;
   /** Whether a stretch is neither quoted nor a copy of something in the reviewed code. */
-  isOwn(span: ObjectSpan | Statement): boolean;
+  isOwn(span: Span): boolean;
 }
 
 function partsOf(text: string, subject: Subject | undefined): Parts {
@@ -75,7 +80,7 @@ function partsOf(text: string, subject: Subject | undefined): Parts {
   const inOwnVoice = ownVoiceIn(prose);
   const isCopied = copiedFrom(subject);
   const members = new Map(objects.map(({ start, value }) => [start, Object.entries(value ?? {})]));
-  const isOwn = (span: ObjectSpan | Statement): boolean => {
+  const isOwn = (span: Span): boolean => {
     if (!inOwnVoice(span)) return false;
     const written = text.slice(span.start, span.end);
     // One word, such as NO, may stand in any code.
@@ -95,7 +100,11 @@ function readText(whole: string, question: Question, subject: Subject | undefine
   const last = answers.at(-1);
   if (!last || objects.some((object) => !object.closed && isOwn(object))) return undefined;
   const fields = answers.filter((answer) => answer.fields).at(-1)?.fields ?? new Map<string, unknown>();
-  return { yes: last.stance === "yes", explanation: explanationIn(fields) ?? textWithout(text, answers), fields };
+  const risks = fields.has("risk")
+    ? [fields.get("risk")]
+    : riskLinesIn(prose).flatMap((line) => (isOwn(line) ? [line.words] : []));
+  const explanation = explanationIn(fields) ?? textWithout(text, answers);
+  return { yes: last.stance === "yes", explanation, fields, risks };
 }
 
 /** Reads a reply's own, unambiguous answer to a question about `subject`, or gives `undefined`. */

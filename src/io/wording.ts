@@ -1,5 +1,7 @@
 // Shared by the terminal and the report's page, so it imports nothing of Node's.
 
+import type { Decision } from "../../core/decision.js";
+
 /** Control characters but tab and line feed, and the marks that reorder text. */
 const HIDDEN = /[^\P{Cc}\t\n]|[\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/gu;
 
@@ -18,6 +20,20 @@ export function number(amount: number): string {
 
 export function count(amount: number, noun: string, plural = `${noun}s`): string {
   return `${number(amount)} ${amount === 1 ? noun : plural}`;
+}
+
+/** Such as "risk 36.7". Empty where none was stated. */
+export function riskText({ risk }: Pick<Decision, "risk">): string {
+  return risk === undefined ? "" : `risk ${Number(risk.toFixed(1))}`;
+}
+
+/** How a decision came about, such as "consensus after 1 round, risk 85". */
+export function basisText(decision: Pick<Decision, "verdict" | "basis" | "rounds" | "risk">): string {
+  const { verdict, basis, rounds } = decision;
+  const after = verdict === "unknown" || rounds === 0 ? "" : ` after ${count(rounds, "round")}`;
+  const risk = riskText(decision);
+  if (basis === "risk" && risk) return risk + after;
+  return [basis + after, risk].filter(Boolean).join(", ");
 }
 
 export function dollars(cost: number | null): string {

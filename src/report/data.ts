@@ -31,7 +31,7 @@ export interface Debate {
 }
 
 /** What the list shows and filters by. */
-export interface Row extends Pick<Decision, "verdict" | "basis" | "rounds"> {
+export interface Row extends Pick<Decision, "verdict" | "basis" | "risk" | "rounds"> {
   readonly id: string;
   readonly repeat: number;
   readonly name: string;

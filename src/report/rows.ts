@@ -46,7 +46,7 @@ function verdictsByRound(turns: readonly Turn[]): Row["verdictsByRound"] {
 }
 
 export function rowOf({ subject, repeat, decision, turns, scan, benchmark }: Reviewed, at: Row["at"]): Row {
-  const { verdict, basis, rounds, explanation } = decision;
+  const { verdict, basis, risk, rounds, explanation } = decision;
   return {
     id: subject.id,
     repeat,
@@ -55,6 +55,7 @@ export function rowOf({ subject, repeat, decision, turns, scan, benchmark }: Rev
     startLine: subject.startLine,
     verdict,
     basis,
+    risk,
     rounds,
     status: findingStatusOf({ ...decision, ...scan }),
     cwe: [...new Set([...(benchmark?.truth.cwe ?? []), ...decision.cwe])],

@@ -1,8 +1,7 @@
-import type { Decision } from "../../../core/decision.js";
-import { count, visible } from "../../io/wording.js";
+import { visible } from "../../io/wording.js";
 import type { Row } from "../data.js";
 
-export { count, dollars, number, visible } from "../../io/wording.js";
+export { basisText, count, dollars, number, riskText, visible } from "../../io/wording.js";
 
 export function duration(ms: number): string {
   return ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`;
@@ -10,10 +9,6 @@ export function duration(ms: number): string {
 
 export function roundName(round: number): string {
   return round === 0 ? "Opening" : `Round ${round}`;
-}
-
-export function basisText({ verdict, basis, rounds }: Pick<Decision, "verdict" | "basis" | "rounds">): string {
-  return verdict === "unknown" || rounds === 0 ? basis : `${basis} after ${count(rounds, "round")}`;
 }
 
 /** A scanned function's file and line, or a benchmark's sample. */

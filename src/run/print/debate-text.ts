@@ -2,6 +2,7 @@ import { type Decision, isContested, type Opinion, type Turn } from "../../../co
 import { endLineOf, linesOf, type Subject } from "../../../core/subject.js";
 import { changesOfMind } from "../../../core/turns.js";
 import { count, oneLine, type Paint, paragraph, plain } from "../../io/terminal/text.js";
+import { basisText as basisWords, riskText } from "../../io/wording.js";
 import type { LoggedReview } from "../log/run.js";
 
 const COLOURS = { vulnerable: "red", benign: "green", unknown: "yellow" } as const;
@@ -11,9 +12,9 @@ export function verdictText(verdict: Decision["verdict"], paint: Paint): string 
   return paint(COLOURS[verdict], verdict);
 }
 
-/** Such as "consensus after 1 round". */
-export function basisText({ verdict, basis, rounds }: Pick<Decision, "verdict" | "basis" | "rounds">): string {
-  return oneLine(verdict === "unknown" || rounds === 0 ? basis : `${basis} after ${count(rounds, "round")}`);
+/** How a decision came about, on one line, whatever a graph gave as its basis. */
+export function basisText(decision: Parameters<typeof basisWords>[0]): string {
+  return oneLine(basisWords(decision));
 }
 
 export function subjectText(subject: Subject): string {
@@ -65,6 +66,7 @@ function turnText(
   const unsupported = citationsText({ cwe: [], ...opinion.unsupported });
   const heading = [
     verdictText(opinion.verdict, paint),
+    riskText(opinion),
     changed && paint("bold", "(changed its mind)"),
     citationsText(opinion),
   ];

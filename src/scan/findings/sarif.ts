@@ -43,7 +43,7 @@ function ruleIdOf({ verdict, cwe }: FunctionResult): string {
 }
 
 function resultOf(result: FunctionResult, seen: Map<string, number>): object {
-  const { function: name, startLine, endLine, verdict, basis, rounds, suppression, inBaseline } = result;
+  const { function: name, startLine, endLine, verdict, basis, risk, rounds, suppression, inBaseline } = result;
   const against = caseAgainst(result);
   const contested = verdict === "benign";
   const grounds = [basisText(result), citationsText(against)].filter(Boolean).join("; ");
@@ -67,7 +67,7 @@ function resultOf(result: FunctionResult, seen: Map<string, number>): object {
     suppressions: suppression
       ? [{ kind: "inSource", justification: clipped(suppression.reason, MOST_CHARACTERS) }]
       : [],
-    properties: { verdict, basis, rounds, cwe: against.cwe, lines: against.lines },
+    properties: { verdict, basis, risk, rounds, cwe: against.cwe, lines: against.lines },
   };
 }
 

@@ -9,7 +9,7 @@ test("an embedded model that is offered tools gives a call or an answer", async 
   const name = "HuggingFaceTB/SmolLM2-135M-Instruct";
   const model = createModel({ provider: "embedded", name, maxTokens: 160, contextTokens: 2048 }, () => {});
   const messages = [{ role: "user", content: "Which functions call parse_header?" }] as const;
-  const reply = await model.complete({ messages, format: opinionFormat, tools: toolSpecs }, call);
+  const reply = await model.complete({ messages, format: opinionFormat({ format: '"risk"' }), tools: toolSpecs }, call);
   expect(reply.cutOff).toBeFalsy();
   expect(reply.toolCalls?.[0]?.name ?? readAnswer(reply)?.verdict).toMatch(/^(get_\w+|vulnerable|benign)$/);
 });

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import type { Opinion, Turn } from "../../../../core/decision.js";
 import type { Debate, Step } from "../../data.js";
 import { VerdictMark } from "../marks.js";
-import { basisText, roundName } from "../wording.js";
+import { basisText, riskText, roundName } from "../wording.js";
 import { scrollToLine } from "./code.js";
 import { Fold } from "./fold.js";
 import { changedIn } from "./grid.js";
@@ -72,6 +72,7 @@ export function TurnPanel({ debate, turn }: { debate: Debate; turn: Turn }): JSX
         <h2>
           {agent} <small>{roundName(round)}</small>
         </h2>
+        {opinion?.risk !== undefined && <span class="tag">{riskText(opinion)}</span>}
         {changedIn(debate, turn) && <span class="tag changed">changed its mind</span>}
         <VerdictMark verdict={opinion?.verdict ?? "unknown"} label={failure && `no opinion: ${failure.reason}`} />
       </header>
