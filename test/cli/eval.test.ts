@@ -33,8 +33,10 @@ it("leaves a batch's requests in the run, and exits 3", async () => {
   onTestFinished(() => service.close());
   const cwd = folderWith();
   const flags = [...modelFlags(service), "--batch", "--out", "run"];
-  const { status, stdout } = await vulmoot(["eval", pairsFile(1), ...flags], { cwd });
+  const { status, stdout, stderr } = await vulmoot(["eval", pairsFile(1), ...flags], { cwd });
   expect([status, service.requests.length]).toEqual([3, 0]);
-  expect(stdout).toMatch(/leak guard/i);
+  expect(stdout).toBe("");
+  expect(stderr).toMatch(/Waiting for \d+ repl/);
+  expect(JSON.parse(readFileSync(join(cwd, "run", "run.json"), "utf8")).settings.leakGuard).toBe(true);
   expect(readFileSync(join(cwd, "run", "requests.jsonl"), "utf8").match(/\n/g)).toHaveLength(6);
 });
