@@ -22,6 +22,7 @@ export { fromVectorStore } from "../knowledge-bases/vector-store-base.js";
 export type { ConfigOptions } from "./config/setup/options.js";
 export { createPanel } from "./config/setup/panel.js";
 export { evaluate } from "./eval/evaluate.js";
+export { type MinedPair, type MineOptions, mine } from "./eval/mine/mine.js";
 export type { EvalResult } from "./eval/result.js";
 export { type Comparison, compare } from "./eval/score/compare.js";
 export { type ScoreOptions, type ScoreResult, score } from "./eval/score/score.js";

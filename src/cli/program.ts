@@ -8,6 +8,7 @@ import { addDoctor } from "./commands/doctor.js";
 import { addEval } from "./commands/eval.js";
 import { addInit } from "./commands/init.js";
 import { addKb } from "./commands/kb.js";
+import { addMine } from "./commands/mine.js";
 import { addReplay } from "./commands/replay.js";
 import { addReport } from "./commands/report.js";
 import { addScan } from "./commands/scan.js";
@@ -21,6 +22,7 @@ const COMMANDS = [
   addScan,
   addEval,
   addStudy,
+  addMine,
   addScore,
   addCompare,
   addReplay,

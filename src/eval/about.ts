@@ -25,6 +25,8 @@ export interface EvalSettings {
   readonly seed: number;
   readonly limit?: number | undefined;
   readonly cwe?: readonly string[] | undefined;
+  /** A day, as YYYY-MM-DD. */
+  readonly since?: string | undefined;
 }
 
 /** What a benchmark's run keeps in its manifest's `details`. */

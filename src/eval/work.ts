@@ -7,6 +7,7 @@ import type { Item } from "../run/log/format.js";
 import { checkNumber, type RunOptions } from "../run/options.js";
 import type { Work } from "../run/start.js";
 import type { EvalDetails, EvalSettings } from "./about.js";
+import { dayOf } from "./dates.js";
 import { itemsOf } from "./items.js";
 import { evalKind } from "./kind.js";
 import { select } from "./select.js";
@@ -19,6 +20,8 @@ export interface BenchmarkOptions {
   readonly seed?: number;
   /** Run only the pairs that are filed under one of these CWEs. */
   readonly cwe?: string | number | readonly (string | number)[];
+  /** Run only the pairs whose `date` is this day or later, such as `2026-01-31`. One with no date is left out. */
+  readonly since?: string;
   /** How often each function is judged. 1 unless set. */
   readonly repeats?: number;
   /** `false` lets agents look up the very pair that they are judging. */
@@ -34,7 +37,7 @@ export interface EvalOptions extends RunOptions, BenchmarkOptions {}
 export function runOptionsOf<Options extends BenchmarkOptions>(
   options: Options,
 ): Omit<Options, keyof BenchmarkOptions> {
-  const { limit, seed, cwe, repeats, leakGuard, unknownAsBenign, ...rest } = options;
+  const { limit, seed, cwe, since, repeats, leakGuard, unknownAsBenign, ...rest } = options;
   return rest;
 }
 
@@ -58,7 +61,8 @@ export function evalWork(datasets: string | readonly string[], options: EvalOpti
   checkNumber("limit", limit, 1);
   checkNumber("seed", seed, 0);
   checkNumber("repeats", repeats, 1);
-  const settings = { leakGuard: options.leakGuard !== false, seed, limit, cwe: cwesOf(options.cwe) };
+  const since = options.since === undefined ? undefined : dayOf(options.since, "since");
+  const settings = { leakGuard: options.leakGuard !== false, seed, limit, cwe: cwesOf(options.cwe), since };
   let files: EvalDetails["datasets"] = [];
   async function* items(): AsyncGenerator<Item> {
     files = [];
@@ -68,7 +72,7 @@ export function evalWork(datasets: string | readonly string[], options: EvalOpti
         files = [...files, { name, format, samples }];
       },
     });
-    for await (const sample of select(samples, settings satisfies EvalSettings)) yield* itemsOf(sample);
+    for await (const sample of select(samples, settings satisfies EvalSettings, notify)) yield* itemsOf(sample);
   }
   return {
     ...evalKind(settings),

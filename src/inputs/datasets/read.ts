@@ -75,9 +75,9 @@ export async function* readDatasets(paths: readonly string[], options: ReadOptio
   };
   for (const path of await datasetFiles(paths)) {
     for await (const draft of draftsIn(path, leaveOut, options)) {
-      const { place, format, truth, functions } = draft;
+      const { place, format, truth, date, functions } = draft;
       if (functions[0].code === functions[1]?.code) unchanged.push(place);
-      yield { id: uniqueId(draft, ids), place, format, truth, functions };
+      yield { id: uniqueId(draft, ids), place, format, truth, date, functions };
     }
   }
   const counts = [...leftOut].map(([reason, count]) => `${count} ${reason}`).join("; ");

@@ -41,6 +41,8 @@ export interface Sample {
   readonly place: string;
   readonly format: DatasetFormat;
   readonly truth: Truth;
+  /** When the flaw was fixed, as the record writes it. */
+  readonly date?: string | undefined;
   /** Of a pair, the vulnerable half and then the fixed one. */
   readonly functions: readonly [LabelledFunction] | readonly [LabelledFunction, LabelledFunction];
 }

@@ -1,5 +1,6 @@
-import { execFile, spawnSync } from "node:child_process";
+import { execFile, spawn, spawnSync } from "node:child_process";
 import { devNull } from "node:os";
+import { text } from "node:stream/consumers";
 import { codeOf, InputError } from "../../../core/errors.js";
 
 /** How git is run for one purpose. */
@@ -16,7 +17,7 @@ export interface GitSetup {
 const SETTINGS = ["core.fsmonitor=false", `core.hooksPath=${devNull}`, "core.warnAmbiguousRefs=true"];
 
 /** With no protocol allowed, a partial clone can't fetch a missing object through a command that its config names. */
-const OFFLINE: GitSetup = {
+export const OFFLINE: GitSetup = {
   label: "--diff",
   env: { GIT_ALLOW_PROTOCOL: "none", GIT_NO_LAZY_FETCH: "1", GIT_NO_REPLACE_OBJECTS: "1" },
 };
@@ -61,6 +62,25 @@ export function runGit(setup: GitSetup, folder: string, args: readonly string[])
       reject(new Failure(`${setup.label}: ${reasonOf(cause, stderr.toString())}.`, { cause }));
     });
   });
+}
+
+/** The records, each ended by NUL, that a git command prints in `folder`, as they come. */
+export async function* streamGit(setup: GitSetup, folder: string, args: readonly string[]): AsyncGenerator<string> {
+  const child = spawn(...commandOf(setup, folder, args));
+  const ended = new Promise((resolve) => child.on("error", resolve).on("close", resolve));
+  const stderr = text(child.stderr);
+  try {
+    let rest = "";
+    for await (const chunk of child.stdout.setEncoding("utf8")) {
+      const records = `${rest}${chunk}`.split("\0");
+      rest = records.pop() ?? "";
+      yield* records;
+    }
+    const outcome = await ended;
+    if (outcome !== 0) throw new GitError(`${setup.label}: ${reasonOf(outcome, await stderr)}.`);
+  } finally {
+    child.kill();
+  }
 }
 
 /** Reads from a repository that may be untrusted: it runs none of its programs and fetches nothing. */

@@ -7,7 +7,7 @@ import { relativePath } from "./root.js";
  * Tests a relative path with forward slashes. A glob without a slash matches a name at any depth, and one that matches
  * a folder matches all that is in it.
  */
-function globMatcher(globs: readonly string[]): (path: string) => boolean {
+export function globMatcher(globs: readonly string[]): (path: string) => boolean {
   const patterns = globs.flatMap((glob) => {
     const bare = glob.replace(/\/+$/, "");
     if (bare === "" || /^!(?!\()/.test(bare)) {

@@ -23,6 +23,7 @@ function columnIn({ value }: PlacedRecord, names: readonly string[], usual: stri
 }
 
 const codeOf = (row: PlacedRecord): string => codeIn(row, columnIn(row, code, "code"));
+const dateOf = ({ value }: PlacedRecord): string | undefined => textOf(value, "date", "commit_date");
 const isVulnerable = (row: PlacedRecord): boolean => labelIn(row, columnIn(row, label, "label"));
 
 async function* inCFamily(records: AsyncIterable<PlacedRecord>, { leaveOut }: Source): AsyncGenerator<PlacedRecord> {
@@ -47,7 +48,8 @@ export const ownPairs: Format = {
       }
       const flawed = codeIn(row, columnIn(row, vulnerable, "vulnerable"));
       const functions = halvesOf(value, flawed, codeIn(row, columnIn(row, fixed, "fixed")));
-      yield { name: textOf(value, ...id, ...pair), place, format: "pairs", truth: truthOf(value), functions };
+      const name = textOf(value, ...id, ...pair);
+      yield { name, place, format: "pairs", truth: truthOf(value), date: dateOf(row), functions };
     }
   },
 };
@@ -59,7 +61,8 @@ function joined(name: string, first: PlacedRecord, second: PlacedRecord): Draft 
   }
   const [flawed, fix] = isVulnerable(first) ? [first, second] : [second, first];
   const functions = halvesOf(flawed.value, codeOf(flawed), codeOf(fix));
-  return { name, place: first.place, format: "pairs", truth: truthOfRows(flawed.value, fix.value), functions };
+  const truth = truthOfRows(flawed.value, fix.value);
+  return { name, place: first.place, format: "pairs", truth, date: dateOf(flawed) ?? dateOf(fix), functions };
 }
 
 /** A user's pairs, one function a row, in any order. */
@@ -94,7 +97,8 @@ export const ownFunctions: Format = {
     for await (const row of inCFamily(records, source)) {
       const { value, place } = row;
       const only = functionOf(value, codeOf(row), isVulnerable(row));
-      yield { name: textOf(value, ...id), place, format: "functions", truth: truthOf(value), functions: [only] };
+      const name = textOf(value, ...id);
+      yield { name, place, format: "functions", truth: truthOf(value), date: dateOf(row), functions: [only] };
     }
   },
 };
