@@ -52,12 +52,16 @@ export function checkBenchmark({ folder, manifest }: Run): void {
   throw new InputError(`${folder} was made by ${manifest.command}, so it has no labels. Only a run of eval is scored.`);
 }
 
-export function predictionOf(review: Item & { readonly repeat: number }, verdict: Decision["verdict"]): Prediction {
+export function predictionOf(
+  review: Item & { readonly repeat: number },
+  verdict: Decision["verdict"],
+  risk?: number,
+): Prediction {
   const { pair, label, truth } = aboutOf(review);
-  return { pair, repeat: review.repeat, label, verdict, cwe: truth.cwe[0] };
+  return { pair, repeat: review.repeat, label, verdict, risk, cwe: truth.cwe[0] };
 }
 
 export function* predictionsOf(run: Run): Generator<Prediction> {
   checkBenchmark(run);
-  for (const decided of run.decisions()) yield predictionOf(decided, decided.decision.verdict);
+  for (const decided of run.decisions()) yield predictionOf(decided, decided.decision.verdict, decided.decision.risk);
 }

@@ -9,8 +9,8 @@ const PREDICTIONS_FILE = "predictions.jsonl";
 const PREDICTIONS = { vulnerable: 1, benign: 0, unknown: null } as const;
 
 function* predictionLines(run: Run): Generator<string> {
-  for (const { pair, repeat, label, verdict, cwe = null } of predictionsOf(run)) {
-    yield `${JSON.stringify({ pair, repeat, label: Number(label), prediction: PREDICTIONS[verdict], cwe })}\n`;
+  for (const { pair, repeat, label, verdict, risk, cwe = null } of predictionsOf(run)) {
+    yield `${JSON.stringify({ pair, repeat, label: Number(label), prediction: PREDICTIONS[verdict], risk, cwe })}\n`;
   }
 }
 

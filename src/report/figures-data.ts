@@ -57,6 +57,18 @@ export interface ScatterChart {
   readonly points: readonly (Ranged & { readonly x: number })[];
 }
 
+/** A line through shares, on axes from 0 to 1. */
+export interface CurveChart {
+  readonly kind: "curve";
+  readonly x: string;
+  readonly y: string;
+  /** Each point's height holds back to the point before. */
+  readonly stepped?: boolean;
+  /** The height of the line of chance, at the left and at the right. */
+  readonly chance: readonly [number, number];
+  readonly points: readonly { readonly x: number; readonly y: number }[];
+}
+
 /** A square of cells, whose rows and columns have the same names. */
 export interface MatrixChart {
   readonly kind: "matrix";
@@ -70,7 +82,7 @@ export interface MatrixChart {
   }[];
 }
 
-export type Chart = BarChart | IntervalChart | LineChart | ScatterChart | MatrixChart;
+export type Chart = BarChart | IntervalChart | LineChart | ScatterChart | CurveChart | MatrixChart;
 
 /** One entry of a legend. Keys with the same mark are told apart by their order. */
 export interface Key {

@@ -1,6 +1,8 @@
 import { digest, isRecord } from "../../core/json.js";
+import { predictionsOf } from "../eval/about.js";
+import { riskCurve } from "../eval/metrics/risk.js";
 import { type EvalResult, evalResultOf } from "../eval/result.js";
-import { hintNote, leakNote, predictionWarnings, samplesText } from "../eval/score/notes.js";
+import { hintNote, leakNote, missingRiskWarnings, predictionWarnings, samplesText } from "../eval/score/notes.js";
 import { cellText } from "../io/tables/document.js";
 import { count } from "../io/terminal/text.js";
 import type { Run } from "../run/log/run.js";
@@ -8,6 +10,7 @@ import { costFigure } from "./figures-cost.js";
 import type { Figure, FigureData } from "./figures-data.js";
 import { influenceFigure, overlapFigure, type RoundScore, roundsFigure } from "./figures-debate.js";
 import type { Draft } from "./figures-draft.js";
+import { riskFigures } from "./figures-risk.js";
 import { comparedFigure, cweFigure, metricsFigure, pairsFigure } from "./figures-scores.js";
 
 interface Benchmark {
@@ -29,6 +32,7 @@ function warningsOf(run: Run, score: EvalResult): string[] {
     ...(score.hint ? [hintNote(score.hint)] : []),
     ...(leak?.warning ? [leak.note] : []),
     ...predictionWarnings(score, score.unknownAsBenign).map(({ note }) => note),
+    ...missingRiskWarnings(score).map(({ note }) => note),
   ];
 }
 
@@ -88,11 +92,12 @@ function figuresOfAll(runs: readonly Benchmark[]): Figure[] {
 }
 
 function figuresOfOne(benchmark: Benchmark): Figure[] {
-  const { name, score, warnings } = benchmark;
+  const { name, run, score, warnings } = benchmark;
   const { debate: analysis, papers = [] } = score;
   const drafts = [
     pairsFigure([benchmark]),
     metricsFigure(score, papers),
+    ...riskFigures(score, riskCurve([...predictionsOf(run)])),
     cweFigure(score),
     roundsFigure(analysis?.debate?.rounds ?? [], "Each point scores this run's replies as if it had ended there."),
     analysis && overlapFigure(analysis),

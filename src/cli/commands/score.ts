@@ -2,12 +2,20 @@ import { existsSync } from "node:fs";
 import type { Command } from "commander";
 import type { JudgeChoice } from "../../eval/judge/options.js";
 import type { MetricOptions } from "../../eval/metrics/score.js";
-import { Option } from "../commander.js";
+import { InvalidArgumentError, Option } from "../commander.js";
 import { addRunFlags, type Format, formatFlag, type RunFlags, runOptions, wholeNumber } from "../flags.js";
 import type { Session } from "../session.js";
 
 export interface ScoreFlags extends MetricOptions, JudgeChoice, RunFlags {
   readonly format: Format;
+  readonly threshold?: number;
+}
+
+export function thresholdFlag(description: string): ReturnType<Command["createOption"]> {
+  return new Option("--threshold <n>", description).argParser((text) => {
+    if (/^\d+(\.\d+)?$/.test(text) && Number(text) <= 100) return Number(text);
+    throw new InvalidArgumentError("It must be a risk from 0 to 100.");
+  });
 }
 
 /** The judge's run has a fixed folder and always resumes, and no preset or `--model` names its model. */
@@ -42,6 +50,7 @@ export function addJudgeFlags(command: Command): Command {
 export function addScoreFlags(command: Command, { dryRun = true } = {}): Command {
   addJudgeFlags(command)
     .option("--unknown-as-benign", "score a function without a verdict as benign, as most papers do, not as wrong")
+    .addOption(thresholdFlag("score by the stated risk: vulnerable from this number up"))
     .option("--seed <n>", "the bootstrap's seed (default: 0)", wholeNumber(0))
     .addOption(formatFlag("text", "json", "csv", "markdown", "latex"));
   for (const option of addRunFlags(command.createCommand(), { dryRun }).options)

@@ -1,4 +1,4 @@
-import { bootstrap, type Estimate, ratio } from "./intervals.js";
+import { bootstrap, type Estimate, ratio, Z } from "./intervals.js";
 import { functionsIn, type Tally } from "./tally.js";
 
 /** A second detector against a first, on the samples that both judged. */
@@ -27,6 +27,24 @@ export function mcNemar(better: number, worse: number): number {
     term *= k / (trials - k + 1);
   }
   return Math.min(1, Math.exp(logLargest + Math.log(2 * tail)));
+}
+
+/** The 80th percentile of the standard normal distribution. */
+const Z_POWER = 0.8416212335729143;
+
+/**
+ * The samples with which the test finds a true difference of the size seen, at the 5% level, 4 times in 5: Connor's
+ * formula (1987) with a continuity correction. `null` if no difference was seen.
+ */
+export function samplesToTell({
+  better,
+  worse,
+  shared,
+}: Pick<Difference, "better" | "worse" | "shared">): number | null {
+  if (better === worse) return null;
+  const [discordant, gap] = [(better + worse) / shared, Math.abs(better - worse) / shared];
+  const spread = Z * Math.sqrt(discordant) + Z_POWER * Math.sqrt(discordant - gap ** 2);
+  return Math.ceil((spread / gap) ** 2 + 2 / gap);
 }
 
 function kindOf(tally: Tally | undefined): "pair" | "vulnerable" | "benign" | undefined {

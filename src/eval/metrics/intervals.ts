@@ -9,7 +9,7 @@ const NO_ESTIMATE: Estimate = { value: null, low: null, high: null };
 export const RESAMPLES = 2000;
 
 /** The 97.5th percentile of the standard normal distribution. */
-const Z = 1.959963984540054;
+export const Z = 1.959963984540054;
 
 export function ratio(part: number, whole: number): number | null {
   return whole === 0 ? null : part / whole;
@@ -39,6 +39,24 @@ function percentile(sorted: Float64Array, fraction: number): number | null {
   const place = (sorted.length - 1) * fraction;
   const [below, above] = [sorted[Math.floor(place)], sorted[Math.ceil(place)]];
   return below === undefined || above === undefined ? null : below + (above - below) * (place % 1);
+}
+
+/** A value with the percentile interval of its resamples. Those on which it is undefined are left out. */
+export function estimateFrom(value: number | null, resamples: readonly (number | null)[]): Estimate {
+  if (value === null) return NO_ESTIMATE;
+  const values = Float64Array.from(resamples.filter((one) => one !== null)).sort();
+  return { value, low: percentile(values, 0.025), high: percentile(values, 0.975) };
+}
+
+/** For each resample, how often each unit was drawn. The array is reused. */
+export function* resampledWeights(units: number, seed: number): Generator<Uint32Array> {
+  const random = generator(seed);
+  const drawn = new Uint32Array(units);
+  for (let resample = 0; resample < RESAMPLES; resample++) {
+    drawn.fill(0);
+    for (let draw = 0; draw < units; draw++) (drawn[(random() * units) | 0] as number)++;
+    yield drawn;
+  }
 }
 
 type Counts<Key extends string> = Record<Key, number>;
@@ -88,11 +106,6 @@ export function bootstrap<Key extends string>(
   const total = sumOf(kinds.map(({ size }) => size));
   return {
     total,
-    estimate(statistic) {
-      const value = statistic(total);
-      if (value === null) return NO_ESTIMATE;
-      const values = Float64Array.from(resamples.map(statistic).filter((one) => one !== null)).sort();
-      return { value, low: percentile(values, 0.025), high: percentile(values, 0.975) };
-    },
+    estimate: (statistic) => estimateFrom(statistic(total), resamples.map(statistic)),
   };
 }

@@ -1,4 +1,5 @@
 import { bootstrap, type Estimate, ratio, wilson } from "./intervals.js";
+import { hasRisk, type RiskMetricName, riskMetrics } from "./risk.js";
 import type { Prediction } from "./tally.js";
 import { type Counts, countNames, functionsIn, type MetricOptions, type Tally, tallyPredictions } from "./tally.js";
 
@@ -40,6 +41,10 @@ export interface Figures {
 
 /** How well some predictions did, with 95% intervals. */
 export interface Score extends Figures {
+  /** With those that rank the functions by risk, which are `null` if no function has one. */
+  readonly metrics: Readonly<Record<MetricName | RiskMetricName, Estimate>>;
+  /** The functions that have a risk, and those that have none. */
+  readonly risks: Readonly<Record<"stated" | "missing", number>>;
   /** A coin's pair accuracy, or `null` without pairs. */
   readonly coin: number | null;
   /** Largest first, with `null` for the samples that have no CWE. Empty if none has one. */
@@ -105,9 +110,13 @@ function byCwe(tallies: readonly Tally[], seed: number): Score["byCwe"] {
 
 /** Scores verdicts on pairs or on single labelled functions. Their order makes no difference. */
 export function scorePredictions(predictions: Iterable<Prediction>, options: MetricOptions = {}): Score {
-  const tallies = [...tallyPredictions(predictions, options).values()];
+  const all = [...predictions];
+  const tallies = [...tallyPredictions(all, options).values()];
   const { seed = 0, unknownAsBenign = false } = options;
   const figures = figuresOf(tallies, seed);
   const coin = figures.pairs.total > 0 ? COIN : null;
-  return { ...figures, coin, byCwe: byCwe(tallies, seed), unknownAsBenign, seed };
+  const metrics = { ...figures.metrics, ...riskMetrics(all, seed) };
+  const stated = all.filter(hasRisk).length;
+  const risks = { stated, missing: all.length - stated };
+  return { ...figures, metrics, risks, coin, byCwe: byCwe(tallies, seed), unknownAsBenign, seed };
 }

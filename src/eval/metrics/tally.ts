@@ -9,9 +9,11 @@ export interface Prediction {
   /** Whether the function is vulnerable. */
   readonly label: boolean;
   readonly verdict: Decision["verdict"];
+  /** From 0 to 100. */
+  readonly risk?: number | undefined;
   /** The CWE that per-CWE tables count it under. */
   readonly cwe?: string | undefined;
-  /** The verdict is `unknown` because the judge gave no ruling. `unknownAsBenign` doesn't apply to it. */
+  /** The verdict is `unknown` for want of a judge's ruling or of a risk. `unknownAsBenign` doesn't apply to it. */
   readonly unruled?: boolean;
 }
 

@@ -3,12 +3,12 @@ import { count } from "../../io/terminal/text.js";
 import { SPENDING_COLUMNS, spendingCells } from "../../run/print/spending-table.js";
 import type { ComparedRun, Comparison, JudgedRun } from "./compare.js";
 import { CELL_COLUMNS, cellShares, ERROR_RATE_NOTE, judgeName, unruledWarning } from "./judge-tables.js";
-import { hintNote, predictionWarnings } from "./notes.js";
+import { hintNote, predictionWarnings, thresholdNote } from "./notes.js";
 import { COIN_NOTE, FIGURE_TITLES } from "./score-tables.js";
 
 const PLAIN_METRICS = ["accuracy", "precision", "recall", "f1", "fpr"] as const;
 
-function pValue(p: number): Amount {
+export function pValue(p: number): Amount {
   return { amount: p, text: p < 0.0001 ? "<0.0001" : p.toFixed(4) };
 }
 
@@ -87,11 +87,15 @@ function warningsOf(run: ComparedRun, unknownAsBenign: boolean): Note[] {
 }
 
 /** `heading` says what the rows are. */
-export function comparisonTables({ shared, runs, unknownAsBenign, judged }: Comparison, heading = "Run"): Document {
+export function comparisonTables(
+  { shared, runs, unknownAsBenign, judged, threshold }: Comparison,
+  heading = "Run",
+): Document {
   const paired = runs.some(({ pairs }) => pairs.total > 0);
   const noun = runs.some(({ samples }) => samples.singles > 0) ? "shared sample" : "shared pair";
   return [
     { note: `Compared on ${count(shared, noun)}.` },
+    ...(threshold === undefined ? [] : [thresholdNote(threshold)]),
     ...(paired ? [pairsTable(runs, heading)] : []),
     functionsTable(runs, heading),
     ...[testTable(runs, heading, paired), spendingTable(runs, heading)].filter(({ rows }) => rows.length > 0),

@@ -11,7 +11,7 @@ import { type Figures, figuresOf } from "../metrics/score.js";
 import type { Prediction } from "../metrics/tally.js";
 import { tallyPredictions } from "../metrics/tally.js";
 import type { ScoreOptions } from "./score.js";
-import { judgeFor, openSource } from "./score.js";
+import { decidedBy, judgeFor, openSource } from "./score.js";
 
 /** One side of a comparison. */
 export interface Side {
@@ -42,6 +42,8 @@ export interface Comparison {
   readonly runs: readonly ComparedRun[];
   readonly unknownAsBenign: boolean;
   readonly seed: number;
+  /** The risk from which a function was scored as vulnerable, if one was given. */
+  readonly threshold?: number | undefined;
   /** With `judge`: the same runs after its rulings, where `spending` is the judge's. */
   readonly judged?: readonly JudgedRun[];
 }
@@ -64,8 +66,10 @@ function sideOf(name: string, run: Run): Side {
 
 /** Tests each contender against the first. */
 function compareSides(compared: readonly Side[], options: ScoreOptions = {}): Comparison {
-  const { seed = 0, unknownAsBenign = false } = options;
-  const whole = compared.map(({ predictions }) => tallyPredictions(predictions, options));
+  const { seed = 0, unknownAsBenign = false, threshold } = options;
+  const whole = compared.map(({ name, predictions }) =>
+    tallyPredictions(decidedBy(threshold, predictions, name), options),
+  );
   const sides = sharedTallies(whole);
   const [first = []] = sides;
   if (first.length === 0) {
@@ -84,7 +88,7 @@ function compareSides(compared: readonly Side[], options: ScoreOptions = {}): Co
       againstFirst: side === 0 ? null : compareTallies(first, tallies, seed),
     };
   });
-  return { shared: first.length, runs, unknownAsBenign, seed };
+  return { shared: first.length, runs, unknownAsBenign, seed, threshold };
 }
 
 function compareJudged(

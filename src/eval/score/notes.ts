@@ -1,7 +1,7 @@
 import type { Note } from "../../io/tables/document.js";
 import { count } from "../../io/terminal/text.js";
 import type { LeakReport } from "../leak-guard.js";
-import type { Figures } from "../metrics/score.js";
+import type { Figures, Score } from "../metrics/score.js";
 
 /** Such as "435 pairs, 3 repeats". */
 export function samplesText({ pairs, singles, repeats }: Figures["samples"]): string {
@@ -27,6 +27,18 @@ export function predictionWarnings({ functions, samples }: Figures, unknownAsBen
       `The pair figures leave out ${count(samples.singles, "function")} with no other half. The other metrics count every function.`,
   ];
   return notes.filter((note) => note !== false).map((note) => ({ note, warning: true }));
+}
+
+export function thresholdNote(threshold: number): Note {
+  const note = `Scored by risk: vulnerable from ${threshold} up. A function with no risk is never cleared: it is unknown unless its verdict is vulnerable.`;
+  return { note };
+}
+
+/** Nothing if every function has a risk, or none has. */
+export function missingRiskWarnings({ risks: { stated, missing } }: Pick<Score, "risks">, prefix = ""): Note[] {
+  if (stated === 0 || missing === 0) return [];
+  const note = `${prefix}There is no risk for ${missing.toLocaleString("en-US")} of ${count(stated + missing, "function")}. The metrics of risk give each the worst rank for its label.`;
+  return [{ note, warning: true }];
 }
 
 export function leftOutNote(functions: number): Note {

@@ -24,6 +24,15 @@ function repeatOf(value: unknown = 0): number | undefined {
   return digits === undefined ? undefined : Number(digits);
 }
 
+/** `null` for an empty cell. A spreadsheet may write a decimal comma. */
+function riskOf(value: unknown): number | null | undefined {
+  const text = typeof value === "object" ? undefined : String(value ?? "").trim();
+  if (text === undefined) return undefined;
+  if (/^(unknown|null|nan?)?$/i.test(text)) return null;
+  const risk = /^(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?$/i.test(text) ? Number(text.replace(",", ".")) : Number.NaN;
+  return risk <= 100 ? risk : undefined;
+}
+
 function predictionIn(record: unknown, place: string): Prediction {
   const missing = REQUIRED.find((name) => !hasField(record, name));
   if (missing) throw new InputError(`${place}: it has no "${missing}". A prediction needs pair, label and prediction.`);
@@ -38,6 +47,7 @@ function predictionIn(record: unknown, place: string): Prediction {
     label: field("label", labelOf, "1 (vulnerable) or 0"),
     verdict: field("prediction", verdictOf, "1 (vulnerable), 0, or empty for unknown"),
     repeat: field("repeat", repeatOf, "a whole number from 0 up"),
+    risk: field("risk", riskOf, "a number from 0 to 100, or empty") ?? undefined,
     cwe: cwesOf(fieldOf(record, "cwe"))[0],
   };
 }
@@ -46,7 +56,7 @@ function predictionIn(record: unknown, place: string): Prediction {
 export async function readPredictions(path: string): Promise<Prediction[]> {
   const predictions: Prediction[] = [];
   const places = new Map<string, string>();
-  for await (const { value, place } of recordsIn(path, { columns: [...REQUIRED, "repeat", "cwe"] })) {
+  for await (const { value, place } of recordsIn(path, { columns: [...REQUIRED, "repeat", "cwe", "risk"] })) {
     const prediction = predictionIn(value, place);
     const key = `${prediction.label} ${prediction.repeat} ${prediction.pair}`;
     const earlier = places.get(key);

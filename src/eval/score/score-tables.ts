@@ -4,9 +4,18 @@ import { spendingTable } from "../../run/print/spending-table.js";
 import { analysisTables } from "../analysis/tables.js";
 import type { JudgedScore } from "../judge/judged-score.js";
 import { RESAMPLES, ratio } from "../metrics/intervals.js";
+import { type RiskMetricName, riskMetricNames } from "../metrics/risk.js";
 import { type Figures, metricNames } from "../metrics/score.js";
 import { ERROR_RATE_NOTE, judgeName, rulingsTable, unruledWarning } from "./judge-tables.js";
-import { hintNote, leakNote, leftOutNote, predictionWarnings, samplesText } from "./notes.js";
+import {
+  hintNote,
+  leakNote,
+  leftOutNote,
+  missingRiskWarnings,
+  predictionWarnings,
+  samplesText,
+  thresholdNote,
+} from "./notes.js";
 import type { FigureName, PaperFigures } from "./papers.js";
 import type { ScoreResult } from "./score.js";
 
@@ -22,6 +31,13 @@ export const FIGURE_TITLES: Readonly<Record<FigureName, string>> = {
   bothVulnerable: "Both vulnerable (P-V)",
   bothBenign: "Both benign (P-B)",
   reversed: "Reversed (P-R)",
+};
+
+export const RISK_TITLES: Readonly<Record<RiskMetricName, string>> = {
+  auc: "AUC",
+  averagePrecision: "Average precision",
+  vdScore: "VD-Score",
+  pairRanking: "Pair ranking",
 };
 
 export const COIN_NOTE =
@@ -59,6 +75,17 @@ function metricsTable(result: ScoreResult): Table {
     notes: paired
       ? [COIN_NOTE, `Intervals: Wilson for pair accuracy, otherwise ${method}.`]
       : [`Intervals: ${method}.`],
+  };
+}
+
+function riskTable({ metrics }: ScoreResult): Table {
+  return {
+    title: "Ranking by risk",
+    columns: ["Metric", "Value [95% interval]"],
+    rows: riskMetricNames.map((name) => [RISK_TITLES[name], metrics[name]]),
+    notes: [
+      "VD-Score is the miss rate at a false positive rate of at most 0.5%, so lower is better. Pair ranking is the share of pairs whose vulnerable half has the higher risk; its interval is Wilson's.",
+    ],
   };
 }
 
@@ -134,8 +161,10 @@ export function scoreTables(result: ScoreResult, { debate = false } = {}): Docum
   const { run, file, samples, spending, leakGuard, papers = [], judged } = result;
   return [
     { note: `${run ?? file ?? "Predictions"}: ${samplesText(samples)}` },
+    ...(result.threshold === undefined ? [] : [thresholdNote(result.threshold)]),
     ...(result.pairs.total > 0 ? [pairsTable(result)] : []),
     metricsTable(result),
+    ...(result.risks.stated > 0 ? [riskTable(result)] : []),
     ...(result.byCwe.length > 0 ? [cweTable(result)] : []),
     ...(judged?.rulings.length ? [rulingsTable(judged.rulings)] : []),
     ...(judged ? [judgedTable(result, judged)] : []),
@@ -147,6 +176,7 @@ export function scoreTables(result: ScoreResult, { debate = false } = {}): Docum
     ...(result.functionsShed ? [leftOutNote(result.functionsShed)] : []),
     ...(result.hint ? [{ note: hintNote(result.hint), warning: true }] : []),
     ...predictionWarnings(result, result.unknownAsBenign),
+    ...missingRiskWarnings(result),
     ...(judged ? unruledWarning(judged) : []),
   ];
 }

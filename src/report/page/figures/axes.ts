@@ -1,5 +1,5 @@
 import * as Plot from "@observablehq/plot";
-import type { LineChart, Ranged, ScatterChart } from "../../figures-data.js";
+import type { CurveChart, LineChart, Ranged, ScatterChart } from "../../figures-data.js";
 import { BACKGROUND, MUTED, percent, REFERENCE, seriesStyle, TEXT_COLOUR, TONES } from "./style.js";
 import { letterOf } from "./text.js";
 
@@ -7,7 +7,7 @@ const MARGINS = { marginTop: 28, marginRight: 20, marginBottom: 42, marginLeft: 
 
 /** A plot with the score upward. */
 function scorePlot(
-  { x, y, reference }: LineChart | ScatterChart,
+  { x, y, reference }: Pick<LineChart, "x" | "y" | "reference">,
   points: readonly Ranged[],
   width: number,
   along: Plot.AxisXOptions,
@@ -46,6 +46,23 @@ export function lineChart(chart: LineChart, width: number): Plot.PlotOptions {
     ];
   });
   return { ...plot, x: { type: "linear", inset: 26 }, marks: [...marks, ...lines] };
+}
+
+export function curveChart(chart: CurveChart, width: number): Plot.PlotOptions {
+  const along = { ticks: 5, tickFormat: (tick: number): string => percent(tick) };
+  const { marks, top: _, ...plot } = scorePlot(chart, [{ value: 1, low: 1, high: 1 }], width, along);
+  const { colour } = seriesStyle(0);
+  const curve = chart.stepped ? "step-before" : "linear";
+  return {
+    ...plot,
+    x: { domain: [0, 1] },
+    marks: [
+      ...marks,
+      Plot.line([...chart.chance.entries()], REFERENCE),
+      Plot.line(chart.points, { x: "x", y: "y", curve, stroke: colour, strokeWidth: 2 }),
+      Plot.dot(chart.points.slice(1), { x: "x", y: "y", fill: colour, r: 2 }),
+    ],
+  };
 }
 
 export function scatterChart(chart: ScatterChart, width: number): Plot.PlotOptions {

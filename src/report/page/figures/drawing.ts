@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import type { Chart, Figure } from "../../figures-data.js";
-import { lineChart, scatterChart } from "./axes.js";
+import { curveChart, lineChart, scatterChart } from "./axes.js";
 import { legendStrip } from "./legend.js";
 import { matrixChart } from "./matrix.js";
 import { barChart, intervalChart } from "./rows.js";
@@ -34,6 +34,8 @@ function plotOf(chart: Chart, { charts }: Figure, width: number): Plot.PlotOptio
     }
     case "lines":
       return lineChart(chart, width);
+    case "curve":
+      return curveChart(chart, width);
     case "scatter":
       return scatterChart(chart, width);
     case "matrix":
