@@ -1,16 +1,15 @@
 import { type Decision, type Turn, unknownDecision } from "../../core/decision.js";
 import { type Failure, failureOf } from "../../core/errors.js";
-import { createScope, type ListedBase, type Scope } from "../../core/seam.js";
+import { createScope, type ListedBase, type Scope, type Seam } from "../../core/seam.js";
 import type { Subject } from "../../core/subject.js";
 import { hintOf } from "./hints.js";
 import type { Exclusions, RunKind } from "./kind.js";
-import type { Item, StepEvent } from "./log/format.js";
+import type { Item } from "./log/format.js";
 import type { StoredRun } from "./log/run.js";
 import type { SpendingReport } from "./log/spending.js";
 import type { Conclusion, Job } from "./review.js";
 import type { Allowance, Budget } from "./seam/budget.js";
-import type { Dispatcher } from "./seam/dispatcher.js";
-import { type LoggingOptions, loggingSeam } from "./seam/seams.js";
+import type { Stopper } from "./seam/stopper.js";
 
 /** Sent when a run starts, and after each turn and each decision. */
 export interface Progress {
@@ -30,10 +29,10 @@ export interface Assignment extends Pick<Scope, "repeat" | "hint" | "codeMap" | 
 }
 
 /** Other machines, which run the reviews in this one's place and send their steps to its log. */
-export interface Crew {
+export interface WorkerPool {
   /** Most reviews open at once. It follows the number of workers. */
   readonly width: number;
-  onWidened: (() => void) | undefined;
+  onWorkerJoined: (() => void) | undefined;
   /** Gives `undefined` if the run was stopped before any worker saw the review through. */
   review(assignment: Assignment): Promise<Conclusion | undefined>;
 }
@@ -42,40 +41,37 @@ export interface Crew {
 export function perform(
   job: Job,
   { item, ...parts }: Assignment,
-  logging: LoggingOptions,
+  seam: Seam,
   exclusions: Exclusions | undefined,
 ): Promise<Conclusion> {
   const excluded = async (base: ListedBase): Promise<readonly string[]> => (await exclusions?.(item, base)) ?? [];
-  return job.perform(item, createScope({ ...parts, subject: item.subject, seam: loggingSeam(logging), excluded }));
+  return job.perform(item, createScope({ ...parts, subject: item.subject, seam, excluded }));
 }
 
 export interface Execution {
   readonly kind: RunKind;
   readonly job: Job;
-  readonly crew?: Crew | undefined;
-  readonly dispatcher: Dispatcher;
+  readonly workers?: WorkerPool | undefined;
+  readonly stopper: Stopper;
   readonly budget: Budget;
-  /** Most reviews open at once, without a crew. */
+  /** Most reviews open at once, without workers. */
   readonly width: number;
   readonly allowanceOf: (item: Item) => Allowance;
-  readonly borrowed: readonly StoredRun[];
-  readonly sameKnowledge: boolean;
-  readonly withheldSearch?: Failure | undefined;
-  readonly withheldTools?: Failure | undefined;
-  /** Whether a failure that is logged already stands, for a step and for a whole review. */
-  readonly stands: (reason: string) => boolean;
+  readonly seamFor: (id: string, repeat: number) => Seam;
+  /** Whether a review that failed for this reason is left as it is. If not, it is tried again. */
+  readonly keeps: (reason: string) => boolean;
   readonly signal?: AbortSignal | undefined;
   readonly onProgress?: ((progress: Progress) => void) | undefined;
 }
 
 /** Reviews every function of a run that has no verdict yet. If the run is stopped, the rest become `unknown`. */
 export async function execute(run: StoredRun, execution: Execution): Promise<void> {
-  const { kind, job, crew, dispatcher, budget, stands, signal } = execution;
+  const { kind, job, workers, stopper, budget, keeps, signal } = execution;
   const { log } = run;
   const isSettled = (id: string, repeat: number): boolean => {
     const { decision, skipped, output } = log.decision(id, repeat) ?? {};
     if (output !== undefined) return true;
-    return decision !== undefined && (decision.verdict !== "unknown" || (!skipped && stands(decision.basis)));
+    return decision !== undefined && (decision.verdict !== "unknown" || (!skipped && keeps(decision.basis)));
   };
   const total = log.size * run.manifest.repeats;
   let done = 0;
@@ -84,30 +80,21 @@ export async function execute(run: StoredRun, execution: Execution): Promise<voi
     execution.onProgress?.({ folder: run.folder, done, total, spending: run.spending(), ...news });
 
   function skip(subject: string, repeat: number): void {
-    const decision = unknownDecision(dispatcher.stopped ?? INTERRUPTED);
+    const decision = unknownDecision(stopper.stopped ?? INTERRUPTED);
     log.append({ type: "decision", subject, repeat, decision, skipped: true });
   }
 
   async function decide(item: Item, repeat: number): Promise<void> {
     const { subject } = item;
     const where = { subject: subject.id, repeat };
-    const logging = (): LoggingOptions => ({
-      log,
-      dispatcher,
-      own: log.history(subject.id, repeat),
-      unreadable: job.isTask && log.decision(subject.id, repeat)?.decision.basis === "unreadable",
-      borrowed: execution.borrowed.map((other) => other.log.history(subject.id, repeat)),
-      sameKnowledge: execution.sameKnowledge,
-      withheldSearch: execution.withheldSearch,
-      withheldTools: execution.withheldTools,
-      stands: ({ failure }: StepEvent) => failure !== undefined && stands(failure.reason),
-    });
     const record = (turn: Turn): void => {
       log.append({ type: "turn", ...where, turn });
       report({ subject, turn });
     };
     const assignment = { item, repeat, hint: hintOf(run.manifest, kind, item), codeMap: kind.codeMaps?.(item), record };
-    const conclusion = await (crew ? crew.review(assignment) : perform(job, assignment, logging(), kind.exclusions));
+    const conclusion = await (workers
+      ? workers.review(assignment)
+      : perform(job, assignment, execution.seamFor(subject.id, repeat), kind.exclusions));
     if (!conclusion) return skip(subject.id, repeat);
     const { decision, output } = conclusion;
     log.append({ type: "decision", ...where, decision, output });
@@ -118,20 +105,20 @@ export async function execute(run: StoredRun, execution: Execution): Promise<voi
   const open = new Map<Promise<void>, Allowance>();
   const errors: unknown[] = [];
   let wake = (): void => {};
-  if (crew) crew.onWidened = () => wake();
+  if (workers) workers.onWorkerJoined = () => wake();
   /** A new review waits until the budget could see it and all the open ones through, so those are finished first. */
   const mustWait = (next: Allowance): boolean => {
-    const { width } = crew ?? execution;
+    const { width } = workers ?? execution;
     if (open.size === 0 || open.size >= width || !budget.isLimited) return open.size >= width;
     const sum = [...open.values()].reduce((a, b) => ({ calls: a.calls + b.calls, cost: a.cost + b.cost }), next);
     return !budget.hasRoomFor(sum);
   };
 
-  const interrupt = (): void => dispatcher.stop(INTERRUPTED);
+  const interrupt = (): void => stopper.stop(INTERRUPTED);
   if (signal?.aborted) interrupt();
   signal?.addEventListener("abort", interrupt, { once: true });
   // At once, and not when the review has failed: a call sent in between would be paid for and lost.
-  log.onBroken = (error) => dispatcher.stop(failureOf(error));
+  log.onBroken = (error) => stopper.stop(failureOf(error));
   try {
     report({});
     for (const [id, repeat] of run.slots()) {
@@ -143,14 +130,14 @@ export async function execute(run: StoredRun, execution: Execution): Promise<voi
           wake = resolve;
         });
       if (errors.length > 0) break;
-      if (dispatcher.stopped) {
+      if (stopper.stopped) {
         skip(id, repeat);
         continue;
       }
       const reviewing: Promise<void> = decide(item, repeat)
         .catch((error: unknown) => {
           errors.push(error);
-          dispatcher.stop(failureOf(error));
+          stopper.stop(failureOf(error));
         })
         .finally(() => {
           open.delete(reviewing);

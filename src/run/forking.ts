@@ -2,15 +2,19 @@ import type { Failure } from "../../core/errors.js";
 import { digest, type JsonObject } from "../../core/json.js";
 import type { Components } from "../config/setup/components.js";
 import type { Manifest } from "./log/format.js";
+import type { History } from "./log/history.js";
 import type { StoredRun } from "./log/run.js";
 import { currentConfig, searchSettings } from "./manifest.js";
+import type { Layer } from "./seam/layer.js";
+import { loggedSources } from "./seam/other-runs.js";
+import { withheld } from "./seam/withheld.js";
 
 export const NOT_LIVE: Failure = {
   reason: "not-run",
   message: "This needs a call that the forked run didn't make. To allow it, repeat the command with --resume --live.",
 };
 
-export const NO_REPOSITORY: Failure = {
+const NO_REPOSITORY: Failure = {
   reason: "not-run",
   message:
     "This needs a tool call that the forked run didn't make, and a fork has no repository. Scan it again instead.",
@@ -40,4 +44,28 @@ export function hasSameKnowledge(run: Manifest, parent: Manifest): boolean {
     digest([identity]) === digest([parent.knowledge[base] ?? null]);
   // A graph of the user's own doesn't say what it searches.
   return run.config !== undefined && Object.entries(run.knowledge).every(same);
+}
+
+/** What a fork can look up. Whatever it can't, it takes from a log or goes without. */
+export interface ForkLookups {
+  /** It searches the same knowledge as its parent, so the parent's searches hold for it. */
+  readonly sameKnowledge: boolean;
+  readonly canSearch: boolean;
+  readonly hasCode: boolean;
+}
+
+/** The layers that a fork puts before and after the logs of one review. */
+export function forkLayers(lookups: ForkLookups, own: History, parent: History): { before: Layer[]; after: Layer[] } {
+  const { sameKnowledge, canSearch, hasCode } = lookups;
+  const searches = [...(sameKnowledge ? [parent] : []), ...(canSearch ? [] : [own])];
+  return {
+    before: [
+      loggedSources("retrieval", searches, canSearch ? undefined : {}),
+      ...(hasCode ? [] : [loggedSources("tool", [parent, own], {})]),
+    ],
+    after: [
+      ...(canSearch ? [] : [withheld("retrieval", NOT_LIVE)]),
+      ...(hasCode ? [] : [withheld("tool", NO_REPOSITORY)]),
+    ],
+  };
 }

@@ -10,6 +10,7 @@ import { packageVersion } from "../io/version.js";
 import { redactUrl, scrubJson, writtenSecretsOf } from "../models/secrets.js";
 import type { ServiceSettings } from "../models/settings.js";
 import { FORMAT_VERSION, MANIFEST_FILE, type Manifest } from "./log/format.js";
+import { isOlderRun, withTodaysIdentities } from "./older-runs.js";
 
 function withoutSecrets(settings: ServiceSettings): unknown {
   const scrubbed = scrubJson(settings, writtenSecretsOf(settings)) as ServiceSettings;
@@ -65,6 +66,7 @@ export async function describeRun(
   const manifest: Manifest = {
     format: FORMAT_VERSION,
     version: packageVersion(),
+    startedWith: packageVersion(),
     createdAt: new Date().toISOString(),
     ...particulars,
     roles,
@@ -158,6 +160,12 @@ export async function mismatches(run: Manifest, worker: Manifest): Promise<strin
 
 export async function checkResumable(folder: string, was: Manifest, now: Manifest): Promise<void> {
   const wording: Wording = (before, after) => `was ${before} and is now ${after}`;
-  const changes = differences(await essence(was), await essence(now), "", wording, "has changed");
+  const changes = differences(
+    await essence(isOlderRun(was) ? withTodaysIdentities(was) : was),
+    await essence(now),
+    "",
+    wording,
+    "has changed",
+  );
   if (changes.length > 0) refuseResuming(folder, changes);
 }

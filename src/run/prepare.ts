@@ -1,5 +1,6 @@
 import { InputError } from "../../core/errors.js";
 import type { Notify } from "../../core/notices.js";
+import type { Embedder } from "../../knowledge-bases/knowledge-base.js";
 import type { Layer } from "../config/layers.js";
 import { type LoadedConfig, loadConfig } from "../config/load.js";
 import type { Config } from "../config/schema.js";
@@ -12,8 +13,10 @@ import { redactUrl } from "../models/secrets.js";
 import type { RunKind } from "./kind.js";
 import type { Manifest } from "./log/format.js";
 import { absentModels } from "./manifest.js";
+import { isOlderRun, keepBuiltInPrompts } from "./older-runs.js";
 import { type Job, reviewJob } from "./review.js";
 import { type Answers, cachingQueries } from "./seam/cache.js";
+import type { EmbeddingBill } from "./seam/embedding-bill.js";
 import { taskJob } from "./task-job.js";
 
 /** A job, and the components that it was built from. A user's own graph has none. */
@@ -27,6 +30,7 @@ export interface PrepareOptions {
   readonly kind: RunKind;
   readonly notify: Notify;
   readonly cache?: Answers | undefined;
+  readonly embeddings?: EmbeddingBill | undefined;
   readonly variant?: ConfigVariant | undefined;
   /** No model will be called. */
   readonly offline?: boolean;
@@ -92,13 +96,15 @@ export function checkServable({ components, suppliedKnowledge }: PreparedRun, co
 
 export async function prepareRun(
   options: ConfigOptions & FoundConfig,
-  { kind, notify, cache, earlier, variant, offline, adapt = (own) => own }: PrepareOptions,
+  { kind, notify, cache, embeddings, earlier, variant, offline, adapt = (own) => own }: PrepareOptions,
 ): Promise<PreparedRun> {
   const { sources, supplied } = await splitOptions(options);
   const describesRun = sources.layers.length > 0 || (sources.preset ?? sources.model ?? variant) !== undefined;
   const stored = earlier && (earlier.use !== "resume" || !describesRun) ? earlier.layer : undefined;
   const loaded = adapt(await loadConfig({ ...sources, stored, variant }));
   const { config } = loaded;
+  const upgraded = earlier?.use === "resume" && !stored && isOlderRun(earlier.manifest);
+  if (upgraded) await keepBuiltInPrompts(loaded, earlier.manifest);
   if (earlier && earlier.use !== "replay") pinEmbeddedModels(config, earlier.manifest);
   const absent = [...(earlier && stored && !supplied.model ? absentModels(earlier.manifest) : [])].filter(
     ([name]) => earlier?.use === "replay" || !Object.hasOwn(config.models, name),
@@ -106,12 +112,17 @@ export async function prepareRun(
   const address = config.embeddings.baseUrl ? redactUrl(config.embeddings.baseUrl) : config.embeddings.provider;
   // A run stores its embedded model by name even if nobody chose it, so only its roles tell whether someone did.
   const chosenBefore = stored ? (earlier?.manifest.roles ?? []).filter(({ named }) => named) : [];
+  const wrapEmbedder = (embedder: Embedder): Embedder => {
+    const { provider, name } = config.embeddings;
+    const metered = embeddings?.metered(embedder, `${provider}:${name}`) ?? embedder;
+    return cache ? cachingQueries(metered, address, cache) : metered;
+  };
   const components = new Components(
     { ...loaded, chosenModels: new Set([...loaded.chosenModels, ...chosenBefore.map(({ model }) => model)]) },
     { ...supplied, models: new Map([...absent, ...supplied.models]) },
-    { notify, wrapEmbedder: cache && ((embedder) => cachingQueries(embedder, address, cache)) },
+    { notify, wrapEmbedder },
   );
-  const keepsRoles = stored || earlier?.use === "serve";
+  const keepsRoles = stored || upgraded || earlier?.use === "serve";
   const extraRoles = keepsRoles ? (earlier?.manifest.extraRoles as Config["agents"] | undefined) : undefined;
   const { task, reports = false } = kind;
   const job = task

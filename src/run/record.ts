@@ -14,8 +14,14 @@ import { RunLog } from "./log/log.js";
 import { notRun, readManifest } from "./log/run.js";
 import { describeRun } from "./manifest.js";
 import { Budget } from "./seam/budget.js";
-import { Dispatcher } from "./seam/dispatcher.js";
-import { loggingSeam } from "./seam/seams.js";
+import { sending } from "./seam/call-limits.js";
+import { type Layer, seamOf } from "./seam/layer.js";
+import { ownLog } from "./seam/own-log.js";
+import { Stopper } from "./seam/stopper.js";
+
+/** Here the caller invokes the graph, and may cancel it with a `signal`. */
+const cancellable: Layer = (call, next) =>
+  next(call.step.kind === "model" ? { ...call, signal: call.step.config?.signal } : call);
 
 /** Which review of the run something belongs to. */
 interface Slot {
@@ -48,7 +54,7 @@ class Recorder extends BaseCallbackHandler implements RecordingHandler {
   override awaitHandlers = true;
   override raiseError = true;
   readonly #folder: string;
-  readonly #dispatcher = new Dispatcher({ concurrency: Infinity, budget: new Budget({}) });
+  readonly #handler = sending(new Stopper(), new Budget({}), Infinity);
   /** By the run id of the invocation, and of each of its running nodes. */
   readonly #invocations = new Map<string, Invocation>();
   /** The run ids of the nodes that hold the folder. */
@@ -129,14 +135,7 @@ class Recorder extends BaseCallbackHandler implements RecordingHandler {
         (resumed && (this.#threads.get(invocation.thread) ?? this.#paused(log, subject))) || this.#add(log, subject);
       if (invocation.thread !== undefined) this.#threads.set(invocation.thread, slot);
       const own = log.history(slot.subject.id, slot.repeat);
-      const seam = loggingSeam({
-        log,
-        dispatcher: this.#dispatcher,
-        own,
-        borrowed: [],
-        sameKnowledge: false,
-        stands: () => false,
-      });
+      const seam = seamOf([cancellable, ownLog(own, (event) => log.append(event))], this.#handler);
       invocation.scope = createScope({
         ...slot,
         seam: async (place, step) => {

@@ -6,13 +6,16 @@ import { createScope } from "../../core/seam.js";
 import type { ConfigOptions } from "../config/setup/options.js";
 import type { ReviewRunnable } from "../config/setup/protocols.js";
 import { notifyOnStandardError } from "../io/terminal/status.js";
+import { count } from "../io/terminal/text.js";
 import { hintOf } from "./hints.js";
 import type { RunKind } from "./kind.js";
+import { isFromOtherRelease } from "./log/history.js";
 import type { StoredRun } from "./log/run.js";
 import { storedLayer } from "./manifest.js";
 import { prepareRun } from "./prepare.js";
 import { reviewJob } from "./review.js";
-import { replaySeam } from "./seam/seams.js";
+import { seamOf } from "./seam/layer.js";
+import { replayLog, UnloggedStep } from "./seam/replay-log.js";
 
 /** What a replay needs beyond the log, which is nothing unless the run used code of your own. */
 export interface ReplayOptions extends Pick<ConfigOptions, "agents" | "notify"> {
@@ -46,11 +49,12 @@ export async function replayRun(run: StoredRun, kind: RunKind, { graph, ...optio
   const earlier = { manifest, layer: storedLayer(folder, manifest), use: "replay" as const };
   const notify = options.notify ?? notifyOnStandardError();
   const prepared = graph ? reviewJob({ graph }) : await prepareRun(options, { kind, notify, earlier });
+  let readDifferently = 0;
   for (const [id, repeat] of run.slots()) {
     const logged = log.decision(id, repeat);
     if (!logged || logged.skipped) continue;
     const history = log.history(id, repeat);
-    const seam = replaySeam(history, log.path);
+    const seam = seamOf([], replayLog(history, log.path));
     const turns: Turn[] = [];
     const item = log.item(id);
     const hint = hintOf(manifest, kind, item);
@@ -64,14 +68,28 @@ export async function replayRun(run: StoredRun, kind: RunKind, { graph, ...optio
       editOf,
       record: (turn) => turns.push(turn),
     });
-    const { decision, output } = await prepared.perform(item, scope);
-    const departure =
-      decisionDeparture(decision, logged.decision) ??
+    // Another release may have read a reply differently, and the run is a record of what that release decided.
+    const isOlder = history.steps.some(isFromOtherRelease);
+    const replayed = await prepared.perform(item, scope).catch((error: unknown) => {
+      if (!(isOlder && error instanceof UnloggedStep)) throw error;
+    });
+    const reading =
       turnDeparture(turns, history.turns) ??
-      (digest([output]) === digest([logged.output]) ? undefined : "the output: it differs from the logged one");
+      (digest([replayed?.output]) === digest([logged.output])
+        ? undefined
+        : "the output: it differs from the logged one");
+    if (!replayed || (isOlder && reading)) {
+      readDifferently++;
+      continue;
+    }
+    const departure = decisionDeparture(replayed.decision, logged.decision) ?? reading;
     if (departure) {
       const place = `${id}${repeat > 0 ? `, repeat ${repeat}` : ""}`;
       throw new InputError(`${log.path}: the replay departs from the log at ${place}, ${departure}.`);
     }
+  }
+  if (readDifferently > 0) {
+    const message = `${folder} was made by another release, and today's code doesn't reproduce ${count(readDifferently, "review")} from the logged replies. They are shown as logged.`;
+    notify({ kind: "warning", message });
   }
 }

@@ -1,6 +1,7 @@
 import { InputError } from "../../core/errors.js";
 import type { JsonObject } from "../../core/json.js";
 import type { Notify } from "../../core/notices.js";
+import type { Seam } from "../../core/seam.js";
 import type { Components } from "../config/setup/components.js";
 import type { FoundConfig } from "../config/setup/options.js";
 import type { ConfigVariant } from "../config/variant.js";
@@ -8,7 +9,7 @@ import { notifyOnStandardError } from "../io/terminal/status.js";
 import { checkBatchable, writeBatchFiles } from "./batch/write.js";
 import { type Estimate, emptyEstimate } from "./estimate.js";
 import { execute } from "./execute.js";
-import { type Fork, hasSameKnowledge, inheritedKnowledge, NO_REPOSITORY, NOT_LIVE } from "./forking.js";
+import { type Fork, type ForkLookups, forkLayers, hasSameKnowledge, inheritedKnowledge, NOT_LIVE } from "./forking.js";
 import { hintsFor } from "./hints.js";
 import { checkInputs, type Items, logInputs } from "./inputs.js";
 import type { RunKind } from "./kind.js";
@@ -21,7 +22,9 @@ import { type RunControls, type RunOptions, splitRunOptions } from "./options.js
 import { checkServable, type PreparedRun, type PrepareOptions, prepareRun } from "./prepare.js";
 import { reviewJob } from "./review.js";
 import { type CallLimits, openCallLimits } from "./seam/call-limits.js";
-import { PERMANENT_FAILURES } from "./seam/seams.js";
+import { type Handler, seamOf } from "./seam/layer.js";
+import { otherRuns, PERMANENT_FAILURES } from "./seam/other-runs.js";
+import { ownLog } from "./seam/own-log.js";
 import type { Coordinator } from "./workers/coordinator.js";
 
 /** A run to carry out: its kind, and the items to review or to put through its task. */
@@ -34,7 +37,7 @@ export interface Work extends RunKind {
   /** Stored for the command's result. It is asked for after `items` has been read. */
   readonly details?: () => JsonObject;
   /** Other runs over the same functions, whose answers are taken wherever a request is the same. */
-  readonly borrowed?: readonly StoredRun[];
+  readonly otherRuns?: readonly StoredRun[];
   readonly fork?: Fork;
   readonly variant?: ConfigVariant;
   /** For a run that is one of several. Whoever gives it also writes the batch files, for them all. */
@@ -58,6 +61,11 @@ function checkControls(
       `--max-cost needs the price of ${unpriced.model.label}: set models.${unpriced.modelName}.price.`,
     );
   }
+  const embedsAtService = components?.embeds() && components.config.embeddings.provider !== "embedded";
+  if (maxCost !== undefined && embedsAtService && !prepared.suppliedKnowledge && !components?.embedder.price)
+    throw new InputError(
+      "--max-cost needs the price of the embedding model: set embeddings.price.input, to 0 if it is free.",
+    );
   if (batch && components) checkBatchable(components);
 }
 
@@ -84,9 +92,9 @@ function particularsOf(work: Work, inputs: Manifest["inputs"]): Particulars {
 
 /** Throws whatever `startRun` would about the config, the keys or resuming `was`, but makes no run. */
 export async function checkRun(work: Work, options: RunOptions & FoundConfig, was?: StoredRun): Promise<void> {
-  const cache = work.limits?.cache;
   const prepared = await prepareWork(work, options, {
-    cache,
+    cache: work.limits?.cache,
+    embeddings: work.limits?.embeddings,
     earlier: was && earlierRun(was.folder, was.manifest, "resume"),
   });
   checkControls(prepared, work, options);
@@ -96,23 +104,42 @@ export async function checkRun(work: Work, options: RunOptions & FoundConfig, wa
   await checkResumable(was.folder, was.manifest, now);
 }
 
+/** Each review's chain: this run's log, then the logs of its parent or of a study's other runs, then `handler`. */
+function seamsOf(
+  { log }: StoredRun,
+  { fork, task, otherRuns: others = [] }: Work,
+  { keeps, lookups, handler }: { keeps: (reason: string) => boolean; lookups: ForkLookups; handler: Handler },
+): (id: string, repeat: number) => Seam {
+  return (id, repeat) => {
+    const own = log.history(id, repeat);
+    const parent = fork?.parent.log.history(id, repeat);
+    const unreadable = task && log.decision(id, repeat)?.decision.basis === "unreadable";
+    const logs = [
+      ownLog(own, (event) => log.append(event), { keeps, unreadable }),
+      otherRuns([...(parent ? [parent] : []), ...others.map((run) => run.log.history(id, repeat))]),
+    ];
+    const { before = [], after = [] } = parent ? forkLayers(lookups, own, parent) : {};
+    return seamOf([...before, ...logs, ...after], handler);
+  };
+}
+
 /** Makes, forks or resumes a run: checks all that can be checked, logs the inputs, then reviews each of them. */
 export async function startRun(work: Work, options: RunOptions & FoundConfig): Promise<StoredRun> {
   const { controls, config } = splitRunOptions(options);
   const notify: Notify = config.notify ?? notifyOnStandardError();
   const parent = work.fork?.parent;
   const offline = work.fork?.live === false && !controls.batch;
-  const { budget, cache, dispatcher, concurrency } =
+  const { budget, cache, stopper, embeddings, concurrency, handler } =
     work.limits ?? openCallLimits(controls, notify, { withheld: offline ? NOT_LIVE : undefined });
   const { folder, resumed, release } = claimFolder(controls.out, controls.resume ?? false);
   let log: RunLog | undefined;
-  let crew: Coordinator | undefined;
+  let workers: Coordinator | undefined;
   try {
     const was = resumed ? readManifest(folder) : undefined;
     const earlier = parent
       ? earlierRun(parent.folder, parent.manifest, "fork")
       : was && earlierRun(folder, was, "resume");
-    const prepared = await prepareWork(work, options, { notify, cache, earlier, offline });
+    const prepared = await prepareWork(work, options, { notify, cache, embeddings, earlier, offline });
     const { components } = prepared;
     // A fork that calls no model needs no trust in one, and opens no base that its parent has searched for it.
     const inherited =
@@ -125,7 +152,7 @@ export async function startRun(work: Work, options: RunOptions & FoundConfig): P
     checkControls(prepared, work, controls);
     if (controls.redis !== undefined) {
       const { Coordinator } = await import("./workers/coordinator.js");
-      crew = await Coordinator.connect(controls.redis, { budget, dispatcher, notify });
+      workers = await Coordinator.connect(controls.redis, { budget, stopper, notify });
       if (controls.concurrency !== undefined)
         notify({ kind: "warning", message: "--concurrency has no effect with --redis. Give it to each worker." });
     }
@@ -133,39 +160,44 @@ export async function startRun(work: Work, options: RunOptions & FoundConfig): P
     log = new RunLog(folder, notify);
     const inputs = was?.inputs ?? (await logInputs(log, itemsOf(work, components)));
     if (was) await checkInputs(folder, log, was.inputs, itemsOf(work, components));
-    if (inputs.count > 0 && !offline && !crew) await components?.prepare({ models: !controls.batch });
+    embeddings.logTo(log.append.bind(log));
+    if (inputs.count > 0 && !offline && !workers) await components?.prepare({ models: !controls.batch });
     const manifest = await describeRun(particularsOf(work, inputs), components, inherited);
     if (was) await checkResumable(folder, was, manifest);
-    const beginning = was && { createdAt: was.createdAt, forkOf: was.forkOf };
+    const beginning = was && { createdAt: was.createdAt, startedWith: was.startedWith, forkOf: was.forkOf };
     const hints = hintsFor(manifest, work, log, [was, parent?.manifest], notify);
     const run = new StoredRun(folder, { ...manifest, ...beginning, ...(hints && { hints }) }, log);
     await writeManifest(folder, run.manifest);
 
     const estimate = budget.isLimited ? await prepared.estimator?.() : undefined;
+    // Without this, a refusal would be written to every later batch, and the run would never end.
+    const keeps = (reason: string): boolean => controls.batch === true && PERMANENT_FAILURES.includes(reason);
+    const lookups: ForkLookups = {
+      sameKnowledge: !!parent && hasSameKnowledge(manifest, parent.manifest),
+      canSearch: !(offline && (inherited || components?.embeds())),
+      hasCode: !!work.codeMaps,
+    };
     await execute(run, {
       kind: work,
       job: prepared,
-      crew: crew?.hireFor(run, { cache: controls.cache !== false }),
-      dispatcher,
+      workers: workers?.poolFor(run, { cache: controls.cache !== false }),
+      stopper,
       budget,
       width: concurrency,
       allowanceOf: (item) => {
         const most = estimate?.(item).most;
         return { calls: most?.calls ?? Infinity, cost: most?.cost ?? Infinity };
       },
-      borrowed: [...(parent ? [parent] : []), ...(work.borrowed ?? [])],
-      sameKnowledge: !!parent && hasSameKnowledge(manifest, parent.manifest),
-      withheldSearch: offline && (inherited || components?.embeds()) ? NOT_LIVE : undefined,
-      withheldTools: parent && !work.codeMaps ? NO_REPOSITORY : undefined,
-      // Else a refusal would be written to every later batch, and the run would never end.
-      stands: (reason) => controls.batch === true && PERMANENT_FAILURES.includes(reason),
+      seamFor: seamsOf(run, work, { keeps, lookups, handler }),
+      keeps,
       signal: controls.signal,
       onProgress: controls.onProgress,
     });
     await writeBatchFiles(run, work.limits ? {} : controls, { budget, notify });
     return run;
   } finally {
-    await crew?.close();
+    embeddings.logTo(undefined);
+    await workers?.close();
     log?.close();
     release();
   }

@@ -122,8 +122,8 @@ export class Judge {
     if (was && !current) this.#supersede(out, "The cases have changed");
     else if (was && !(await isResumable(work, options, was))) this.#supersede(out, "The judge has changed");
     const superseded = supersededFolders(out).used.flatMap((folder) => openJudgeRun(folder, this.#notify) ?? []);
-    const borrowed = [...superseded, ...this.#finished.filter(({ folder }) => folder !== out)];
-    const judged = await startRun({ ...work, borrowed }, { ...options, out, resume: true });
+    const otherRuns = [...superseded, ...this.#finished.filter(({ folder }) => folder !== out)];
+    const judged = await startRun({ ...work, otherRuns }, { ...options, out, resume: true });
     await writeBatchFiles(judged, this.#controls, { budget: this.#limits.budget, notify: this.#notify });
     return judged;
   }

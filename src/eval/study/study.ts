@@ -91,11 +91,11 @@ async function runVariants(
 
     // Existing runs resume first, so that changed datasets are refused before a new run spends anything.
     for (const variant of plan.variants.toSorted((a, b) => Number(runs.has(b)) - Number(runs.has(a)))) {
-      if (limits.dispatcher.stopped || options.signal?.aborted) break;
+      if (limits.stopper.stopped || options.signal?.aborted) break;
       notify({ kind: "info", message: `Variant: ${variant.name}` });
-      const borrowed = [...runs].flatMap(([other, run]) => (other === variant ? [] : [run]));
+      const otherRuns = [...runs].flatMap(([other, run]) => (other === variant ? [] : [run]));
       const out = join(folder, variant.folder);
-      const run = await startRun({ ...workOf(variant), borrowed }, { ...options, out, resume: true });
+      const run = await startRun({ ...workOf(variant), otherRuns }, { ...options, out, resume: true });
       runs.set(variant, run);
       await finishEval(run);
     }

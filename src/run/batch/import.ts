@@ -99,12 +99,12 @@ function requestsOf(runs: readonly StoredRun[]): Map<string, Request> {
 
 function logAnswer({ log, manifest }: StoredRun, { id, outcome }: Answered, { subject, repeat }: Place): void {
   const asked = log.history(subject, repeat).steps.find((step) => customIdOf(step) === id) as StepEvent;
-  const { place, kind, key, request, source } = asked;
+  const { place, kind, key, request, source, version } = asked;
   const price = manifest.roles.find(({ name }) => name === place.agent)?.price;
   const cost = "value" in outcome ? costOf(outcome.value.usage, price) : undefined;
   const read =
     "value" in outcome ? { value: readWrittenCalls(outcome.value, request as unknown as ChatRequest) } : outcome;
-  log.append({ type: "step", place, kind, key, request, source, ...read, origin: "batch", sent: 1, cost });
+  log.append({ type: "step", place, kind, key, version, request, source, ...read, origin: "batch", sent: 1, cost });
 }
 
 function lock(folder: string): () => void {

@@ -17,6 +17,8 @@ export const manifestSchema = z.object({
   format: z.int(),
   /** The version of the package that last wrote the run. */
   version: z.string(),
+  /** The version that began the run, whose built-in prompts it keeps. The first release didn't write it. */
+  startedWith: z.string().optional(),
   createdAt: z.string(),
   /** What made the run: `graph` for one recorded from code. */
   command: z.string(),
@@ -66,6 +68,8 @@ export const replySchema = z.object({
   echo: object.optional(),
   cutOff: z.boolean().optional(),
   usage: usage.optional(),
+  /** The model that the service says it used. */
+  model: z.string().optional(),
   notes: z.array(z.string()).optional(),
 });
 
@@ -100,8 +104,12 @@ const stepEventSchema = z
     /** Requests sent, retries included. */
     sent: z.int().optional(),
     ms: z.number().optional(),
-    /** US dollars, when the price and the usage are known. */
+    /** The tokens that were billed for attempts that brought no reply. */
+    failedUsage: usage.optional(),
+    /** US dollars for all attempts, when the price and the usage are known. */
     cost: z.number().optional(),
+    /** The version of the package that made the request. The first release didn't write it. */
+    version: z.string().optional(),
   })
   .refine(({ kind, value, failure }) =>
     failure ? value === undefined : kind === "model" ? replySchema.safeParse(value).success : value !== undefined,
@@ -127,6 +135,14 @@ export const eventSchema = z.discriminatedUnion("type", [
     /** What a task made of the item. A task gives no verdict, so its decision is then `unknown` with basis `done`. */
     output: z.custom<Json>().optional(),
   }),
+  /** One request to an embedding service. */
+  z.object({
+    type: z.literal("embedding"),
+    model: z.string(),
+    answered: z.boolean(),
+    usage: usage.optional(),
+    cost: z.number().optional(),
+  }),
 ]);
 
 /** One line of `events.jsonl`. */
@@ -134,6 +150,7 @@ export type RunEvent = z.infer<typeof eventSchema>;
 
 /** A model call, retrieval or tool call, with its request and its result. */
 export type StepEvent = Extract<RunEvent, { type: "step" }>;
+export type EmbeddingEvent = Extract<RunEvent, { type: "embedding" }>;
 export type DecisionEvent = Extract<RunEvent, { type: "decision" }>;
 
 /** A function to review. */

@@ -8,15 +8,10 @@ import { PRIVATE_FILE } from "../../../core/write-file.js";
 import { linesIn } from "../../io/files/lines.js";
 import { systemReason } from "../../io/files/read.js";
 import { type DecisionEvent, EVENTS_FILE, eventSchema, type Item, type RunEvent, type StepEvent } from "./format.js";
+import type { History } from "./history.js";
 import { Ledger } from "./spending.js";
 
 const MOST_WARNINGS = 5;
-
-/** The events of one review. Of several at one place, only the last is here. */
-export interface History {
-  readonly steps: readonly StepEvent[];
-  readonly turns: readonly Turn[];
-}
 
 /** Where events lie in the file, as offset and length in turn. */
 type Spans = number[];
@@ -148,7 +143,8 @@ export class RunLog {
       else this.#subjects = new Map([...this.#subjects].toSpliced(event.position, 0, entry));
       return;
     }
-    if (event.type === "step") this.ledger.add(event);
+    if (event.type === "step" || event.type === "embedding") this.ledger.add(event);
+    if (event.type === "embedding") return;
     const { subject, repeat } = event.type === "step" ? event.place : event;
     const reviews = this.#reviews.get(subject) ?? [];
     this.#reviews.set(subject, reviews);

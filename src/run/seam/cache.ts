@@ -74,6 +74,7 @@ export function cachingQueries(embedder: Embedder, address: string, cache: Answe
   return {
     identity: () => embedder.identity(),
     maxCharacters: embedder.maxCharacters,
+    price: embedder.price,
     async embed(texts, purpose) {
       if (purpose !== "query") return embedder.embed(texts, purpose);
       const key = digest([address, await embedder.identity(), texts]);

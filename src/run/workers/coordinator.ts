@@ -2,12 +2,12 @@ import { randomUUID } from "node:crypto";
 import { CallError, failureOf } from "../../../core/errors.js";
 import type { Notify } from "../../../core/notices.js";
 import { withPublicFailure } from "../../../core/public-failure.js";
-import type { Assignment, Crew } from "../execute.js";
+import type { Assignment, WorkerPool } from "../execute.js";
 import type { RunLog } from "../log/log.js";
 import type { StoredRun } from "../log/run.js";
 import type { Conclusion } from "../review.js";
 import type { Budget } from "../seam/budget.js";
-import type { Dispatcher } from "../seam/dispatcher.js";
+import type { Stopper } from "../seam/stopper.js";
 import { announce, channelOf, liveRuns, removeRunKeys, withdraw } from "./announcements.js";
 import type { Announcement, ClaimedReview } from "./messages.js";
 import { type OpenReview, OpenReviews } from "./open-reviews.js";
@@ -22,7 +22,7 @@ const MOST_FAILURES = 2;
 interface Parts {
   readonly budget: Budget;
   /** Used only to stop the run, and to learn that it has stopped: the coordinator calls no model. */
-  readonly dispatcher: Dispatcher;
+  readonly stopper: Stopper;
   readonly notify: Notify;
 }
 
@@ -33,8 +33,8 @@ function publicAnnouncement({ manifest }: StoredRun, terms: Omit<Announcement, "
 }
 
 /** Hands a run's reviews to workers, and keeps its log and its budget for them. */
-export class Coordinator implements Crew {
-  onWidened: (() => void) | undefined;
+export class Coordinator implements WorkerPool {
+  onWorkerJoined: (() => void) | undefined;
   /** New in each invocation, so that a resumed run gets no message that was meant for the earlier one. */
   readonly #run = randomUUID();
   readonly #connection: RedisConnection;
@@ -46,19 +46,19 @@ export class Coordinator implements Crew {
   #stopTicking = (): void => {};
 
   private constructor(connection: RedisConnection, parts: Parts) {
-    const { dispatcher, notify } = parts;
+    const { stopper, notify } = parts;
     this.#connection = connection;
     this.#parts = parts;
     this.#open = new OpenReviews(connection, this.#run);
     this.#registry = new WorkerRegistry(connection, this.#run, {
       notify,
-      stopped: () => dispatcher.stopped,
+      stopped: () => stopper.stopped,
       answer: (lease, request) => this.#answer(lease, request),
-      onJoined: () => this.onWidened?.(),
+      onJoined: () => this.onWorkerJoined?.(),
       onRevoked: (lease) => this.#release(lease),
-      onError: (error) => dispatcher.stop(failureOf(error)),
+      onError: (error) => stopper.stop(failureOf(error)),
     });
-    dispatcher.stopping.addEventListener("abort", () => {
+    stopper.stopping.addEventListener("abort", () => {
       for (const review of this.#open.reviews) if (!review.holder) review.resolve(undefined);
     });
   }
@@ -76,7 +76,7 @@ export class Coordinator implements Crew {
   }
 
   /** The run is announced with its first open review. */
-  hireFor(run: StoredRun, { cache }: Pick<Announcement, "cache">): Crew {
+  poolFor(run: StoredRun, { cache }: Pick<Announcement, "cache">): WorkerPool {
     const { redis, recordError, shown } = this.#connection;
     const text = JSON.stringify(publicAnnouncement(run, { cache, limitsCost: this.#parts.budget.limitsCost }));
     const began = Date.now();
@@ -123,7 +123,7 @@ export class Coordinator implements Crew {
   }
 
   #requeue(review: OpenReview, failed = false): void {
-    if (this.#parts.dispatcher.stopped) review.resolve(undefined);
+    if (this.#parts.stopper.stopped) review.resolve(undefined);
     else this.#open.enqueue(review, failed);
   }
 
@@ -143,20 +143,20 @@ export class Coordinator implements Crew {
   }
 
   async #spend(lease: Lease, request: Exclude<WorkRequest, { reviewId: number }>): Promise<void> {
-    const { budget, dispatcher } = this.#parts;
+    const { budget, stopper } = this.#parts;
     if (request.type === "settle") {
       lease.reservations.get(request.reservation)?.settle(request.cost);
       lease.reservations.delete(request.reservation);
       return;
     }
-    if (dispatcher.stopped) throw new CallError(dispatcher.stopped.reason, dispatcher.stopped.message);
+    if (stopper.stopped) throw new CallError(stopper.stopped.reason, stopper.stopped.message);
     try {
       if (request.type === "countCall") return budget.countCall();
       const settle = await budget.reserve(request.most);
       if (this.#registry.has(lease)) lease.reservations.set(request.reservation, { most: request.most, settle });
       else settle(0);
     } catch (error) {
-      dispatcher.stop(failureOf(error));
+      stopper.stop(failureOf(error));
       throw error;
     }
   }

@@ -1,13 +1,13 @@
 import { cpSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { cacheFolder } from "../../../core/folders.js";
 import { createPairBase } from "../../../knowledge-bases/pair-base.js";
 import { createModel } from "../../../src/models/models.js";
 import type { StoredRun } from "../../../src/run/log/run.js";
-import { Budget } from "../../../src/run/seam/budget.js";
 import { AnswerCache, cacheSize } from "../../../src/run/seam/cache.js";
-import { Dispatcher } from "../../../src/run/seam/dispatcher.js";
+import { cached } from "../../../src/run/seam/cached.js";
+import * as layer from "../../../src/run/seam/layer.js";
 import { scan } from "../../../src/scan/scan.js";
 import { pairsOf, wordEmbedder } from "../../knowledge-bases/word-embedder.js";
 import { modelFlags, vulmoot } from "../../support/command.js";
@@ -110,14 +110,12 @@ test("stored indexes are counted and cleared, and weights stay", async () => {
 test("a cache in layout v1 is still found and read", async () => {
   await paidService();
   cpSync(new URL("cache-v1", import.meta.url), join((await cacheSize()).folder, "v1"), { recursive: true });
-  const dispatcher = new Dispatcher({
-    ...{ concurrency: 1, budget: new Budget({}), cache: new AnswerCache(() => {}) },
-    withheld: { reason: "pending", message: "Not cached." },
-  });
+  vi.spyOn(layer, "identityOf").mockResolvedValueOnce({ source: {}, key: "request-digest" });
+  const answer = cached(new AnswerCache(() => {}), { offline: true });
   const model = createModel({ provider: "openai-compatible", name: "m", baseUrl: "http://127.0.0.1/v1" }, () => {});
   const place = { subject: "f", repeat: 0, agent: "deductive", round: 0, step: 0 };
   const step = { kind: "model" as const, model, request: { messages: [] }, readable: () => true };
-  expect(await dispatcher.call(place, step, "request-digest", (answer) => answer)).toEqual({
+  expect(await answer({ place, step }, vi.fn())).toEqual({
     origin: "cache",
     value: { text: "Verdict: no", usage: { input: 9, cachedInput: 0, output: 3 } },
   });

@@ -33,15 +33,15 @@ export async function serveRun(
 ): Promise<LeaseReport> {
   const coordinator = new CoordinatorClient(connection, run);
   const reviewer = new Reviewer(coordinator, accepted, concurrency, notify);
-  const { dispatcher } = reviewer;
-  const stopped = once(dispatcher.stopping, "abort");
+  const { stopper } = reviewer;
+  const stopped = once(stopper.stopping, "abort");
   const open = new Set<Promise<void>>();
 
-  const interrupt = (): void => dispatcher.stop(INTERRUPTED);
+  const interrupt = (): void => stopper.stop(INTERRUPTED);
   signal?.addEventListener("abort", interrupt);
   void coordinator.closed.then(() => {
-    dispatcher.stop(INTERRUPTED);
-    dispatcher.abort();
+    stopper.stop(INTERRUPTED);
+    stopper.abort();
   });
   // With no review open, leave as soon as the run is no longer announced, without waiting for the timeout.
   const stopTicking = connection.onTick(() => {
@@ -54,7 +54,7 @@ export async function serveRun(
   await Promise.race([coordinator.send({ type: "join", name, concurrency }), stopped]);
   const take = async ({ data }: { data: unknown }): Promise<void> => {
     const job = jobSchema.safeParse(data).data;
-    if (!job || dispatcher.stopped) return;
+    if (!job || stopper.stopped) return;
     const taking = reviewer.take(job.reviewId);
     open.add(taking);
     await taking;
@@ -62,13 +62,13 @@ export async function serveRun(
   };
   const stallCheck = { lockDuration: TIMEOUT_TICKS * TICK_MS, stalledInterval: TICK_MS };
   const settings = { connection: connection.redis, prefix: prefixOf(run), concurrency, ...stallCheck };
-  const jobs = dispatcher.stopped ? undefined : new Worker(QUEUE, take, { ...settings, runRetryDelay: 500 });
+  const jobs = stopper.stopped ? undefined : new Worker(QUEUE, take, { ...settings, runRetryDelay: 500 });
   // Its errors are of jobs that Redis has lost, or of an outage that the connection reports.
   jobs?.on("error", () => {});
 
   await stopped;
   await Promise.all([jobs && bestEffort(jobs.close(true)), ...open]);
-  const cause = dispatcher.stopped;
+  const cause = stopper.stopped;
   const fault = reviewer.runStopped || cause === INTERRUPTED ? undefined : cause;
   // A worker that left a stopped run would only join it again.
   if (!reviewer.runStopped) {

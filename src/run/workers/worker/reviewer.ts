@@ -8,10 +8,12 @@ import type { Seam } from "../../../../core/seam.js";
 import { validate } from "../../../io/files/validate.js";
 import { perform } from "../../execute.js";
 import type { StepEvent } from "../../log/format.js";
-import type { RunLog } from "../../log/log.js";
 import type { Job } from "../../review.js";
 import type { Account } from "../../seam/budget.js";
-import { Dispatcher } from "../../seam/dispatcher.js";
+import { sending } from "../../seam/call-limits.js";
+import { type Handler, seamOf } from "../../seam/layer.js";
+import { ownLog } from "../../seam/own-log.js";
+import { Stopper } from "../../seam/stopper.js";
 import { type ClaimedReview, claimedReviewSchema, codeAnswerSchema, type Request } from "../messages.js";
 import type { AcceptedRun } from "./check-worker.js";
 import type { CoordinatorClient } from "./coordinator-client.js";
@@ -30,13 +32,14 @@ function withPublicFailures(job: Job): Job {
 
 /** Runs reviews as one process would, but asks the coordinator for the log, the budget and the code map. */
 export class Reviewer {
-  readonly dispatcher: Dispatcher;
+  readonly stopper = new Stopper();
   /** How many reviews it has decided. */
   decided = 0;
-  /** Whether the run itself has stopped. Any other stop of the dispatcher is this worker's own, and is not the run's. */
+  /** Whether the run itself has stopped. Any other stop of the stopper is this worker's own, and is not the run's. */
   runStopped = false;
   readonly #coordinator: CoordinatorClient;
   readonly #accepted: AcceptedRun;
+  readonly #handler: Handler;
   readonly #notify: Notify;
   readonly #unlogged = new Set<Promise<void>>();
 
@@ -44,10 +47,10 @@ export class Reviewer {
     this.#notify = notify;
     this.#coordinator = coordinator;
     this.#accepted = accepted;
-    this.dispatcher = new Dispatcher({ concurrency, budget: this.#account(), cache: accepted.answers });
+    this.#handler = sending(this.stopper, this.#account(), concurrency, accepted.answers);
     coordinator.onStopped = (cause) => {
-      this.runStopped ||= !this.dispatcher.stopped;
-      this.dispatcher.stop(cause);
+      this.runStopped ||= !this.stopper.stopped;
+      this.stopper.stop(cause);
     };
   }
 
@@ -71,7 +74,7 @@ export class Reviewer {
     reviewId: number,
     { item, repeat, hint, hasCodeMap, history, lastTry }: ClaimedReview,
   ): Promise<Request> {
-    const { dispatcher } = this;
+    const { stopper } = this;
     const { prepared, kind } = this.#accepted;
     let hadFailure = false;
     let failed = false;
@@ -82,25 +85,24 @@ export class Reviewer {
       hadFailure ||= event.failure !== undefined;
       const fault = this.#serverFault(event);
       if (!fault || lastTry) return;
-      failed ||= !dispatcher.stopped;
-      dispatcher.stop(fault);
+      failed ||= !stopper.stopped;
+      stopper.stop(fault);
     };
     const record = (turn: Turn): void => this.#log({ type: "turn", reviewId, turn });
     const { decision } = await perform(
       withPublicFailures(prepared),
       { item, repeat, hint, codeMap: hasCodeMap ? this.#codeMap(reviewId) : undefined, record },
-      // A seam only appends to its log.
-      { log: { append } as RunLog, dispatcher, own: history, borrowed: [], sameKnowledge: false, stands: () => false },
+      seamOf([ownLog(history, append)], this.#handler),
       kind.exclusions,
     );
-    const cutShort = hadFailure && dispatcher.stopped && !this.runStopped;
+    const cutShort = hadFailure && stopper.stopped && !this.runStopped;
     return cutShort ? { type: "handBack", reviewId, failed } : { type: "decide", reviewId, decision };
   }
 
   /** A failure that another worker's server might not have had. A server that rejects one request is alive. */
   #serverFault({ kind, failure, origin }: StepEvent): Failure | undefined {
     if (failure?.reason !== "failed" || origin !== "live") return undefined;
-    return kind === "retrieval" || (kind === "model" && this.dispatcher.failing) ? failure : undefined;
+    return kind === "retrieval" || (kind === "model" && this.stopper.failing) ? failure : undefined;
   }
 
   #log(request: Request): void {
