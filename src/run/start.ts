@@ -160,7 +160,6 @@ export async function startRun(work: Work, options: RunOptions & FoundConfig): P
     log = new RunLog(folder, notify);
     const inputs = was?.inputs ?? (await logInputs(log, itemsOf(work, components)));
     if (was) await checkInputs(folder, log, was.inputs, itemsOf(work, components));
-    embeddings.logTo(log.append.bind(log));
     if (inputs.count > 0 && !offline && !workers) await components?.prepare({ models: !controls.batch });
     const manifest = await describeRun(particularsOf(work, inputs), components, inherited);
     if (was) await checkResumable(folder, was, manifest);
@@ -168,6 +167,7 @@ export async function startRun(work: Work, options: RunOptions & FoundConfig): P
     const hints = hintsFor(manifest, work, log, [was, parent?.manifest], notify);
     const run = new StoredRun(folder, { ...manifest, ...beginning, ...(hints && { hints }) }, log);
     await writeManifest(folder, run.manifest);
+    embeddings.logTo((event) => run.log.append(event));
 
     const estimate = budget.isLimited ? await prepared.estimator?.() : undefined;
     // Without this, a refusal would be written to every later batch, and the run would never end.

@@ -20,7 +20,7 @@ export class EmbeddingBill {
     this.#stopper = stopper;
   }
 
-  /** Requests made while there is no log, as when a study checks its variants, go to the next one. */
+  /** Requests made while there is no log, as when an index is built before a run starts, go to the next one. */
   logTo(append: ((event: EmbeddingEvent) => void) | undefined): void {
     this.#append = append;
     if (append) for (const event of this.#unlogged.splice(0)) append(event);

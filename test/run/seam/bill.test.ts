@@ -26,14 +26,17 @@ class Tally {
   }
 }
 
-test.each(["empty", "refused"] as const)("%s replies that are billed $1 each count toward the cap", async (kind) => {
-  const tally = new Tally();
-  const { run } = await paidService(() => tally.bill(kind, 500_000, 0));
-  const stopped = await run(functions(20), { maxCost: 5, concurrency: 3 });
-  expect(tally.dollars).toBe(5);
-  expect((await loadRun(stopped.folder)).spending()).toMatchObject({ cost: 5, calls: 0, inputTokens: 2_500_000 });
-  expect(bases(stopped)).toContain("budget");
-});
+test.each(["empty", "refused"] as const)(
+  "%s replies that are billed a dollar each count toward the cap",
+  async (kind) => {
+    const tally = new Tally();
+    const { run } = await paidService(() => tally.bill(kind, 500_000, 0));
+    const stopped = await run(functions(20), { maxCost: 5, concurrency: 3 });
+    expect(tally.dollars).toBe(5);
+    expect((await loadRun(stopped.folder)).spending()).toMatchObject({ cost: 5, calls: 0, inputTokens: 2_500_000 });
+    expect(bases(stopped)).toContain("budget");
+  },
+);
 
 test("under a cap, a model with no maxTokens is sent the limit that was reserved", async () => {
   const tally = new Tally();
