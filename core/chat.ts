@@ -69,10 +69,6 @@ export interface CallContext {
   readonly maxTokens?: number;
   /** The config of the LangGraph node that makes the call. Its callbacks and streams see the call. */
   readonly config?: RunnableConfig;
-  /** Ends any wait for a retry or a turn, and leaves a request in flight alone. It fires no later than `signal`. */
-  readonly stopping?: AbortSignal;
-  /** Called before every request that is sent, retries included. It throws or rejects to forbid the request. */
-  readonly beforeSend?: () => void | Promise<void>;
 }
 
 /** US dollars for a million tokens. */

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { digest } from "../core/json.js";
 import type { Notify } from "../core/notices.js";
-import { checkVector, embedWhole } from "./embed-whole.js";
+import { embedWhole } from "./embed-whole.js";
 import { hnswSearch } from "./hnsw.js";
 import { INDEX_FORMAT, IndexFile } from "./index-file.js";
 import type { Embedder } from "./knowledge-base.js";
@@ -41,9 +41,8 @@ export function denseRanker(name: string, texts: readonly string[], settings: De
       notify?.({ kind: "progress", message: `Embedding ${name}`, done: rows.length, total: texts.length });
     report();
     while (rows.length < texts.length) {
-      const batch = await embedWhole(embedder, texts.slice(rows.length, rows.length + TEXTS_PER_CALL), "document");
-      for (const row of batch) checkVector(row, (rows[0] ?? row).length);
-      rows.push(...batch);
+      const batch = texts.slice(rows.length, rows.length + TEXTS_PER_CALL);
+      rows.push(...(await embedWhole(embedder, batch, "document", rows[0]?.length)));
       report();
     }
     const bytes = Buffer.concat(rows.splice(0).map((row) => new Uint8Array(row.buffer)));
@@ -65,8 +64,7 @@ export function denseRanker(name: string, texts: readonly string[], settings: De
   return async (query, top, allowed) => {
     if (!/\S/.test(query)) return [];
     const { dimensions, search } = await index();
-    const [vector] = (await embedWhole(embedder, [query], "query")) as [Float32Array];
-    checkVector(vector, dimensions);
+    const [vector] = (await embedWhole(embedder, [query], "query", dimensions)) as [Float32Array];
     return search(vector, top, allowed);
   };
 }

@@ -30,6 +30,7 @@ function serviceActions(key: string, settings: ServiceSettings): [string, string
   // A local Ollama passes calls to models of such names on to its hosted service.
   else if (/[:-]cloud$/i.test(settings.name ?? "")) actions.push([`${key}.name`, "send code to Ollama's cloud"]);
   if (variable) actions.push([`${key}.apiKeyEnv`, `send the key in ${variable} to ${url.host}`]);
+  if (settings.headers) actions.push([`${key}.headers`, `send headers to ${url.host}`]);
   return actions;
 }
 

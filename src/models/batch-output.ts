@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { ChatReply } from "../../core/chat.js";
+import type { ChatReply, Usage } from "../../core/chat.js";
 import { CallError, type Failure, failureOf } from "../../core/errors.js";
 import { isRecord } from "../../core/json.js";
 import { readChatResponse } from "./chat-format.js";
@@ -16,7 +16,7 @@ export const batchLineSchema = z
   .refine(({ response, error }) => !!response || !!error);
 
 export type BatchLine = z.infer<typeof batchLineSchema>;
-export type BatchOutcome = { readonly value: ChatReply } | { readonly failure: Failure };
+export type BatchOutcome = { readonly value: ChatReply } | { readonly failure: Failure; readonly usage?: Usage };
 
 /** The reply in a line, or why it has none. It is read as a live answer is, with `secrets` scrubbed first. */
 export function readBatchLine(line: BatchLine, secrets: readonly string[]): BatchOutcome {
@@ -33,7 +33,7 @@ export function readBatchLine(line: BatchLine, secrets: readonly string[]): Batc
   try {
     return { value: readChatResponse(status ?? 200, scrubJson(body, secrets)) };
   } catch (fault) {
-    if (fault instanceof CallError) return { failure: failureOf(fault) };
+    if (fault instanceof CallError) return { failure: failureOf(fault), ...(fault.usage && { usage: fault.usage }) };
     throw fault;
   }
 }

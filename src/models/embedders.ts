@@ -1,13 +1,12 @@
-import { estimateTokens } from "../../core/chat.js";
-import { CallError } from "../../core/errors.js";
 import { isRecord, type JsonObject } from "../../core/json.js";
 import type { Notify } from "../../core/notices.js";
 import type { Embedder } from "../../knowledge-bases/knowledge-base.js";
-import { createClient } from "./client.js";
+import { tokens } from "./chat-format.js";
+import { CHARACTERS_PER_INPUT_TOKEN, embedInBatches, type Purpose } from "./embed-batches.js";
 import { createEmbeddedEmbedder } from "./embedded/index.js";
-import { Fault, successOf } from "./faults.js";
+import { successOf } from "./faults.js";
+import { createService } from "./service.js";
 import type { EmbeddingSettings } from "./settings.js";
-import { CHARACTERS_PER_INPUT_TOKEN, checkVectors, embeddable, meanDirection } from "./vectors.js";
 
 interface Limits {
   readonly name?: string;
@@ -24,10 +23,8 @@ const DEFAULTS: Record<Exclude<EmbeddingSettings["provider"], "embedded">, Limit
   "openai-compatible": { contextTokens: 512, batchInputs: 32, batchTokens: 16_000 },
 };
 
-/** Any model takes in a shorter text, so a server that rejects one has another problem. */
-const SHORTEST_HALVED_TEXT = 128;
-
-type Purpose = Parameters<Embedder["embed"]>[1];
+/** 512 vectors of 3,072 numbers, one to a line, take about 45 MB. */
+const LARGEST_ANSWER_MB = 128;
 
 function embeddingBody(
   { provider, name = "", dimensions }: EmbeddingSettings,
@@ -41,28 +38,10 @@ function embeddingBody(
 }
 
 /** The answer's vectors in the order of the inputs, not yet checked. */
-function readEmbeddings(status: number, body: unknown): unknown[] {
-  const { data } = successOf(status, body);
-  if (!Array.isArray(data) || data.length === 0) throw new Fault("empty", "the answer held no vectors");
-  const items = data.filter(isRecord);
+function vectorsIn(data: unknown): unknown[] {
+  const items = Array.isArray(data) ? data.filter(isRecord) : [];
   const byIndex = new Map(items.map((item, position) => [item.index ?? position, item.embedding]));
   return items.map((_, index) => byIndex.get(index));
-}
-
-function* batchesOf(texts: readonly string[], { batchInputs, batchTokens }: Limits): Generator<string[]> {
-  let batch: string[] = [];
-  let total = 0;
-  for (const content of texts) {
-    const size = estimateTokens([{ role: "user", content }]);
-    if (batch.length === batchInputs || (batch.length > 0 && total + size > batchTokens)) {
-      yield batch;
-      batch = [];
-      total = 0;
-    }
-    batch.push(content);
-    total += size;
-  }
-  if (batch.length > 0) yield batch;
 }
 
 /** The embedder that `settings` describe. Making one is free, and reads no key. */
@@ -70,41 +49,26 @@ export function createEmbedder(settings: EmbeddingSettings, notify: Notify): Emb
   if (settings.provider === "embedded") return createEmbeddedEmbedder(settings, notify);
   const limits = DEFAULTS[settings.provider];
   const { provider, name = limits.name, dimensions, contextTokens = limits.contextTokens } = settings;
-  const client = createClient(settings, `${provider}:${name}`, notify);
-  let length = dimensions;
-
-  async function embedBatch(batch: string[], purpose: Purpose): Promise<Float32Array[]> {
-    const body = embeddingBody({ ...settings, name }, batch, purpose);
-    const read = (status: number, answer: unknown): Float32Array[] => {
-      const vectors = checkVectors(readEmbeddings(status, answer), batch.length, length);
-      length ??= vectors[0]?.length;
-      return vectors;
-    };
-    try {
-      return await client.run(() => client.post("embeddings", body, read), {});
-    } catch (error) {
-      if (!(error instanceof CallError && error.reason === "too-long")) throw error;
-      const [text = ""] = batch;
-      if (batch.length === 1) {
-        // Dense code can have as many tokens as characters.
-        if (text.length < SHORTEST_HALVED_TEXT) throw error;
-        const halves = [text.slice(0, text.length / 2), text.slice(text.length / 2)];
-        return [meanDirection(await embedBatch(halves.map(embeddable), purpose))];
-      }
-      // The server's limit on a whole request may be lower than ours.
-      const half = Math.ceil(batch.length / 2);
-      return [...(await embedBatch(batch.slice(0, half), purpose)), ...(await embedBatch(batch.slice(half), purpose))];
-    }
-  }
-
+  const service = createService(settings, `${provider}:${name}`, notify);
+  const embed = embedInBatches({
+    ...limits,
+    dimensions,
+    policy: service.policy,
+    async send(texts, purpose) {
+      const body = embeddingBody({ ...settings, name }, texts, purpose);
+      const answer = await service.send("embeddings", { body, largestMb: LARGEST_ANSWER_MB });
+      const { data, usage } = successOf(answer.status, answer.body, answer.retryAfterMs);
+      const input = isRecord(usage) ? tokens(usage.prompt_tokens) || tokens(usage.total_tokens) : undefined;
+      return { vectors: vectorsIn(data), usage: input ? { input, cachedInput: 0, output: 0 } : undefined };
+    },
+  });
   return {
     identity: async () => ({ provider, name, dimensions, contextTokens }),
     maxCharacters: contextTokens * CHARACTERS_PER_INPUT_TOKEN,
-    async embed(texts, purpose) {
-      client.checkKey();
-      const vectors: Float32Array[] = [];
-      for (const batch of batchesOf(texts.map(embeddable), limits)) vectors.push(...(await embedBatch(batch, purpose)));
-      return vectors;
+    price: settings.price && { ...settings.price, output: 0 },
+    async embed(texts, purpose, meter) {
+      service.checkKey();
+      return embed(texts, purpose, meter);
     },
   };
 }

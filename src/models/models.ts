@@ -1,20 +1,20 @@
-import type { CallContext, ChatModel, ChatReply, ChatRequest } from "../../core/chat.js";
+import type { ChatModel } from "../../core/chat.js";
 import { digest, isRecord, type JsonObject } from "../../core/json.js";
 import type { Notify } from "../../core/notices.js";
-import { baseUrlOf } from "./address.js";
-import { omitsTemperature, outputModeOf, readChatResponse } from "./chat-format.js";
-import { createClient } from "./client.js";
-import { createDialect } from "./dialect.js";
+import { withRetries } from "../../core/retry.js";
+import { lazy } from "../../knowledge-bases/lazy.js";
+import { adapt } from "./adapter.js";
+import { baseUrlOf, isLoopback } from "./address.js";
+import { omitsTemperature, outputModeOf } from "./chat-format.js";
 import { createEmbeddedModel } from "./embedded/index.js";
-import { type Fault, faultOf } from "./faults.js";
-import { createTruncationCheck, loadedWindow } from "./ollama.js";
-import { scrub, scrubJson, writtenSecretsOf } from "./secrets.js";
+import { faultOf } from "./faults.js";
+import { llamaServerWindow, ollamaWindow, servedModel } from "./local-server.js";
+import { createTruncationCheck } from "./ollama.js";
+import { createServiceModel } from "./openai-client.js";
+import { briefly } from "./recent.js";
+import { isCredentialName, scrub, scrubJson, writtenSecretsOf } from "./secrets.js";
+import { createService } from "./service.js";
 import type { ModelSettings } from "./settings.js";
-import { readWrittenCalls, withTextTools } from "./text-tools.js";
-
-/** In JSON mode, some models answer a given prompt with nothing but spaces every time. */
-const BLANKS_BEFORE_PLAIN_TEXT = 2;
-const PLAIN_TEXT_NOTE = "The model's replies in JSON mode were empty, so plain text was asked for.";
 
 function labelOf({ provider, name }: ModelSettings): string {
   return `${provider}:${name}`;
@@ -28,53 +28,49 @@ function identityOf(settings: ModelSettings): JsonObject {
   return { provider, name, temperature, maxTokens, seed, extraBody, structuredOutput: outputModeOf(settings), tools };
 }
 
+/** The endpoint hides the values of the query, and one of those, or a header, may choose the deployment. */
+function cacheScopeOf(settings: ModelSettings, endpoint: string): string {
+  const query = scrub(baseUrlOf(settings).search, writtenSecretsOf(settings));
+  const headers = Object.entries(settings.headers ?? {}).filter(([name]) => !isCredentialName(name));
+  return digest([endpoint, query, ...headers.sort()]);
+}
+
 /** The chat model that `settings` describe. Making one is free, and reads no key. */
 export function createModel(settings: ModelSettings, notify: Notify): ChatModel {
-  if (settings.provider === "embedded") return withTextTools(createEmbeddedModel(settings, notify));
+  if (settings.provider === "embedded") return createEmbeddedModel(settings, notify);
+  const { provider, name = "", contextTokens, maxTokens, concurrency, price } = settings;
   const label = labelOf(settings);
-  const client = createClient(settings, label, notify);
-  const dialect = createDialect(settings, (note) => notify({ kind: "warning", message: `${label}: ${note}` }));
-  const checkTruncation = createTruncationCheck(client, settings.name ?? "");
-  let isOllama = settings.provider === "ollama";
-
-  function read(status: number, body: unknown): ChatReply {
-    isOllama ||= isRecord(body) && body.system_fingerprint === "fp_ollama";
-    return readChatResponse(status, body);
-  }
-
-  async function complete(request: ChatRequest, call: CallContext): Promise<ChatReply> {
-    let sent: JsonObject = {};
-    let notes: string[] = [];
-    let blanks = 0;
-    const attempt = (): Promise<ChatReply> => {
-      const plain = blanks >= BLANKS_BEFORE_PLAIN_TEXT;
-      sent = dialect.body(request, plain);
-      notes = [...dialect.notes(), ...(plain ? [PLAIN_TEXT_NOTE] : [])];
-      return client.post("chat/completions", sent, read, call.signal);
-    };
-    const mend = (fault: Fault): boolean => {
-      const format = sent.response_format;
-      if (fault.kind === "empty" && isRecord(format) && format.type === "json_object") blanks++;
-      return dialect.learn(fault, sent);
-    };
-    const reply = readWrittenCalls(await client.run(attempt, call, mend), request);
-    if (isOllama) await checkTruncation(request.messages, reply.usage?.input);
-    return notes.length > 0 ? { ...reply, notes } : reply;
-  }
-
-  const { contextTokens, maxTokens, concurrency, price } = settings;
+  const service = createService(settings, label, notify);
+  const checkTruncation = createTruncationCheck(service, name);
+  const isSelfHosted = provider === "ollama" || provider === "openai-compatible" || isLoopback(baseUrlOf(settings));
+  let isOllama = provider === "ollama";
   return {
     label,
     identity: identityOf(settings),
-    endpoint: client.endpoint,
-    // The endpoint hides every value of the query, and one of those may choose the deployment.
-    cacheScope: digest([client.endpoint, scrub(baseUrlOf(settings).search, writtenSecretsOf(settings))]),
+    endpoint: service.endpoint,
+    cacheScope: cacheScopeOf(settings, service.endpoint),
     contextTokens,
     maxTokens,
     concurrency,
     price,
-    prepare: async () => void client.checkKey(),
-    complete,
+    prepare: async () => void service.checkKey(),
+    ...(isSelfHosted && { served: briefly(() => servedModel(service, name, provider === "ollama")) }),
+    ...adapt({
+      load: lazy(() => createServiceModel(settings, service.endpoint)),
+      policy: service.policy,
+      settings,
+      maxTokens,
+      tools: settings.tools,
+      onChange: (note) => notify({ kind: "warning", message: `${label}: ${note}` }),
+      async send(body, signal) {
+        const answer = await service.send("chat/completions", { body, signal });
+        isOllama ||= isRecord(answer.body) && answer.body.system_fingerprint === "fp_ollama";
+        return answer;
+      },
+      async check({ request }, { usage }) {
+        if (isOllama) await checkTruncation(request.messages, usage);
+      },
+    }),
   };
 }
 
@@ -84,15 +80,15 @@ export function createModel(settings: ModelSettings, notify: Notify): ChatModel 
  */
 export async function listModels(settings: ModelSettings): Promise<string[] | undefined> {
   if (settings.provider === "embedded") return undefined;
-  const client = createClient({ ...settings, retries: 0 }, labelOf(settings), () => {});
-  client.checkKey();
+  const service = createService({ ...settings, retries: 0 }, labelOf(settings), () => {});
+  service.checkKey();
   const attempt = async (): Promise<unknown> => {
-    const { status, body } = await client.get("models");
+    const { status, body } = await service.send("models");
     // A key may be allowed to complete but not to list (403), and Anthropic's list wants other headers than ours.
     if (status === 401 && settings.provider !== "anthropic") throw faultOf(status, body);
     return status === 200 && isRecord(body) ? body.data : undefined;
   };
-  const listed = await client.run(attempt, {});
+  const listed = await withRetries(service.policy, () => service.policy.attempt(attempt));
   // Azure lists the models that could be deployed, but requests name deployments.
   if (!Array.isArray(listed) || settings.provider === "azure") return undefined;
   const names = listed.flatMap((model: unknown) => (isRecord(model) && typeof model.id === "string" ? [model.id] : []));
@@ -102,9 +98,6 @@ export async function listModels(settings: ModelSettings): Promise<string[] | un
 /** The window that a local server really gives a loaded model, if it tells: Ollama and llama-server do. */
 export async function servedWindow(settings: ModelSettings): Promise<number | undefined> {
   if (settings.provider !== "ollama" && settings.provider !== "openai-compatible") return undefined;
-  const client = createClient(settings, labelOf(settings), () => {});
-  if (settings.provider === "ollama") return loadedWindow(client, settings.name ?? "");
-  const body = (await client.get("../props").catch(() => undefined))?.body;
-  const slot = isRecord(body) ? body.default_generation_settings : undefined;
-  return isRecord(slot) && typeof slot.n_ctx === "number" && slot.n_ctx > 0 ? slot.n_ctx : undefined;
+  const service = createService(settings, labelOf(settings), () => {});
+  return settings.provider === "ollama" ? ollamaWindow(service, settings.name ?? "") : llamaServerWindow(service);
 }

@@ -1,7 +1,9 @@
-import { type ChatMessage, estimateTokens } from "../../core/chat.js";
-import { CallError } from "../../core/errors.js";
-import { isRecord } from "../../core/json.js";
-import type { Client } from "./client.js";
+import { type ChatMessage, estimateTokens, type Usage } from "../../core/chat.js";
+import { digest } from "../../core/json.js";
+import { Fault } from "./faults.js";
+import { ollamaWindow } from "./local-server.js";
+import { briefly, RecentMap } from "./recent.js";
+import type { Service } from "./service.js";
 
 /** No Ollama release has a smaller window by default. */
 const SMALLEST_DEFAULT_WINDOW = 2048;
@@ -16,34 +18,45 @@ function fewestTokens(messages: readonly ChatMessage[]): number {
   return Math.floor(MARGIN * messages.reduce((sum, { content }) => sum + (content.match(PIECE)?.length ?? 0), 0));
 }
 
-/** The window that the model is loaded with. A gateway in front of Ollama may not tell. */
-export async function loadedWindow(client: Client, name: string): Promise<number | undefined> {
-  const body = (await client.get("../api/ps").catch(() => undefined))?.body;
-  const models: unknown[] = isRecord(body) && Array.isArray(body.models) ? body.models : [];
-  const window = models.filter(isRecord).find((model) => model.name === name || model.name === `${name}:latest`);
-  return typeof window?.context_length === "number" && window.context_length > 0 ? window.context_length : undefined;
-}
+/** Throws a `Fault` if the tokens that Ollama counted show that the prompt and the reply did not both fit its window. */
+export type TruncationCheck = (messages: readonly ChatMessage[], usage: Usage | undefined) => Promise<void>;
 
-/** Throws if the count of prompt tokens that Ollama says it read shows that it dropped some. */
-export type TruncationCheck = (messages: readonly ChatMessage[], read: number | undefined) => Promise<void>;
+/**
+ * Without a word, Ollama drops the oldest messages of a prompt that is too long, and the start of the prompt when a
+ * reply reaches the end of the window. The model then judges code that it doesn't see.
+ */
+export function createTruncationCheck(service: Service, name: string): TruncationCheck {
+  const loadedWindow = briefly(() => ollamaWindow(service, name));
+  /** For the first user message of a conversation: Ollama's count of its opening, as a share of our estimate. */
+  const scales = new RecentMap<number>();
 
-/** Ollama drops what doesn't fit its window without a word, and the model then judges code that it never saw. */
-export function createTruncationCheck(client: Client, name: string): TruncationCheck {
-  let lookup: Promise<number | undefined> | undefined;
-  return async (messages, read) => {
-    lookup ??= loadedWindow(client, name);
-    const window = await lookup;
+  /** Whether the count is nearer to that of the prompt without its first user message than to that of the whole. */
+  function lacksFirstMessage(messages: readonly ChatMessage[], read: number, window: number): boolean {
+    const first = messages.find(({ role }) => role === "user");
+    if (!first) return false;
+    const key = digest(first.content);
+    if (first === messages.at(-1)) scales.set(key, read / estimateTokens(messages));
+    const scale = scales.get(key) ?? 0;
+    const whole = scale * estimateTokens(messages);
+    return whole >= MARGIN * window && read < whole - (scale * estimateTokens([first])) / 2;
+  }
+
+  return async (messages, usage) => {
+    const window = await loadedWindow();
+    const { input: read, output = 0 } = usage ?? {};
     const most = estimateTokens(messages);
-    if (most <= (window ?? SMALLEST_DEFAULT_WINDOW) && (read ?? 0) < (window ?? Number.POSITIVE_INFINITY)) return;
     const fewest = fewestTokens(messages);
-    const readTooFew = read !== undefined && read < fewest;
-    if (!readTooFew && (window === undefined || Math.max(fewest, read ?? 0) < window)) return;
-    const wanted = 2 ** Math.ceil(Math.log2(most + SMALLEST_DEFAULT_WINDOW));
-    throw new CallError(
-      "too-long",
-      `${client.title}: Ollama cut a prompt of about ${most} tokens to ${read ?? window}` +
-        `${window ? ` for its window of ${window}` : ""}. Restart it with OLLAMA_CONTEXT_LENGTH=${wanted} ` +
-        "(or set num_ctx in a Modelfile), and set contextTokens to match.",
+    const mayOverflow = most > (window ?? SMALLEST_DEFAULT_WINDOW);
+    const overflows = window !== undefined && Math.max(mayOverflow ? fewest : 0, read ?? 0) + output >= window;
+    const lacksFirst = read !== undefined && window !== undefined && lacksFirstMessage(messages, read, window);
+    if (!overflows && !lacksFirst && !(mayOverflow && read !== undefined && read < fewest)) return;
+    const wanted = 2 ** Math.ceil(Math.log2(Math.max(most + SMALLEST_DEFAULT_WINDOW, (window ?? 0) + 1)));
+    throw new Fault(
+      "truncated",
+      `Ollama cut a prompt of about ${most} tokens to fit it and the reply into its window${window ? ` of ${window}` : ""}. ` +
+        `Restart it with OLLAMA_CONTEXT_LENGTH=${wanted} (or set num_ctx in a Modelfile), and set contextTokens to match`,
+      undefined,
+      usage,
     );
   };
 }

@@ -1,9 +1,10 @@
 import { unescape as percentDecode } from "node:querystring";
 import { digest, isRecord } from "../../core/json.js";
 import { baseUrlOf, keyVariableOf } from "./address.js";
+import { RecentMap } from "./recent.js";
 import type { ServiceSettings } from "./settings.js";
 
-const MASK = "[redacted]";
+export const MASK = "[redacted]";
 
 /** Scrubbing anything shorter would damage ordinary text. */
 const SHORTEST_SECRET = 6;
@@ -14,7 +15,7 @@ const PLACEHOLDER = /^(ollama|lm-?studio|placeholder|unused|not[-_]?needed|no[-_
 const CREDENTIAL_NAME = /(key|token|secret|password|passwd|credentials?|auth|authorization|signature|cookie|^sig)$/i;
 const TOKENIZER_NAME = /^(bos|eos|pad|unk|stop)_token$/;
 
-function isCredentialName(name: string): boolean {
+export function isCredentialName(name: string): boolean {
   return CREDENTIAL_NAME.test(name) && !TOKENIZER_NAME.test(name);
 }
 
@@ -82,10 +83,17 @@ function worthScrubbing(secrets: readonly string[]): string[] {
   return [...new Set(secrets)].filter((secret) => secret.length >= SHORTEST_SECRET && !PLACEHOLDER.test(secret));
 }
 
-/** The credentials that are written in the settings themselves: in the address and in `extraBody`. Reads no key. */
+/** A value that only repeats the provider or the model's name, as gateways ask for, is no secret. */
+function secretsInHeaders({ headers = {}, provider, name }: ServiceSettings): string[] {
+  const values = Object.values(headers).map((value) => value.trim().replace(/^(Bearer|Basic) /, ""));
+  return values.filter((value) => !`${provider} ${name}`.includes(value));
+}
+
+/** The credentials that are written in the settings: in the address, `headers` and `extraBody`. Reads no key. */
 export function writtenSecretsOf(settings: ServiceSettings): string[] {
   return worthScrubbing([
     ...(settings.baseUrl === undefined ? [] : secretsInUrl(baseUrlOf(settings))),
+    ...secretsInHeaders(settings),
     ...("extraBody" in settings ? secretsInBody(settings.extraBody) : []),
   ]);
 }
@@ -101,13 +109,29 @@ export function secretsIn(fields: unknown): string[] {
   return worthScrubbing(secretsInBody(fields));
 }
 
-/** Masks each secret, as it is written and as it appears inside an address or a JSON string. */
+/** A pattern for a character: as it is, or escaped for JSON (several times over), an address or HTML. */
+function spellingsOf(character: string): string {
+  const anyCase = (hex: string): string => hex.replace(/[a-f]/g, (digit) => `[${digit}${digit.toUpperCase()}]`);
+  const code = character.charCodeAt(0);
+  const unit = code.toString(16).padStart(4, "0");
+  const percent = Buffer.from(character).toString("hex").replace(/../g, "%$&");
+  const short = /^\\([bfnrt])$/.exec(JSON.stringify(character).slice(1, -1))?.[1];
+  const escapes = [`u${anyCase(unit)}`, ...(short ? [short] : []), ...(/["/\\]/.test(character) ? [`\\u${unit}`] : [])];
+  return `(?:\\\\{1,7}(?:${escapes.join("|")})|${anyCase(percent)}|&#(?:${code}|x${anyCase(code.toString(16))});|\\u${unit})`;
+}
+
+const patterns = new RecentMap<RegExp>();
+
+/** Masks each secret, as it is written and as it appears inside an address, a JSON string or a web page. */
 export function scrub(text: string, secrets: readonly string[]): string {
   return secrets
     .filter(Boolean)
-    .flatMap((secret) => [secret, encodeURIComponent(secret), JSON.stringify(secret).slice(1, -1)])
     .sort((a, b) => b.length - a.length)
-    .reduce((rest, form) => rest.replaceAll(form, MASK), text);
+    .reduce((rest, secret) => {
+      const pattern = patterns.get(secret) ?? new RegExp(secret.split("").map(spellingsOf).join(""), "g");
+      patterns.set(secret, pattern);
+      return rest.replace(pattern, MASK);
+    }, text);
 }
 
 /** A copy of parsed JSON with every string scrubbed. */

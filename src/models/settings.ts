@@ -31,6 +31,18 @@ const addressKeys = {
     .regex(/^[A-Za-z_][A-Za-z0-9_]*$/, "must be the name of an environment variable, not the key itself")
     .optional()
     .describe("The environment variable that holds the key. A provider's usual variable goes only to its own host."),
+  headers: z
+    .record(
+      z
+        .string()
+        .regex(
+          /^(?!(host|content-length|transfer-encoding|connection)$)[\w!#$%&'*+.^`|~-]+$/i,
+          "is no header that can be set",
+        ),
+      z.string().regex(/^[\t -~]*$/, "must be one line of ASCII text"),
+    )
+    .optional()
+    .describe("HTTP headers for every request to this service. Their values are kept out of logs and messages."),
 };
 
 const retryKeys = {
@@ -41,7 +53,7 @@ const retryKeys = {
     .max(86_400)
     .optional()
     .describe("How long one request may take. Default: 600, or 3600 for Ollama and loopback addresses."),
-  retries: z.number().int().min(0).max(100).optional().describe("Most retries after passing faults. Default: 10."),
+  retries: z.number().int().min(0).max(100).optional().describe("Most retries after temporary faults. Default: 10."),
   retryDelayMs: z
     .number()
     .min(0)

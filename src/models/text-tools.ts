@@ -1,20 +1,7 @@
 import { jsonObjectsIn } from "../../agents/reading/json-objects.js";
 import { withoutThinking } from "../../agents/reading/thinking.js";
-import type { ChatMessage, ChatModel, ChatReply, ChatRequest, ToolCall, ToolSpec } from "../../core/chat.js";
+import type { ChatMessage, ChatReply, ChatRequest, ToolCall, ToolSpec } from "../../core/chat.js";
 import { type JsonObject, parseObject } from "../../core/json.js";
-import type { Complaint } from "./faults.js";
-
-export const TEXT_TOOLS_NOTE = "The model rejected tools, so they were offered in the prompt.";
-
-const ABOUT_TOOLS = /\btools?\b|tool[_ -](use|call|choice)|function[_ -]call/i;
-const UNABLE = /support|requires|unknown|unrecogni[sz]ed|unexpected|extra|not (allowed|permitted|available|enabled)/i;
-
-/** Whether a service says that it takes no tools. They say so with 400, 404, 422 and 500 alike. */
-export function rejectsTools(complaint: Complaint | undefined): boolean {
-  if (!complaint) return false;
-  const { parameter, codes, message } = complaint;
-  return parameter === "tools" || (ABOUT_TOOLS.test(message) && UNABLE.test(`${codes} ${message}`));
-}
 
 function instructions(tools: readonly ToolSpec[]): string {
   const list = tools.map(
@@ -90,12 +77,4 @@ export function readWrittenCalls(reply: ChatReply, { tools }: ChatRequest): Chat
   if (toolCalls.length === 0) return reply;
   // What the model wrote stays in the log, apart from what it is shown again.
   return { ...reply, text: "", reasoning: [reply.reasoning, reply.text].filter(Boolean).join("\n\n"), toolCalls };
-}
-
-/** Gives tools to a model that has none, and that can enforce any schema. */
-export function withTextTools(model: ChatModel): ChatModel {
-  const complete = model.complete.bind(model);
-  // In place, because a copy would freeze the model's getters.
-  model.complete = async (request, call) => readWrittenCalls(await complete(inTextForm(request, true), call), request);
-  return model;
 }

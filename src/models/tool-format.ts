@@ -21,9 +21,10 @@ export function wellFormed({ name, arguments: given }: ToolCall): { name: string
 /** A message in OpenAI's format. */
 export function wireMessage({ role, content, toolCalls, toolCallId, echo }: ChatMessage): JsonObject {
   if (role === "tool") return { role, content, tool_call_id: toolCallId };
-  if (!toolCalls) return { role, content };
+  const echoed = echoOf(echo ?? {}).echo;
+  if (!toolCalls) return { ...echoed, role, content };
   const calls = toolCalls.map((call) => ({ ...call.echo, id: call.id, type: "function", function: wellFormed(call) }));
-  return { ...echo, role, content: content.trim() ? content : null, tool_calls: calls };
+  return { ...echoed, role, content: content.trim() ? content : null, tool_calls: calls };
 }
 
 /** The calls in a message's `tool_calls`. Some servers give the arguments parsed, and some give no id. */

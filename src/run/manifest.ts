@@ -7,13 +7,17 @@ import { loadPersona } from "../config/personas.js";
 import { type Config, configSchema, storedRoleSchema } from "../config/schema.js";
 import type { Components } from "../config/setup/components.js";
 import { packageVersion } from "../io/version.js";
-import { redactUrl, scrubJson, writtenSecretsOf } from "../models/secrets.js";
+import { MASK, redactUrl, scrubJson, writtenSecretsOf } from "../models/secrets.js";
 import type { ServiceSettings } from "../models/settings.js";
 import { FORMAT_VERSION, MANIFEST_FILE, type Manifest } from "./log/format.js";
 import { isOlderRun, withTodaysIdentities } from "./older-runs.js";
 
 function withoutSecrets(settings: ServiceSettings): unknown {
-  const scrubbed = scrubJson(settings, writtenSecretsOf(settings)) as ServiceSettings;
+  const headers = settings.headers && Object.fromEntries(Object.keys(settings.headers).map((name) => [name, MASK]));
+  const scrubbed = {
+    ...(scrubJson(settings, writtenSecretsOf(settings)) as ServiceSettings),
+    ...(headers && { headers }),
+  };
   return settings.baseUrl === undefined ? scrubbed : { ...scrubbed, baseUrl: redactUrl(settings.baseUrl) };
 }
 

@@ -50,6 +50,34 @@ test("halves a batch that is too large, and retries a passing fault", async () =
   expect((await embedder.embed(texts, "document")).map(([length]) => length)).toEqual(texts.map((text) => text.length));
 });
 
+test.each([
+  error(400, "batch size is invalid, it should not be larger than 10"),
+  { status: 422, body: { detail: "at most 10 requests can be in one batch" } },
+])("halves a batch that gets %j, and keeps to the smaller size", async (rejection) => {
+  const { embedder, service } = await embedderOn((got) =>
+    (got.body.input?.length ?? 0) > 10 ? rejection : lengths(got),
+  );
+  expect((await embedder.embed(texts, "document")).map(([length]) => length)).toEqual(texts.map((text) => text.length));
+  expect(service.requests.map(({ body }) => body.input?.length).filter((count = 0) => count > 10)).toEqual([32, 16]);
+});
+
+test("a meter hears of every request and its usage, and can forbid one", async () => {
+  const answer = { body: { data: [{ embedding: [1] }], usage: { total_tokens: 7 } } };
+  const { embedder, service } = await embedderOn(() => (service.requests.length === 1 ? error(500, "no") : answer));
+  const heard: unknown[] = [];
+  await embedder.embed(["a"], "query", {
+    beforeSend: async () => (answered, usage) => heard.push([answered, usage?.input]),
+  });
+  expect(heard).toEqual([
+    [false, undefined],
+    [true, 7],
+  ]);
+  await expect(
+    embedder.embed(["a"], "query", { beforeSend: () => Promise.reject(new Error("spent")) }),
+  ).rejects.toThrow("spent");
+  expect(service.requests).toHaveLength(2);
+});
+
 test("embeds a text with too many tokens in halves, and gives up on a short one", async () => {
   const tooLarge = error(500, "input (898 tokens) is too large to process");
   const { embedder } = await embedderOn(({ body: { input = [] } }) =>
@@ -80,7 +108,7 @@ test("tells Jina the task", async () => {
 });
 
 test.each<[unknown[], RegExp]>([
-  [[[1, 2]], /1 vectors came back for 2/],
+  [[[1, 2]], /1 vectors for 2/],
   [[[1, 2], [1]], /1 dimensions, not 2/],
   [
     [
@@ -101,9 +129,9 @@ test.each<[unknown[], RegExp]>([
       [1, 2],
       [1, null],
     ],
-    /not a list of numbers/,
+    /non-number/,
   ],
-  [["AACAPw==", "AACAPw=="], /not a list of numbers/],
+  [["AACAPw==", "AACAPw=="], /non-number/],
 ])("rejects the vectors %j", async (vectors, words) => {
   const { embedder } = await embedderOn(() => ({ body: { data: vectors.map((embedding) => ({ embedding })) } }), {
     dimensions: 2,

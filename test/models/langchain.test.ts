@@ -4,7 +4,7 @@ import { AIMessage, type BaseMessage } from "@langchain/core/messages";
 import type { ChatResult } from "@langchain/core/outputs";
 import { expect, test, vi } from "vitest";
 import { fromLangChainEmbeddings, fromLangChainModel, isLangChainModel } from "../../src/models/langchain.js";
-import { call, failure, request } from "./support.js";
+import { call, failure, request, retried } from "./support.js";
 
 const KEY = "sk-test-0123456789";
 
@@ -85,7 +85,7 @@ test.each([
   [{}, "failed", false, 1],
 ])("an error with %j is %s", async (fields, reason, fatal, tries) => {
   const inner = new ChatExample(() => throwing(fields));
-  const thrown = await failure(fromLangChainModel(inner).complete(request, call));
+  const thrown = await failure(retried(fromLangChainModel(inner)).complete(request, call));
   expect(thrown).toMatchObject({ reason, fatal });
   expect(inspect(thrown, { depth: 9 })).not.toContain(KEY);
   expect(inner.heard).toHaveLength(tries);
@@ -94,7 +94,7 @@ test.each([
 test("an answer with no choices is retried", async () => {
   const inner = new ChatExample(() => new AIMessage("ok"));
   vi.spyOn(inner, "_generate").mockResolvedValueOnce({ generations: [] });
-  expect((await fromLangChainModel(inner).complete(request, call)).text).toBe("ok");
+  expect((await retried(fromLangChainModel(inner)).complete(request, call)).text).toBe("ok");
 });
 
 test("an aborted call is interrupted", async () => {

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { toolSpecs } from "../../agents/tools.js";
 import type { ChatRequest } from "../../core/chat.js";
 import { CallError } from "../../core/errors.js";
 import { chatBody, readChatResponse } from "../../src/models/chat-format.js";
@@ -170,6 +171,78 @@ describe("what a model rejects", () => {
   });
 });
 
+describe("a cap that leaves the prompt no room", () => {
+  const tooLarge = (tokens: number): string =>
+    `max_tokens is too large: 4096. This model's maximum context length is 4096 tokens and your request has ${tokens} input tokens`;
+
+  test.each([
+    [tooLarge(150), 3946],
+    [
+      "This model's maximum context length is 4096 tokens. However, you requested 4246 tokens (150 in the messages, 4096 in the completion).",
+      3946,
+    ],
+    ["This model's maximum context length is 4096 tokens. Your prompt contains at least 1 input tokens", 2048],
+  ])("is lowered after: %s", async (message, cap) => {
+    const { model, service } = await modelOn(({ body }) => (body.max_tokens === 4096 ? error(400, message) : "ok"), {
+      maxTokens: 4096,
+    });
+    expect((await model.complete(request, call)).notes).toEqual([expect.stringContaining("maxTokens")]);
+    expect(service.requests.map(({ body }) => body.max_tokens)).toEqual([4096, cap]);
+  });
+
+  test("stays if the prompt all but fills the window", async () => {
+    const { model } = await modelOn(() => error(400, tooLarge(4000)), { maxTokens: 4096 });
+    expect((await failure(model.complete(request, call))).reason).toBe("too-long");
+  });
+});
+
+test("the limit of a call is neither lifted by extraBody nor dropped", async () => {
+  const { model, service } = await modelOn(
+    ({ body }) => error(400, `Unsupported: ${Object.keys(body).find((key) => /max_/.test(key))}`),
+    { extraBody: { max_tokens: 99 } },
+  );
+  await failure(model.complete(request, { ...call, maxTokens: 5 }));
+  expect(service.requests.map(({ body }) => body.max_tokens ?? body.max_completion_tokens)).toEqual([5, 5]);
+});
+
+test.each([
+  [{ provider: "deepseek", extraBody: { thinking: { type: "enabled" } } }, 2],
+  [{}, 3],
+] as const)("beside tools, %j gives reasoning back on every assistant turn", async (settings, requests) => {
+  const { model, service } = await modelOn(
+    ({ body }) =>
+      body.messages.some((message) => message.role === "assistant" && !("reasoning_content" in message))
+        ? error(400, "The reasoning_content in the thinking mode must be passed back to the API.")
+        : choice({ content: "ok", reasoning_content: "hm" }),
+    settings,
+  );
+  await model.complete({ ...request, tools: toolSpecs }, call);
+  const messages = [
+    ...request.messages,
+    { role: "assistant", content: "ok" },
+    { role: "user", content: "Sure?" },
+  ] as const;
+  await model.complete({ messages, tools: toolSpecs }, call);
+  expect(service.requests).toHaveLength(requests);
+  expect(service.requests.at(-1)?.body.messages[2]).toHaveProperty("reasoning_content", "hm");
+});
+
+test("what a local server serves changes with its model, and not with the time", async () => {
+  const served = async (entry: object): Promise<unknown> =>
+    (await modelOn(() => "", {}, { pages: { "/v1/models": { data: [entry] } } })).model.served?.();
+  const entries = [
+    { id: "a.gguf", created: 1 },
+    { id: "a.gguf", created: 2 },
+    { id: "b.gguf" },
+    { id: "m", root: "c" },
+    { id: "m" },
+  ];
+  const [one, later, ...others] = await Promise.all(entries.map(served));
+  expect(later).toBe(one);
+  expect(new Set([one, ...others]).size).toBe(4);
+  expect(others.at(-1)).toBeUndefined();
+});
+
 describe("Ollama's silent truncation", () => {
   const lines = (count: number, line = "  total += item[i];\n"): ChatRequest => ({
     messages: [{ role: "user", content: line.repeat(count) }],
@@ -186,6 +259,38 @@ describe("Ollama's silent truncation", () => {
     const thrown = await failure(model.complete(lines(700), call));
     expect(thrown).toMatchObject({ reason: "too-long", fatal: false });
     expect(thrown.message).toContain("OLLAMA_CONTEXT_LENGTH=8192");
+  });
+
+  test("is noticed when the reply reaches the end of the window", async () => {
+    const usage = { prompt_tokens: 3000, completion_tokens: 1200 };
+    const { model } = await modelOn(() => having(0, { usage }), { provider: "ollama" }, loaded);
+    expect(await failure(model.complete(lines(400), call))).toMatchObject({
+      reason: "too-long",
+      usage: { output: 1200 },
+    });
+  });
+
+  test.each([
+    [3300, "too-long"],
+    [3950, "ok"],
+  ])("in a later round, a count of %i is %s", async (read, outcome) => {
+    const { model } = await modelOn(
+      ({ body }) => having(body.messages.length > 1 ? read : 800),
+      { provider: "ollama" },
+      loaded,
+    );
+    const opening = lines(100).messages;
+    await model.complete({ messages: opening }, call);
+    const later = model.complete(
+      { messages: [...opening, { role: "assistant", content: "ok" }, ...lines(400).messages] },
+      call,
+    );
+    expect(
+      await later.then(
+        ({ text }) => text,
+        ({ reason }) => reason,
+      ),
+    ).toBe(outcome);
   });
 
   test("is noticed under another provider's name", async () => {

@@ -1,8 +1,5 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
-import { type AddressInfo, connect } from "node:net";
-import { expect, onTestFinished, test, vi } from "vitest";
-import { call, modelOn, request } from "./support.js";
+import { afterEach, expect, test, vi } from "vitest";
+import { call, failure, modelOn, request, serve } from "./support.js";
 
 // The test's own service stands in for a remote one.
 vi.mock(import("../../src/models/address.js"), async (original) => ({
@@ -10,22 +7,28 @@ vi.mock(import("../../src/models/address.js"), async (original) => ({
   isLoopback: () => false,
 }));
 
-test("a remote service is reached through the proxy that the environment names", async () => {
-  const { model, service } = await modelOn(() => "ok");
-  const { host, port } = new URL(service.url);
-  const tunnels: unknown[] = [];
-  const proxy = createServer().listen(0, "127.0.0.1");
-  onTestFinished(() => void proxy.close());
-  proxy.on("connect", ({ url }, socket) => {
-    tunnels.push(url);
-    socket.write("HTTP/1.1 200 OK\r\n\r\n");
-    socket.pipe(connect(Number(port), "127.0.0.1")).pipe(socket);
-  });
-  await once(proxy, "listening");
-  for (const name of ["http_proxy", "https_proxy"]) {
-    vi.stubEnv(name, `http://127.0.0.1:${(proxy.address() as AddressInfo).port}`);
-  }
+afterEach(() => void vi.unstubAllEnvs());
+
+function useProxy(address: string): void {
+  vi.stubEnv("http_proxy", address);
   vi.stubEnv("no_proxy", "");
-  expect((await model.complete(request, call)).text).toBe("ok");
-  expect(tunnels).toEqual([host]);
+}
+
+test.each(["http://", ""])("a proxy named with the scheme %j is handed a plain request, as by curl", async (scheme) => {
+  const proxy = await serve(() => "from the proxy");
+  useProxy(scheme + new URL(proxy.url).host);
+  const { model, service } = await modelOn(() => "direct");
+  expect((await model.complete(request, call)).text).toBe("from the proxy");
+  expect(proxy.requests.map(({ path }) => path)).toEqual([`${service.url}/chat/completions`]);
+});
+
+test("a proxy that is down is named, without its password", async () => {
+  const proxy = await serve(() => "");
+  const { host } = new URL(proxy.url);
+  useProxy(`me:hidden@${host}`);
+  const { model } = await modelOn(() => "direct");
+  await proxy.close();
+  const { message } = await failure(model.complete(request, call));
+  expect(message).toContain(`proxy http://${host}`);
+  expect(message).not.toContain("hidden");
 });

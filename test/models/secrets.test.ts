@@ -61,6 +61,34 @@ test("an echoed key is in no reply, notice or error, even where the message is s
   expect(inspect([thrown, notices, model], { depth: 9 })).not.toContain("sk-test");
 });
 
+test.each([
+  (key: string) => key.replace(/./g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`),
+  (key: string) => key.replace("/", "\\\\\\/").replace("+", "\\\\u002B"),
+  (key: string) => key.replace("/", "&#x2F;"),
+])("a key that is echoed with escapes is scrubbed (%#)", async (escaped) => {
+  vi.stubEnv("MY_KEY", KEY);
+  const { model } = await modelOn(() => ({ status: 401, body: `{"cut off: ${escaped(KEY)} is wrong` }), {
+    apiKeyEnv: "MY_KEY",
+  });
+  expect((await failure(model.complete(request, call))).message).toContain("off: [redacted] is wrong");
+});
+
+test("headers reach their service and no message or trace, and OpenAI's variables reach no other service", async () => {
+  for (const name of ["OPENAI_API_KEY", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID"]) vi.stubEnv(name, KEY);
+  vi.stubEnv("OPENAI_CUSTOM_HEADERS", `x-other: ${KEY}`);
+  const { model, service } = await modelOn(({ headers }) => error(400, `no ${headers["x-workspace"]}`), {
+    headers: { "X-Workspace": "wrkspc_01" },
+  });
+  const traced: unknown[] = [];
+  const trace = (...given: unknown[]): number => traced.push(given);
+  const callbacks = [{ handleChatModelStart: trace, handleLLMError: trace }];
+  const thrown = await failure(model.complete(request, { ...call, config: { callbacks } }));
+  await expect.poll(() => traced).toHaveLength(2);
+  expect(service.requests[0]?.headers["x-workspace"]).toBe("wrkspc_01");
+  expect(JSON.stringify(service.requests)).not.toContain(KEY);
+  expect(inspect([thrown, traced], { depth: 9 })).not.toMatch(/wrkspc|sk-test/);
+});
+
 test("credentials in the address and in extraBody reach the service and nothing else", async () => {
   const secrets = ["p@ssword", "0a1b2c3d4e5f6a7b8c9d", "query-secret", "body-secret"];
   const service = await serve(({ path, headers, body }) =>

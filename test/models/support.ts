@@ -2,6 +2,7 @@ import { onTestFinished } from "vitest";
 import type { CallContext, ChatModel, ChatRequest } from "../../core/chat.js";
 import { CallError } from "../../core/errors.js";
 import type { Notice } from "../../core/notices.js";
+import { withRetries } from "../../core/retry.js";
 import { createModel } from "../../src/models/models.js";
 import type { ModelSettings } from "../../src/models/settings.js";
 import {
@@ -54,6 +55,13 @@ export function settingsFor(service: Service, more: Partial<ModelSettings> = {})
   return { provider: "openai-compatible", name: "m", baseUrl: service.url, retryDelayMs: 1, ...more };
 }
 
+/** The model with the retries that its callers give it. */
+export function retried(model: ChatModel): ChatModel {
+  const complete: ChatModel["complete"] = (asked, given) =>
+    withRetries(model, () => model.complete(asked, given), given.signal);
+  return { ...model, complete };
+}
+
 export async function modelOn(
   handler: ServiceHandler,
   more?: Partial<ModelSettings>,
@@ -61,7 +69,11 @@ export async function modelOn(
 ): Promise<{ model: ChatModel; service: Service; notices: Notice[] }> {
   const service = await serve(handler, options);
   const notices: Notice[] = [];
-  return { model: createModel(settingsFor(service, more), (notice) => notices.push(notice)), service, notices };
+  return {
+    model: retried(createModel(settingsFor(service, more), (notice) => notices.push(notice))),
+    service,
+    notices,
+  };
 }
 
 export async function failure(work: Promise<unknown>): Promise<CallError> {

@@ -6,7 +6,7 @@ import { grammarFor } from "../../src/models/embedded/grammar.js";
 import { fromLangChainModel } from "../../src/models/langchain.js";
 import { inTextForm, readWrittenCalls } from "../../src/models/text-tools.js";
 import { callTools } from "../support/tool-user.js";
-import { call, choice, error, failure, inTurn, modelOn, request as plain, serve } from "./support.js";
+import { call, choice, error, failure, inTurn, modelOn, request as plain, retried, serve } from "./support.js";
 
 const request = { ...plain, tools: toolSpecs };
 const CALLERS_OF_F = { name: "get_callers", arguments: '{"name":"f"}' };
@@ -97,8 +97,8 @@ test.each([true, false])("a LangChain model calls tools when its service takes t
       ? answer
       : choice({ role: "assistant", content: "", tool_calls: [{ id: "a", type: "function", function: CALLERS_OF_F }] });
   });
-  const model = fromLangChainModel(
-    new ChatOpenAI({ model: "m", apiKey: "unused", configuration: { baseURL: service.url } }),
+  const model = retried(
+    fromLangChainModel(new ChatOpenAI({ model: "m", apiKey: "unused", configuration: { baseURL: service.url } })),
   );
   const reply = await model.complete(request, call);
   expect(reply.toolCalls).toMatchObject([CALLERS_OF_F]);

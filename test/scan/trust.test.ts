@@ -25,8 +25,7 @@ vi.mock("../../src/models/embedded/chat-model.js", () => ({
       embedded.loads++;
       name ??= "HuggingFaceTB/SmolLM2-360M-Instruct";
     },
-    async complete(_: unknown, call: { beforeSend?: () => Promise<void> }) {
-      await call.beforeSend?.();
+    async complete() {
       return { text: JSON.stringify({ explanation: "So.", verdict: embedded.verdict }) };
     },
   }),

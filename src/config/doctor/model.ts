@@ -1,6 +1,7 @@
 import type { ChatReply, ChatRequest } from "../../../core/chat.js";
 import { CallError } from "../../../core/errors.js";
 import type { Notify } from "../../../core/notices.js";
+import { withRetries } from "../../../core/retry.js";
 import { suggestion } from "../../io/files/validate.js";
 import { Fault } from "../../models/faults.js";
 import { createModel, listModels, servedWindow } from "../../models/models.js";
@@ -57,7 +58,8 @@ export async function examineModel(settings: ModelSettings, notify: Notify): Pro
   const unlisted = nameAdvice(settings, await listModels(settings).catch(() => undefined));
   let reply: ChatReply;
   try {
-    reply = await model.complete(TRIAL, { place: { subject: "trial", repeat: 0, agent: "doctor", round: 0, step: 0 } });
+    const place = { subject: "trial", repeat: 0, agent: "doctor", round: 0, step: 0 };
+    reply = await withRetries(model, () => model.complete(TRIAL, { place }));
   } catch (error) {
     if (!(error instanceof CallError)) throw error;
     const aboutKey = error.cause instanceof Fault && error.cause.kind === "key";

@@ -1,12 +1,15 @@
 import type { ChatHistoryItem, Token } from "node-llama-cpp";
-import type { CallContext, ChatMessage, ChatModel, ChatReply, ChatRequest } from "../../../core/chat.js";
+import type { ChatMessage, ChatModel, ChatReply } from "../../../core/chat.js";
 import { CallError, InputError } from "../../../core/errors.js";
 import type { Notify } from "../../../core/notices.js";
 import { lazy } from "../../../knowledge-bases/lazy.js";
+import { adapt } from "../adapter.js";
+import { createRetryPolicy } from "../retry-policy.js";
 import { resolveEmbeddedName } from "./default-model.js";
 import { fingerprintOf } from "./fingerprint.js";
 import { generate } from "./generate.js";
 import { grammarFor } from "./grammar.js";
+import type { EmbeddedCallOptions } from "./langchain-model.js";
 import { firstLine, inTurn, type LoadedModel, loadModel } from "./runtime.js";
 import { sequenceFor } from "./sequences.js";
 import { ensureWeights, isLocal } from "./weights.js";
@@ -80,23 +83,29 @@ export function createEmbeddedModel(settings: EmbeddedModelSettings, notify: Not
     return { loaded, window, writePrompt: promptWriter(loaded) };
   });
 
-  /** Checks a request, and gives the computation that answers it. */
-  async function admit({ messages, format }: ChatRequest, call: CallContext): Promise<() => Promise<ChatReply>> {
-    call.signal?.throwIfAborted();
+  async function answer(messages: readonly ChatMessage[], options: EmbeddedCallOptions): Promise<ChatReply> {
+    const { schema, signal, agent = "" } = options;
+    const cap = Math.min(maxTokens, options.maxTokens ?? maxTokens);
+    signal?.throwIfAborted();
     const { loaded, window, writePrompt } = await load();
     const prompt = writePrompt(messages);
-    if (prompt.length + maxTokens >= window) {
+    if (prompt.length + cap >= window) {
       throw new CallError(
         "too-long",
-        `The prompt (${prompt.length} tokens) and the reply (up to ${maxTokens}) don't fit the ${window} tokens of ${name}.`,
+        `The prompt (${prompt.length} tokens) and the reply (up to ${cap}) don't fit the ${window} tokens of ${name}.`,
       );
     }
-    const grammar = format && grammarFor(format.schema);
-    return async () => {
-      call.signal?.throwIfAborted();
-      const sequence = await sequenceFor(loaded, call.place.agent, window);
-      return generate(loaded, sequence, { prompt, grammar, maxTokens, temperature, seed, signal: call.signal });
-    };
+    const grammar = schema && grammarFor(schema);
+    return inTurn(async () => {
+      signal?.throwIfAborted();
+      const sequence = await sequenceFor(loaded, agent, window);
+      return generate(loaded, sequence, { prompt, grammar, maxTokens: cap, temperature, seed, signal });
+    });
+  }
+
+  function fail(cause: unknown): never {
+    if (cause instanceof CallError) throw cause;
+    throw new CallError("failed", firstLine(cause), { cause, fatal: cause instanceof InputError });
   }
 
   return {
@@ -119,15 +128,19 @@ export function createEmbeddedModel(settings: EmbeddedModelSettings, notify: Not
     async prepare() {
       await load();
     },
-    async complete(request, call) {
-      const fail = (cause: unknown): never => {
-        if (cause instanceof CallError) throw cause;
-        if (call.signal?.aborted) throw new CallError("interrupted", "The call was interrupted.", { cause });
-        throw new CallError("failed", firstLine(cause), { cause, fatal: cause instanceof InputError });
-      };
-      const run = await admit(request, call).catch(fail);
-      await call.beforeSend?.();
-      return inTurn(run).catch(fail);
-    },
+    ...adapt({
+      load: lazy(async () => {
+        const { ChatEmbedded } = await import("./langchain-model.js");
+        return new ChatEmbedded((messages, options) => answer(messages, options).catch(fail));
+      }),
+      policy: createRetryPolicy({ title: "The embedded model", retries: 0, notify }),
+      tools: "grammar",
+      onChange: () => {},
+      callOptions: ({ request, maxTokens }, { place }) => ({
+        schema: request.format?.schema,
+        maxTokens,
+        agent: place.agent,
+      }),
+    }),
   };
 }

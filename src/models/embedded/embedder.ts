@@ -3,6 +3,7 @@ import { CallError, InputError } from "../../../core/errors.js";
 import type { Notify } from "../../../core/notices.js";
 import type { Embedder } from "../../../knowledge-bases/knowledge-base.js";
 import { lazy } from "../../../knowledge-bases/lazy.js";
+import { meanDirection, normalize } from "../../../knowledge-bases/vectors.js";
 import { firstLine, inTurn, loadModel } from "./runtime.js";
 import { ensureWeights, parseName } from "./weights.js";
 
@@ -17,11 +18,6 @@ const MAX_CHARACTERS = 600;
 export interface EmbeddedEmbedderSettings {
   /** Takes the same forms as a chat model's name. */
   readonly name?: string;
-}
-
-function normalize(vector: Float32Array): Float32Array {
-  const length = Math.hypot(...vector) || 1;
-  return vector.map((value) => value / length);
 }
 
 /** Embeds in this process. Vectors have length 1, and a text over the window gets the mean of its pieces. */
@@ -43,12 +39,12 @@ export function createEmbeddedEmbedder(settings: EmbeddedEmbedderSettings, notif
     const { model, context, pieceTokens } = await load();
     const tokens = model.tokenize(text);
     const size = Math.ceil(tokens.length / Math.ceil(tokens.length / pieceTokens));
-    let sum = new Float32Array(model.embeddingVectorSize);
+    const pieces: Float32Array[] = [];
     for (let start = 0; start < tokens.length; start += size) {
       const { vector } = await inTurn(() => context.getEmbeddingFor(tokens.slice(start, start + size)));
-      sum = normalize(Float32Array.from(vector)).map((value, index) => value + (sum[index] ?? 0));
+      pieces.push(normalize(Float32Array.from(vector)));
     }
-    return normalize(sum);
+    return pieces.length > 0 ? meanDirection(pieces) : new Float32Array(model.embeddingVectorSize);
   }
 
   return {

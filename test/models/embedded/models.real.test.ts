@@ -1,4 +1,4 @@
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
 import { z } from "zod";
 import type { CallContext, ChatMessage } from "../../../core/chat.js";
 import type { JsonObject } from "../../../core/json.js";
@@ -16,10 +16,8 @@ describe("chat", () => {
 
   test("answers, reports the cut, and reuses an agent's prefix after another has spoken", async () => {
     const messages = [user("What is the capital of France? Tell me about it.")];
-    const beforeSend = vi.fn();
-    const first = await model.complete({ messages }, { ...as("a"), beforeSend });
+    const first = await model.complete({ messages }, as("a"));
     expect(first).toMatchObject({ text: expect.stringContaining("Paris"), cutOff: true, usage: { output: 8 } });
-    expect(beforeSend).toHaveBeenCalledOnce();
     await model.complete({ messages: [user("Hello")] }, as("b"));
     messages.push({ role: "assistant", content: first.text }, user("What is the capital of Italy?"));
     const second = await model.complete({ messages }, as("a"));
@@ -42,8 +40,8 @@ describe("chat", () => {
 
   test("an abort ends a call that is under way, and the next call works", async () => {
     const controller = new AbortController();
-    const beforeSend = (): void => void setTimeout(() => controller.abort(), 20);
-    const call = { ...as("a"), signal: controller.signal, beforeSend };
+    setTimeout(() => controller.abort(), 20);
+    const call = { ...as("a"), signal: controller.signal };
     await expect(model.complete({ messages: [user("int a;\n".repeat(1500))] }, call)).rejects.toMatchObject({
       reason: "interrupted",
     });

@@ -1,49 +1,45 @@
 import { CallError, InputError } from "../../core/errors.js";
 import type { Notify } from "../../core/notices.js";
 import { baseUrlOf, isLoopback, keyVariableOf } from "./address.js";
-import { Fault } from "./faults.js";
-import { createRetryPolicy, type RetryPolicy } from "./retry.js";
+import { createRetryPolicy, type RetryPolicy } from "./retry-policy.js";
 import { basicCredentials, redactUrl, secretsOf } from "./secrets.js";
 import type { ServiceSettings } from "./settings.js";
-import { type HttpAnswer, send } from "./transport.js";
+import { type HttpAnswer, type HttpRequest, proxyFor, send } from "./transport.js";
 
 const REMOTE_TIMEOUT_SECONDS = 600;
 const LOCAL_TIMEOUT_SECONDS = 3600;
 const LOOKUP_TIMEOUT_SECONDS = 15;
 
-/** One model at one service: its address, key and retry policy. */
-export interface Client {
+/** Where a configured model is served. Only this holds its credentials, and it sends them to no other address. */
+export interface Service {
   /** The address, without secrets. */
   readonly endpoint: string;
-  /** The model and its address, to open a message with. */
-  readonly title: string;
-  readonly run: RetryPolicy["run"];
+  readonly policy: RetryPolicy;
   /** Throws `InputError` if a needed key is missing. */
   checkKey(): void;
-  /** One POST, for an attempt of `run`. `read` turns the answer into a result or throws a `Fault`. */
-  post<Result>(
-    path: string,
-    body: unknown,
-    read: (status: number, body: unknown) => Result,
-    signal?: AbortSignal,
-  ): Promise<Result>;
-  /** One GET with a short timeout. `path` is relative to the base address. */
-  get(path: string, signal?: AbortSignal): Promise<HttpAnswer>;
+  /** One request to a path below the base address: a POST, or without a body a GET with a short timeout. */
+  send(path: string, options?: Pick<HttpRequest, "body" | "signal" | "largestMb">): Promise<HttpAnswer>;
+}
+
+/** The JSON that a GET gives, or `undefined` if it fails in any way. */
+export async function lookUp(service: Service, path: string): Promise<unknown> {
+  const answer = await service.send(path).catch(() => undefined);
+  return answer?.status === 200 ? answer.body : undefined;
 }
 
 /** Reads no key and opens no connection until a method is called. */
-export function createClient(settings: ServiceSettings, label: string, notify: Notify): Client {
+export function createService(settings: ServiceSettings, label: string, notify: Notify): Service {
   const base = baseUrlOf(settings);
   const endpoint = redactUrl(base);
-  const title = `${label} at ${endpoint}`;
+  const proxy = proxyFor(base);
+  const title = `${label} at ${endpoint}${proxy ? ` (the environment names the proxy ${redactUrl(proxy)})` : ""}`;
   const variable = keyVariableOf(settings);
   const local = settings.provider === "ollama" || isLoopback(base);
   const { timeoutSeconds = local ? LOCAL_TIMEOUT_SECONDS : REMOTE_TIMEOUT_SECONDS } = settings;
   const keyAdvice = variable
     ? `Check the key in ${variable}.`
     : "Name the variable that holds this service's key in apiKeyEnv.";
-  const policy = createRetryPolicy({ ...settings, title, endpoint, notify, advice: { key: keyAdvice } });
-  let credentials: { headers: Record<string, string>; secrets: string[] } | undefined;
+  let credentials: Pick<HttpRequest, "headers" | "secrets"> | undefined;
 
   function authorization(): Record<string, string> {
     if (variable === undefined) {
@@ -59,43 +55,26 @@ export function createClient(settings: ServiceSettings, label: string, notify: N
   }
 
   function checkKey(): NonNullable<typeof credentials> {
+    const own = Object.entries(settings.headers ?? {}).map(([name, value]) => [name.toLowerCase(), value] as const);
     credentials ??= {
-      headers: { accept: "application/json", "user-agent": "vulmoot", ...authorization() },
+      headers: { accept: "application/json", "user-agent": "vulmoot", ...authorization(), ...Object.fromEntries(own) },
       secrets: secretsOf(settings),
     };
     return credentials;
   }
 
-  const urlOf = (path: string): URL =>
-    new URL(`${base.origin}${base.pathname.replace(/\/$/, "")}/${path}${base.search}`);
-
   return {
     endpoint,
-    title,
+    policy: createRetryPolicy({ ...settings, title, endpoint, notify, advice: { key: keyAdvice } }),
     checkKey,
-    async run(attempt, call, mend) {
+    async send(path, options = {}) {
+      const url = new URL(`${base.origin}${base.pathname.replace(/\/$/, "")}/${path}${base.search}`);
+      const seconds = options.body === undefined ? Math.min(timeoutSeconds, LOOKUP_TIMEOUT_SECONDS) : timeoutSeconds;
       try {
-        checkKey();
-        return await policy.run(attempt, call, mend);
+        return await send({ ...options, ...checkKey(), url, timeoutSeconds: seconds });
       } catch (error) {
         throw error instanceof InputError ? new CallError("failed", error.message, { fatal: true }) : error;
       }
-    },
-    async post(path, body, read, signal) {
-      const answer = await send({ url: urlOf(path), ...checkKey(), body, timeoutSeconds, signal });
-      policy.heard();
-      try {
-        return read(answer.status, answer.body);
-      } catch (fault) {
-        if (fault instanceof Fault && fault.transient) policy.heard(answer.retryAfterMs);
-        throw fault;
-      }
-    },
-    async get(path, signal) {
-      const seconds = Math.min(timeoutSeconds, LOOKUP_TIMEOUT_SECONDS);
-      const answer = await send({ url: urlOf(path), ...checkKey(), timeoutSeconds: seconds, signal });
-      policy.heard();
-      return answer;
     },
   };
 }
