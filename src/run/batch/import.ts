@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import type { ChatRequest } from "../../../core/chat.js";
+import type { ChatRequest, Usage } from "../../../core/chat.js";
 import { InputError } from "../../../core/errors.js";
 import { parseObject } from "../../../core/json.js";
 import type { Notify } from "../../../core/notices.js";
@@ -40,7 +40,7 @@ interface Answered {
   readonly id: string;
   /** The file and line. */
   readonly where: string;
-  readonly outcome: BatchOutcome;
+  readonly outcome: BatchOutcome & { readonly usage?: Usage };
 }
 
 /** A line that answers no request of the run: another run's output if it is `foreign`, and else not batch output. */
@@ -101,9 +101,11 @@ function logAnswer({ log, manifest }: StoredRun, { id, outcome }: Answered, { su
   const asked = log.history(subject, repeat).steps.find((step) => customIdOf(step) === id) as StepEvent;
   const { place, kind, key, request, source, version } = asked;
   const price = manifest.roles.find(({ name }) => name === place.agent)?.price;
-  const cost = "value" in outcome ? costOf(outcome.value.usage, price) : undefined;
+  const cost = costOf("value" in outcome ? outcome.value.usage : outcome.usage, price);
   const read =
-    "value" in outcome ? { value: readWrittenCalls(outcome.value, request as unknown as ChatRequest) } : outcome;
+    "value" in outcome
+      ? { value: readWrittenCalls(outcome.value, request as unknown as ChatRequest) }
+      : { failure: outcome.failure, failedUsage: outcome.usage };
   log.append({ type: "step", place, kind, key, version, request, source, ...read, origin: "batch", sent: 1, cost });
 }
 

@@ -1,6 +1,6 @@
 import { appendFileSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { ASSUMED_REPLY_TOKENS, type ChatRequest, estimateTokens } from "../../../core/chat.js";
+import { type ChatRequest, estimateTokens } from "../../../core/chat.js";
 import { type Failure, InputError } from "../../../core/errors.js";
 import { digest } from "../../../core/json.js";
 import type { Notify } from "../../../core/notices.js";
@@ -11,8 +11,7 @@ import { chatBody } from "../../models/chat-format.js";
 import type { ModelSettings } from "../../models/settings.js";
 import type { StepEvent } from "../log/format.js";
 import type { StoredRun } from "../log/run.js";
-import { costOf } from "../log/spending.js";
-import type { Budget } from "../seam/budget.js";
+import { type Budget, reservationFor } from "../seam/budget.js";
 
 export const PENDING: Failure = {
   reason: "pending",
@@ -110,7 +109,8 @@ function requestLine({ manifest }: StoredRun, step: StepEvent, limitsCost: boole
   if (!settings.provider || !settings.name)
     throw new InputError(`--batch can't write a request for ${model}, which came from code.`);
   const request = step.request as unknown as ChatRequest;
-  const maxTokens = settings.maxTokens ?? (limitsCost ? ASSUMED_REPLY_TOKENS : undefined);
+  const price = manifest.roles.find(({ name }) => name === step.place.agent)?.price;
+  const maxTokens = limitsCost ? reservationFor({ ...settings, price }, request).maxTokens : settings.maxTokens;
   const body = { ...chatBody({ ...settings, maxTokens }, request) };
   if (body.temperature === 0 && refusesTemperature(settings)) delete body.temperature;
   const text = `${JSON.stringify({ custom_id: customIdOf(step), method: "POST", url: "/v1/chat/completions", body })}\n`;
@@ -118,10 +118,8 @@ function requestLine({ manifest }: StoredRun, step: StepEvent, limitsCost: boole
   if (!limitsCost) return { model, text, tokens, cost: 0 };
   // Read from the body, since `extraBody` may change the output limit or ask for several replies.
   const output = Math.max(Number(body.max_tokens ?? 0), Number(body.max_completion_tokens ?? 0)) * Number(body.n ?? 1);
-  const price = manifest.roles.find(({ name }) => name === step.place.agent)?.price;
-  const cost = output > 0 ? costOf({ input: tokens, cachedInput: 0, output }, price) : undefined;
-  if (cost === undefined) throw new InputError(`--max-cost needs a price and an output limit for ${model}.`);
-  return { model, text, tokens, cost };
+  if (!price || !(output > 0)) throw new InputError(`--max-cost needs a price and an output limit for ${model}.`);
+  return { model, text, tokens, cost: reservationFor({ price, maxTokens: output }, request).cost };
 }
 
 /**

@@ -10,12 +10,18 @@ import type { Stopper } from "./stopper.js";
  * built before the first review, and serves them all.
  */
 export class EmbeddingBill {
-  readonly #account: Account;
-  readonly #stopper: Stopper;
+  #account: Account;
+  #stopper: Stopper;
   readonly #unlogged: EmbeddingEvent[] = [];
   #append: ((event: EmbeddingEvent) => void) | undefined;
 
   constructor(account: Account, stopper: Stopper) {
+    this.#account = account;
+    this.#stopper = stopper;
+  }
+
+  /** Changes who pays. A worker keeps its embedder from one lease to the next, and each lease has its own account. */
+  chargeTo(account: Account, stopper: Stopper): void {
     this.#account = account;
     this.#stopper = stopper;
   }

@@ -29,7 +29,8 @@ interface Parts {
 /** The run's manifest without its addresses, paths and names of key variables, for which workers have their own. */
 function publicAnnouncement({ manifest }: StoredRun, terms: Omit<Announcement, "manifest">): Announcement {
   const { models, embeddings, knowledge, ...config } = manifest.config ?? {};
-  return { manifest: { ...manifest, config, details: {}, forkOf: undefined }, ...terms };
+  const { price } = (embeddings ?? {}) as { price?: Announcement["embeddingPrice"] };
+  return { embeddingPrice: price, manifest: { ...manifest, config, details: {}, forkOf: undefined }, ...terms };
 }
 
 /** Hands a run's reviews to workers, and keeps its log and its budget for them. */
@@ -144,6 +145,7 @@ export class Coordinator implements WorkerPool {
 
   async #spend(lease: Lease, request: Exclude<WorkRequest, { reviewId: number }>): Promise<void> {
     const { budget, stopper } = this.#parts;
+    if (request.type === "embedding") return this.#log.append(request.event);
     if (request.type === "settle") {
       lease.reservations.get(request.reservation)?.settle(request.cost);
       lease.reservations.delete(request.reservation);

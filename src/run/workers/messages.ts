@@ -2,7 +2,7 @@ import { z } from "zod";
 import { decisionSchema, failureSchema, turnSchema } from "../../../core/decision.js";
 import { eventSchema, type Manifest, manifestSchema } from "../log/format.js";
 
-const [subjectEventSchema, stepEventSchema] = eventSchema.options;
+const [subjectEventSchema, stepEventSchema, , , embeddingEventSchema] = eventSchema.options;
 const reviewId = z.int();
 const dollars = z.number().nonnegative();
 const name = z.string().max(300);
@@ -12,6 +12,7 @@ export const announcementSchema = z.object({
   manifest: manifestSchema.extend({ command: z.enum(["scan", "eval"]) }),
   cache: z.boolean(),
   limitsCost: z.boolean(),
+  embeddingPrice: z.object({ input: dollars }).optional(),
 });
 
 export type Announcement = Omit<z.infer<typeof announcementSchema>, "manifest"> & { readonly manifest: Manifest };
@@ -39,6 +40,7 @@ export const requestSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("reserve"), reservation: z.int(), most: dollars }),
   z.object({ type: z.literal("settle"), reservation: z.int(), cost: dollars }),
   z.object({ type: z.literal("countCall") }),
+  z.object({ type: z.literal("embedding"), event: embeddingEventSchema }),
 ]);
 
 export type Request = z.infer<typeof requestSchema>;

@@ -139,6 +139,42 @@ it("holds --max-cost across workers, at the run's prices", async () => {
   expect(await basesIn(out)).toContain("budget");
 });
 
+it("counts the failures that the workers' service billed, in the report and toward --max-cost", async () => {
+  let [seen, billed] = [0, 0];
+  const billing: ServiceHandler = (request) => {
+    billed += (300 * price.input + 100 * price.output) / 1e6;
+    const message = ++seen % 2 === 0 ? { content: null, refusal: "No." } : { content: byRequest(request) };
+    return { body: { choices: [{ message }], usage: { prompt_tokens: 300, completion_tokens: 100 } } };
+  };
+  const { addWorker, out, options } = await setUp();
+  await Promise.all([addWorker(billing), addWorker(billing)]);
+  await evaluate(pairsFile(15), { ...options, maxCost: 0.05 });
+  expect((await loadRun(out)).spending().cost).toBeCloseTo(billed, 9);
+  expect(billed).toBeLessThanOrEqual(0.05);
+  expect(await basesIn(out)).toEqual(expect.arrayContaining(["refused", "budget"]));
+});
+
+it("counts the workers' embeddings at the run's price, and builds no index that the cap forbids", async () => {
+  const embedding = await service(({ body }) => {
+    const inputs = (body as unknown as { input: string[] }).input;
+    const data = inputs.map((text, index) => ({ index, embedding: [1, text.length] }));
+    return { body: { data, usage: { prompt_tokens: 10 } } };
+  });
+  const embeddings = { provider: "openai-compatible", name: "e", baseUrl: embedding.url } as const;
+  const rows = [{ id: "k", vulnerable: "int f(char *p) { gets(p); }", fixed: "int f(char *p) { *p = 0; }" }];
+  const knowledge = { pairs: fileWith("known.jsonl", jsonLines(rows)) };
+  const { addWorker, options } = await setUp();
+  await addWorker(byRequest, { embeddings, knowledge });
+  const model = { ...named, price: { input: 0, output: 0 } };
+  const run = { ...options, model, knowledge, embeddings: { ...embeddings, price: { input: 1000 } } };
+  const [capped, whole] = [folderWith(), folderWith()];
+  await evaluate(pairsFile(1), { ...run, set: ["retrieval.mode=dense"], out: capped, maxCost: 0.001 });
+  expect([callsTo(embedding), ...(await basesIn(capped))]).toEqual([0, "budget", "budget"]);
+  await evaluate(pairsFile(1), { ...run, set: ["retrieval.mode=dense"], out: whole });
+  expect(callsTo(embedding)).toBeGreaterThan(1);
+  expect((await loadRun(whole)).spending().cost).toBeCloseTo(0.01 * callsTo(embedding), 9);
+});
+
 it("keeps a bounded queue, which workers that refuse or whose server is dead leave whole", async () => {
   const { redis, addWorker, heard, out, options } = await setUp();
   const rows = [{ id: "k", vulnerable: before(99), fixed: after(99) }];

@@ -9,10 +9,12 @@ import type { ConfigOptions, FoundConfig } from "../../../config/setup/options.j
 import { validate } from "../../../io/files/validate.js";
 import { packageVersion } from "../../../io/version.js";
 import type { KindOf, RunKind } from "../../kind.js";
-import type { Manifest } from "../../log/format.js";
 import { describeRun, mismatches } from "../../manifest.js";
 import { type PreparedRun, prepareRun } from "../../prepare.js";
+import { Budget } from "../../seam/budget.js";
 import type { Answers } from "../../seam/cache.js";
+import { EmbeddingBill } from "../../seam/embedding-bill.js";
+import { Stopper } from "../../seam/stopper.js";
 import { type Announcement, announcementSchema } from "../messages.js";
 
 const THE_RUN = "the run";
@@ -30,7 +32,8 @@ function ownCopy(stored: string, own: string | undefined): string {
 }
 
 /** The run's personas, rules of debate and prices, with the worker's own models, knowledge and modules. */
-function servedConfig(own: LoadedConfig, { config, roles }: Manifest): LoadedConfig {
+function servedConfig(own: LoadedConfig, { manifest, embeddingPrice }: Announcement): LoadedConfig {
+  const { config, roles } = manifest;
   const { agents, ...keys } = validate(runKeysSchema, config, THE_RUN);
   const { models, embeddings, knowledge } = own.config;
   const modelOf = (name: string): (typeof models)[string] =>
@@ -41,7 +44,7 @@ function servedConfig(own: LoadedConfig, { config, roles }: Manifest): LoadedCon
   const served = Object.fromEntries(roles.map(({ model, price }) => [model, { ...modelOf(model), price }]));
   return {
     ...own,
-    config: { ...keys, agents, models: served, embeddings, knowledge },
+    config: { ...keys, agents, models: served, embeddings: { ...embeddings, price: embeddingPrice }, knowledge },
     originOf: (...path) => (path[0] === "agents" ? THE_RUN : own.originOf(...path)),
   };
 }
@@ -52,6 +55,7 @@ export class Mismatch extends InputError {}
 export interface AcceptedRun extends Announcement {
   readonly kind: RunKind;
   readonly prepared: PreparedRun;
+  readonly embeddings: EmbeddingBill;
   readonly answers: Answers | undefined;
 }
 
@@ -73,12 +77,14 @@ export async function checkWorker(
   const { manifest } = announcement;
   const answers = announcement.cache ? cache : undefined;
   const kind = await kindOf(manifest);
+  const embeddings = new EmbeddingBill(new Budget({}), new Stopper());
   const prepared = await prepareRun(options, {
     kind,
     notify,
     cache: answers,
+    embeddings,
     earlier: { manifest, layer: undefined, use: "serve" },
-    adapt: (own) => servedConfig(own, manifest),
+    adapt: (own) => servedConfig(own, announcement),
   });
   await prepared.components?.check();
   const { command, repeats, inputs, settings, details } = manifest;
@@ -88,6 +94,5 @@ export async function checkWorker(
   );
   const more = reasons.length > MOST_REASONS ? `; and ${reasons.length - MOST_REASONS} more` : "";
   if (reasons.length > 0) throw new Mismatch(`${reasons.slice(0, MOST_REASONS).join("; ")}${more}.`);
-  await prepared.components?.prepare({ models: true });
-  return { ...announcement, kind, prepared, answers };
+  return { ...announcement, kind, prepared, embeddings, answers };
 }

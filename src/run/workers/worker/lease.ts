@@ -22,6 +22,10 @@ export interface LeaseReport {
   /** Why this worker's own server can't go on. */
   readonly fault: string | undefined;
   readonly coordinatorSilent: boolean;
+  /** Whether it got as far as taking jobs. */
+  readonly ready: boolean;
+  /** Why this worker couldn't open its models or build its indexes. */
+  readonly setupError: unknown;
 }
 
 /** Takes a run's jobs until the run ends, the coordinator is gone, this worker's server fails, or it is interrupted. */
@@ -52,6 +56,17 @@ export async function serveRun(
   });
 
   await Promise.race([coordinator.send({ type: "join", name, concurrency }), stopped]);
+  let setupError: unknown;
+  let ready = false;
+  if (!stopper.stopped) {
+    const preparing = reviewer.prepare().catch((error: unknown) => {
+      if (!stopper.stopped) setupError = error;
+      stopper.stop(INTERRUPTED);
+    });
+    // When the run stops, embeddings in flight must still reach its log. An interrupted worker doesn't wait for an index.
+    await Promise.race([preparing, stopped.then(() => (reviewer.runStopped ? preparing : undefined))]);
+    ready = !stopper.stopped;
+  }
   const take = async ({ data }: { data: unknown }): Promise<void> => {
     const job = jobSchema.safeParse(data).data;
     if (!job || stopper.stopped) return;
@@ -80,5 +95,5 @@ export async function serveRun(
   signal?.removeEventListener("abort", interrupt);
   // Asking for a job may have made a key after the coordinator removed them.
   await bestEffort(removeRunKeys(connection.redis, run));
-  return { decided: reviewer.decided, fault: fault?.message, coordinatorSilent };
+  return { decided: reviewer.decided, fault: fault?.message, coordinatorSilent, ready, setupError };
 }

@@ -35,7 +35,7 @@ export class Reviewer {
   readonly stopper = new Stopper();
   /** How many reviews it has decided. */
   decided = 0;
-  /** Whether the run itself has stopped. Any other stop of the stopper is this worker's own, and is not the run's. */
+  /** Whether the run itself has stopped. Any other stop is this worker's own, and is not the run's. */
   runStopped = false;
   readonly #coordinator: CoordinatorClient;
   readonly #accepted: AcceptedRun;
@@ -47,11 +47,24 @@ export class Reviewer {
     this.#notify = notify;
     this.#coordinator = coordinator;
     this.#accepted = accepted;
-    this.#handler = sending(this.stopper, this.#account(), concurrency, accepted.answers);
+    const account = this.#account();
+    accepted.embeddings.chargeTo(account, this.stopper);
+    this.#handler = sending(this.stopper, account, concurrency, accepted.answers);
     coordinator.onStopped = (cause) => {
       this.runStopped ||= !this.stopper.stopped;
       this.stopper.stop(cause);
     };
+  }
+
+  /** Opens the models and builds the indexes. Call it once the worker has joined, since the run pays for embeddings. */
+  async prepare(): Promise<void> {
+    const { embeddings, prepared } = this.#accepted;
+    embeddings.logTo((event) => this.#log({ type: "embedding", event }));
+    try {
+      await prepared.components?.prepare({ models: true });
+    } finally {
+      await Promise.all(this.#unlogged);
+    }
   }
 
   /** Claims a review and, if it gets it, decides it or hands it back. It never rejects. */

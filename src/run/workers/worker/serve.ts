@@ -50,6 +50,13 @@ export async function serve(options: ServeOptions, kindOf: KindOf): Promise<void
   const known = new Map<string, KnownRun>();
   const titleOf = (run: string): string => `run ${run.slice(0, 8)}`;
 
+  function refuse(run: string, error: unknown): KnownRun {
+    notify({ kind: "warning", message: `Refused ${titleOf(run)}: ${messageOf(error)}` });
+    const reason = error instanceof Mismatch ? error.message : "it can't be set up for it. Its terminal says why.";
+    void new CoordinatorClient(connection, run).send({ type: "refuse", name, reason });
+    return { backoffMs: 0, retryAt: Infinity };
+  }
+
   async function check(run: string, announcement: string): Promise<KnownRun> {
     try {
       return {
@@ -58,10 +65,7 @@ export async function serve(options: ServeOptions, kindOf: KindOf): Promise<void
         retryAt: 0,
       };
     } catch (error) {
-      notify({ kind: "warning", message: `Refused ${titleOf(run)}: ${messageOf(error)}` });
-      const reason = error instanceof Mismatch ? error.message : "it can't be set up for it. Its terminal says why.";
-      void new CoordinatorClient(connection, run).send({ type: "refuse", name, reason });
-      return { backoffMs: 0, retryAt: Infinity };
+      return refuse(run, error);
     }
   }
 
@@ -79,13 +83,16 @@ export async function serve(options: ServeOptions, kindOf: KindOf): Promise<void
   async function work(run: string, state: KnownRun, accepted: AcceptedRun): Promise<void> {
     notify({ kind: "info", message: `Serving ${titleOf(run)} (${accepted.manifest.command}).` });
     onWorking?.(true);
-    const { decided, fault, coordinatorSilent } = await serveRun(connection, run, accepted, {
+    const { decided, fault, coordinatorSilent, ready, setupError } = await serveRun(connection, run, accepted, {
       name,
       concurrency,
       notify,
       signal,
     });
     onWorking?.(false);
+    if (setupError !== undefined) return void known.set(run, refuse(run, setupError));
+    // An index that was cut short can't be used, so the run is prepared anew.
+    if (!ready) known.delete(run);
     if (coordinatorSilent) notify({ kind: "warning", message: `The coordinator of ${titleOf(run)} has gone silent.` });
     notify({ kind: "info", message: `Decided ${count(decided, "function")} of ${titleOf(run)}.` });
     if (fault === undefined && !coordinatorSilent) return;
