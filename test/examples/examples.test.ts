@@ -77,3 +77,13 @@ test("the graph that langgraph.json names loads and decides", async () => {
   const { stdout, stderr } = await startNode(["--input-type=module", "--eval", program], { env }).finished;
   expect(stdout, stderr).toBe("vulnerable\n");
 });
+
+test("pause lets a person overturn one opening, which the others then hear", async () => {
+  const service = await serve();
+  const args = [`${ROOT}examples/pause.mjs`, "openai-compatible:test", service.url];
+  const stdin = "nobody benign\ninductive benign Every caller checks the length.\n\n";
+  const { stdout, stderr } = await startNode(args, { stdin }).finished;
+  expect(stdout, stderr).toMatch(/Name an agent.*vulnerable by consensus, in round 1\n$/s);
+  const heard = service.requests.map(({ body }) => JSON.stringify(body).includes("Every caller checks the length."));
+  expect(heard).toEqual([false, false, false, true, true, true]);
+});
