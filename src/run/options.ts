@@ -1,3 +1,4 @@
+import type { Callbacks } from "@langchain/core/callbacks/manager";
 import { InputError } from "../../core/errors.js";
 import type { ConfigOptions, FoundConfig } from "../config/setup/options.js";
 import type { ReviewRunnable } from "../config/setup/protocols.js";
@@ -24,6 +25,8 @@ export interface RunControls extends Limits, BatchControls {
   readonly onProgress?: (progress: Progress) => void;
   /** A compiled graph of your own, in place of the config's protocol. */
   readonly graph?: ReviewRunnable;
+  /** LangChain callbacks, which each review's graph is invoked with. */
+  readonly callbacks?: Callbacks;
 }
 
 /** The options of everything that makes a run. */
@@ -39,7 +42,7 @@ export function splitRunOptions(options: RunOptions & FoundConfig): {
   config: ConfigOptions & FoundConfig;
 } {
   const { out, resume, concurrency, cache, batch, redis, dryRun, signal, onProgress, graph, ...rest } = options;
-  const { maxCalls, maxCost, batchTokens, onBatch, ...config } = rest;
+  const { callbacks, maxCalls, maxCost, batchTokens, onBatch, ...config } = rest;
   checkNumber("concurrency", concurrency, 1);
   checkNumber("batchTokens", batchTokens, 1);
   if (batchTokens !== undefined && !batch)
@@ -50,6 +53,7 @@ export function splitRunOptions(options: RunOptions & FoundConfig): {
     throw new InputError("graph must be compiled: pass the result of its .compile().");
   }
   if (redis !== undefined && batch) throw new InputError("--batch sends nothing, so it can't go with --redis.");
+  if (redis !== undefined && callbacks) throw new InputError("callbacks can't go with redis: workers don't have them.");
   if (redis !== undefined && graph)
     throw new InputError("A graph of your own can't go with redis: workers don't have it.");
   return {
@@ -64,6 +68,7 @@ export function splitRunOptions(options: RunOptions & FoundConfig): {
       signal,
       onProgress,
       graph,
+      callbacks,
       maxCalls,
       maxCost,
       batchTokens,

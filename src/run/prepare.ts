@@ -1,11 +1,12 @@
+import type { Callbacks } from "@langchain/core/callbacks/manager";
 import { InputError } from "../../core/errors.js";
 import type { Notify } from "../../core/notices.js";
 import type { Embedder } from "../../knowledge-bases/knowledge-base.js";
 import type { Layer } from "../config/layers.js";
 import { type LoadedConfig, loadConfig } from "../config/load.js";
-import type { Config } from "../config/schema.js";
+import { type Config, SUPPLIED_FUNCTION } from "../config/schema.js";
 import { Components } from "../config/setup/components.js";
-import { type ConfigOptions, type FoundConfig, SUPPLIED_STRATEGY, splitOptions } from "../config/setup/options.js";
+import { type ConfigOptions, type FoundConfig, splitOptions } from "../config/setup/options.js";
 import { buildProtocol } from "../config/setup/protocols.js";
 import type { ConfigVariant } from "../config/variant.js";
 import { DEFAULT_MODELS } from "../models/embedded/default-model.js";
@@ -32,6 +33,7 @@ export interface PrepareOptions {
   readonly cache?: Answers | undefined;
   readonly embeddings?: EmbeddingBill | undefined;
   readonly variant?: ConfigVariant | undefined;
+  readonly callbacks?: Callbacks | undefined;
   /** No model will be called. */
   readonly offline?: boolean;
   /** Makes the config from the one that the options describe. */
@@ -82,10 +84,11 @@ export function checkServable({ components, suppliedKnowledge }: PreparedRun, co
   const refuse = (what: string): never => {
     throw new InputError(`${what} was passed from code, so it can't go with redis: workers don't have it.`);
   };
+  if (components?.onDeadlock) refuse("The deadlock rule");
   if (suppliedKnowledge) refuse("A knowledge base or an embedder");
   for (const { name, modelName, model, settings } of components?.roles ?? []) {
     if (!components?.settingsOf(modelName)) refuse(`The model ${model.label}`);
-    if (settings.strategy === SUPPLIED_STRATEGY) refuse(`The strategy of ${name}`);
+    if (settings.strategy === SUPPLIED_FUNCTION) refuse(`The strategy of ${name}`);
     if (model.identity.name === undefined) {
       throw new InputError(
         "--redis needs the model that the workers have, by name: give --model, such as ollama:phi4:14b or embedded:NAME.",
@@ -96,9 +99,9 @@ export function checkServable({ components, suppliedKnowledge }: PreparedRun, co
 
 export async function prepareRun(
   options: ConfigOptions & FoundConfig,
-  { kind, notify, cache, embeddings, earlier, variant, offline, adapt = (own) => own }: PrepareOptions,
+  { kind, notify, cache, embeddings, earlier, variant, callbacks, offline, adapt = (own) => own }: PrepareOptions,
 ): Promise<PreparedRun> {
-  const { sources, supplied } = await splitOptions(options);
+  const { sources, supplied } = await splitOptions(options, variant?.supplied);
   const describesRun = sources.layers.length > 0 || (sources.preset ?? sources.model ?? variant) !== undefined;
   const stored = earlier && (earlier.use !== "resume" || !describesRun) ? earlier.layer : undefined;
   const loaded = adapt(await loadConfig({ ...sources, stored, variant }));
@@ -127,7 +130,7 @@ export async function prepareRun(
   const { task, reports = false } = kind;
   const job = task
     ? await taskJob(task, components, earlier?.manifest.extraRoles)
-    : reviewJob(await buildProtocol(components, { reports, stored: extraRoles }), components);
+    : reviewJob(await buildProtocol(components, { reports, stored: extraRoles }), components, callbacks);
   if (stored && earlier?.use !== "replay" && !offline) checkUnmasked(components, stored);
   return { components, suppliedKnowledge: !!(supplied.rules ?? supplied.pairs ?? supplied.embedder), ...job };
 }

@@ -18,7 +18,7 @@ import { seamOf } from "./seam/layer.js";
 import { replayLog, UnloggedStep } from "./seam/replay-log.js";
 
 /** What a replay needs beyond the log, which is nothing unless the run used code of your own. */
-export interface ReplayOptions extends Pick<ConfigOptions, "agents" | "notify"> {
+export interface ReplayOptions extends Pick<ConfigOptions, "agents" | "debate" | "notify"> {
   /** The compiled graph, for a run that was made with one of your own. */
   readonly graph?: ReviewRunnable;
 }

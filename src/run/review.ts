@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import type { Callbacks } from "@langchain/core/callbacks/manager";
 import { type Decision, decisionSchema, unknownDecision } from "../../core/decision.js";
 import { type Failure, InputError } from "../../core/errors.js";
 import { isRecord } from "../../core/json.js";
@@ -41,13 +42,13 @@ export async function settled<Result>(
   return { result, pending: (await Promise.all(steps)).find(({ failure }) => failure?.reason === "pending")?.failure };
 }
 
-async function review(graph: ReviewRunnable, scope: Scope): Promise<Decision> {
+async function review(graph: ReviewRunnable, scope: Scope, callbacks?: Callbacks): Promise<Decision> {
   const { code, language, startLine } = scope.subject;
   const { result, pending } = await settled(scope, async (watched) => {
     try {
       // A graph with a checkpointer needs a thread, and must not find another review's state in it.
       const configurable = { vulmoot: () => watched, thread_id: `${scope.subject.id}/${randomUUID()}` };
-      return await graph.invoke({ code, language, startLine }, { configurable });
+      return await graph.invoke({ code, language, startLine }, { configurable, callbacks });
     } catch (error) {
       // When parallel nodes fail together, LangGraph's wrapper names none of the causes.
       throw error instanceof AggregateError ? (error.errors[0] ?? error) : error;
@@ -64,9 +65,9 @@ async function review(graph: ReviewRunnable, scope: Scope): Promise<Decision> {
 }
 
 /** The item stops here: a graph gets the scope alone. */
-export function reviewJob({ graph, calls }: Protocol, components?: Components): Job {
+export function reviewJob({ graph, calls }: Protocol, components?: Components, callbacks?: Callbacks): Job {
   return {
-    perform: async (_item, scope) => ({ decision: await review(graph, scope) }),
+    perform: async (_item, scope) => ({ decision: await review(graph, scope, callbacks) }),
     estimator:
       components &&
       calls &&

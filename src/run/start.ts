@@ -76,9 +76,9 @@ async function prepareWork(
 ): Promise<PreparedRun> {
   const { controls, config } = splitRunOptions(options);
   if (controls.graph && work.task) throw new InputError(`${work.command} takes no graph.`);
-  if (controls.graph) return reviewJob({ graph: controls.graph });
+  if (controls.graph) return reviewJob({ graph: controls.graph }, undefined, controls.callbacks);
   const notify = config.notify ?? notifyOnStandardError();
-  return prepareRun(config, { kind: work, variant: work.variant, notify, ...more });
+  return prepareRun(config, { kind: work, variant: work.variant, callbacks: controls.callbacks, notify, ...more });
 }
 
 function earlierRun(folder: string, manifest: Manifest, use: "fork" | "resume"): PrepareOptions["earlier"] {

@@ -1,12 +1,17 @@
+import type { Callbacks } from "@langchain/core/callbacks/manager";
 import { z } from "zod";
+import type { ChatModel } from "../../../core/chat.js";
 import { InputError } from "../../../core/errors.js";
 import { digest, isRecord } from "../../../core/json.js";
 import { settingLayer } from "../../config/layers.js";
 import { resolvePaths } from "../../config/paths.js";
 import { configSchema } from "../../config/schema.js";
+import { type ConfigOptions, type Supplied, splitLiveObjects } from "../../config/setup/options.js";
+import type { ReviewRunnable } from "../../config/setup/protocols.js";
 import type { ConfigVariant } from "../../config/variant.js";
 import { datasetFormats } from "../../inputs/datasets/sample.js";
 import { validate } from "../../io/files/validate.js";
+import { isLangChainModel } from "../../models/langchain.js";
 import { type MetricName, metricNames } from "../metrics/score.js";
 
 const text = z.union([z.string(), z.number()]).pipe(z.coerce.string<string | number>().trim().normalize().min(1));
@@ -29,6 +34,11 @@ export type JudgedFigureName = (typeof judgedFigureNames)[number];
 const variantSchema = z.strictObject({
   ...configKeys,
   name: text,
+  model: z.custom(isLangChainModel, "must be a LangChain chat model. Name any other in models.default").optional(),
+  graph: z
+    .custom<ReviewRunnable>((graph) => isRecord(graph) && "invoke" in graph, "must be a compiled graph")
+    .optional(),
+  callbacks: z.custom<Callbacks>((given) => typeof given === "object", "must be LangChain callbacks").optional(),
   preset: z.string().min(1).optional(),
   set: z.union([z.string(), z.array(z.string())]).optional(),
   paper: z.partialRecord(z.enum(metricNames), percent).optional(),
@@ -41,7 +51,7 @@ const studySchema = z.strictObject({
   variants: z.array(variantSchema).min(1, "list at least one"),
 });
 
-/** A name, and any of `preset`, config keys and `set`. `paper` and `paperJudged` hold published figures, in percent. */
+/** A name, and any of `preset`, config keys, `set` and live objects. `paper` and `paperJudged` hold published figures, in percent. */
 export type VariantDefinition = z.input<typeof variantSchema> & Readonly<Record<string, unknown>>;
 
 /** Where a study's published figures come from, and the dataset and presets that they go with. */
@@ -57,6 +67,10 @@ export interface Variant {
   /** Its run's folder, inside the study's. */
   readonly folder: string;
   readonly change: ConfigVariant;
+  /** Reviews by this graph, and by no config. */
+  readonly graph?: ReviewRunnable | undefined;
+  /** In place of the study's own. */
+  readonly callbacks?: Callbacks | undefined;
   readonly paper?: Partial<Record<MetricName, number>> | undefined;
   readonly paperJudged?: Partial<Record<JudgedFigureName, number>> | undefined;
 }
@@ -78,6 +92,29 @@ function folderOf(name: string, earlier: readonly Variant[]): string {
   return isFree ? slug : `${slug || "variant"}-${digest(name).slice(0, 8)}`;
 }
 
+/**
+ * Variants share the replies of models with equal identities, and two objects can look equal and answer differently.
+ * So each object's identity gains the name of the first variant that holds it, which `firstHolders` keeps.
+ */
+function toldApart(
+  supplied: Supplied,
+  given: Readonly<Record<string, unknown>>,
+  name: string,
+  firstHolders: Map<unknown, string>,
+): Supplied {
+  const tagged = (model: ChatModel, object: unknown): ChatModel => {
+    const variant = firstHolders.get(object) ?? name;
+    firstHolders.set(object, variant);
+    return Object.assign(model, { identity: { ...model.identity, variant } });
+  };
+  const objects = isRecord(given.models) ? given.models : {};
+  return {
+    ...supplied,
+    model: supplied.model && tagged(supplied.model, given.model),
+    models: new Map([...supplied.models].map(([key, model]) => [key, tagged(model, objects[key])])),
+  };
+}
+
 /** Checks a study's form. `place` names it in errors, and its paths are relative to `folder`. */
 export function planOf(definition: unknown, source: { name: string; place: string; folder: string }): Plan {
   const { place } = source;
@@ -85,7 +122,8 @@ export function planOf(definition: unknown, source: { name: string; place: strin
     throw new InputError(`${place}: a study must be a list of variants, each with a name.`);
   const study = validate(studySchema, Array.isArray(definition) ? { variants: definition } : definition, place);
   const variants: Variant[] = [];
-  for (const { name, preset, set = [], paper, paperJudged, ...keys } of study.variants) {
+  const firstHolders = new Map<unknown, string>();
+  for (const { name, preset, set = [], paper, paperJudged, graph, callbacks, ...keys } of study.variants) {
     const origin = `${place}: variant ${JSON.stringify(name)}`;
     if (variants.some((other) => other.name === name)) throw new InputError(`${origin} is listed twice.`);
     const settings = [set].flat().map((setting) => {
@@ -93,9 +131,21 @@ export function planOf(definition: unknown, source: { name: string; place: strin
         throw new InputError(`${origin}: set takes KEY=VALUE, such as debate.maxRounds=3, for any key but preset.`);
       return { ...settingLayer(setting), origin };
     });
-    const layers = [{ origin, values: structuredClone(keys) }, ...settings];
+    if (graph && (preset !== undefined || settings.length > 0 || Object.keys(keys).length > 0))
+      throw new InputError(`${origin}: a graph brings its own agents and models, so it takes no config keys.`);
+    const { values, supplied } = splitLiveObjects(keys as ConfigOptions);
+    const change = { origin, preset, supplied: toldApart(supplied, keys, name, firstHolders) };
+    const layers = [{ origin, values: structuredClone(values) }, ...settings];
     for (const { values } of layers) resolvePaths(values, source.folder);
-    variants.push({ name, folder: folderOf(name, variants), change: { origin, preset, layers }, paper, paperJudged });
+    variants.push({
+      name,
+      folder: folderOf(name, variants),
+      change: { ...change, layers },
+      graph,
+      callbacks,
+      paper,
+      paperJudged,
+    });
   }
   return { name: study.name ?? source.name, paper: study.paper, variants };
 }

@@ -40,6 +40,10 @@ function setsTools({ change }: Variant): boolean {
   );
 }
 
+function optionsOf({ graph, callbacks }: Variant, options: RunOptions): RunOptions {
+  return { ...options, ...(graph && { graph }), ...(callbacks && { callbacks }) };
+}
+
 /** The runs of an earlier attempt. A resumed study may add variants, but not remove one that has started. */
 function earlierRuns(folder: string, plan: Plan, notify: Notify): Map<Variant, StoredRun> {
   const { name: study, variants } = readStudyManifest(folder);
@@ -83,7 +87,8 @@ async function runVariants(
     const runs = resumed ? earlierRuns(folder, plan, notify) : new Map<Variant, StoredRun>();
     const limits = openCallLimits(options, notify, { memory: answersInMemory() });
     const workOf = ({ change }: Variant): Work => ({ ...work, variant: change, limits });
-    for (const variant of plan.variants) await checkRun(workOf(variant), options, runs.get(variant));
+    for (const variant of plan.variants)
+      await checkRun(workOf(variant), optionsOf(variant, options), runs.get(variant));
     const judge = judgeKind(choice) && new Judge({ ...options, ...choice }, limits);
     await judge?.check();
     const variants = plan.variants.map(({ name, folder }) => ({ name, folder }));
@@ -93,9 +98,14 @@ async function runVariants(
     for (const variant of plan.variants.toSorted((a, b) => Number(runs.has(b)) - Number(runs.has(a)))) {
       if (limits.stopper.stopped || options.signal?.aborted) break;
       notify({ kind: "info", message: `Variant: ${variant.name}` });
-      const otherRuns = [...runs].flatMap(([other, run]) => (other === variant ? [] : [run]));
+      const otherRuns = [...runs].flatMap(([other, run]) =>
+        other === variant || other.graph || variant.graph ? [] : [run],
+      );
       const out = join(folder, variant.folder);
-      const run = await startRun({ ...workOf(variant), otherRuns }, { ...options, out, resume: true });
+      const run = await startRun(
+        { ...workOf(variant), otherRuns },
+        { ...optionsOf(variant, options), out, resume: true },
+      );
       runs.set(variant, run);
       await finishEval(run);
     }
@@ -123,7 +133,7 @@ export async function study(
   const choice = { judge, judgeModel, judgeBaseUrl };
   const runOptions = { ...runOptionsOf(options), notify };
   const { controls, config } = splitRunOptions(runOptions);
-  if (controls.graph) throw new InputError("A study varies a config, so it takes no graph.");
+  if (controls.graph) throw new InputError("A study takes no graph. Give one to a variant instead.");
   const plan = await loadStudy(source, config);
   const work = await readOnce(evalWork(datasets, { ...options, notify }));
   if (plan.variants.some(setsTools) && !work.items.some((item) => aboutOf(item).surroundings)) {
@@ -135,8 +145,9 @@ export async function study(
   if (judgeKind(choice) === "model")
     notify({ kind: "warning", message: "The estimate leaves out the judge, which takes one call for each finding." });
   const results: VariantResult[] = [];
-  for (const { name, change } of plan.variants) {
-    const estimate = await estimateRun({ ...work, variant: change }, runOptions, () => {});
+  for (const variant of plan.variants) {
+    const { name, change } = variant;
+    const estimate = await estimateRun({ ...work, variant: change }, optionsOf(variant, runOptions), () => {});
     results.push({ ...notStarted(name), estimate });
   }
   return studyResult(plan, results, { folder: null, runs: [], leakGuard: !!work.settings?.leakGuard });
