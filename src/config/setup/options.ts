@@ -62,9 +62,6 @@ export interface Supplied {
   readonly pairs?: KnowledgeBase<Pair> | undefined;
 }
 
-/** The `strategy` that a stored config shows for an agent whose strategy was passed as a function. */
-export const SUPPLIED_STRATEGY = SUPPLIED_FUNCTION;
-
 function has<Value>(value: unknown, method: keyof Value): value is Value {
   return isRecord(value) && typeof value[method as string] === "function";
 }
