@@ -6,8 +6,9 @@ import { claimOf } from "../../src/eval/mine/message.js";
 import { roleOf } from "../../src/eval/mine/paths.js";
 import { evaluate, mine } from "../../src/index.js";
 import { ScriptedModel } from "../../src/models/testing/index.js";
-import { vulmoot } from "../support/command.js";
+import { modelFlags, vulmoot } from "../support/command.js";
 import { folderWith } from "../support/files.js";
+import { startService } from "../support/service.js";
 import { fileWith, jsonLines, promptOf, quiet } from "./benchmarks.js";
 
 const get = (index = "i", name = "get") => `int ${name}(int i)\n{\n  return table[${index}];\n}`;
@@ -209,4 +210,10 @@ it("evaluates only pairs of a day or later, and warns of those with no date", as
 it("refuses data with no recent pair, or with a date that could be two days", async () => {
   await expect(recent(dated(undefined))).rejects.toThrow(/Nothing in the data is dated 2026-01-31 or later/);
   await expect(recent(dated("01/02/2026"))).rejects.toThrow(/pairs.jsonl.*1: "01\/02\/2026" is no date/);
+});
+
+it.each([[["eval"]], [["study", "rounds"]]])("takes --since in %s", async (command) => {
+  const flags = ["--since", "2026-01-31", "--dry-run", ...modelFlags(await startService(() => "benign"))];
+  const { status, stderr } = await vulmoot([...command, dated("2026-01-30", "2026-01-31"), ...flags]);
+  expect([status, stderr]).toEqual([0, expect.stringContaining("Left out 1 sample from before 2026-01-31.")]);
 });
