@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { expect, it } from "vitest";
+import { expect, it, onTestFinished } from "vitest";
 import { claimOf } from "../../src/eval/mine/message.js";
 import { roleOf } from "../../src/eval/mine/paths.js";
 import { evaluate, mine } from "../../src/index.js";
@@ -213,7 +213,9 @@ it("refuses data with no recent pair, or with a date that could be two days", as
 });
 
 it.each([[["eval"]], [["study", "rounds"]]])("takes --since in %s", async (command) => {
-  const flags = ["--since", "2026-01-31", "--dry-run", ...modelFlags(await startService(() => "benign"))];
+  const service = await startService(() => "benign");
+  onTestFinished(service.close);
+  const flags = ["--since", "2026-01-31", "--dry-run", ...modelFlags(service)];
   const { status, stderr } = await vulmoot([...command, dated("2026-01-30", "2026-01-31"), ...flags]);
   expect([status, stderr]).toEqual([0, expect.stringContaining("Left out 1 sample from before 2026-01-31.")]);
 });
