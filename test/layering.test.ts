@@ -80,7 +80,7 @@ it("fails the layer check on an upward import of any form, and on a folder that 
 });
 
 it("keeps LangGraph and providers out of the agents, and files and the network out of agents and graphs", () => {
-  expect(packagesOf("agents").sort()).toEqual(["jsonrepair", "zod"]);
+  expect(packagesOf("agents").sort()).toEqual(["jsonrepair", "node:util", "zod"]);
   expect(packagesOf("graphs").sort()).toEqual(["@langchain/langgraph/web", "zod"]);
   const upper = (file: string): boolean => /^(graphs|agents)\//.test(file);
   expect(sources.filter((file) => upper(file) && /\bfetch\(/.test(textOf(file)))).toEqual([]);
