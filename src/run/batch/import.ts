@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import type { ChatRequest, Usage } from "../../../core/chat.js";
+import type { ChatRequest } from "../../../core/chat.js";
 import { InputError } from "../../../core/errors.js";
 import { parseObject } from "../../../core/json.js";
 import type { Notify } from "../../../core/notices.js";
@@ -40,7 +40,7 @@ interface Answered {
   readonly id: string;
   /** The file and line. */
   readonly where: string;
-  readonly outcome: BatchOutcome & { readonly usage?: Usage };
+  readonly outcome: BatchOutcome;
 }
 
 /** A line that answers no request of the run: another run's output if it is `foreign`, and else not batch output. */

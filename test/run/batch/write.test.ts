@@ -205,6 +205,14 @@ test.each([
   expect(filesOf(folder).flat()).toEqual(basis === "pending" ? [asked[0]] : []);
 });
 
+test("a refusal that the service billed counts in the cost", async () => {
+  const { folder, asked, resume } = await waitingRun(1);
+  const line = answered(asked[0]);
+  Object.assign(line.response.body, { choices: [{ message: { content: null, refusal: "No." } }] });
+  expect(await take(folder, [line])).toMatchObject({ failed: 1 });
+  expect((await resume()).spending()).toMatchObject({ calls: 0, cost: expect.closeTo(0.0003, 9) });
+});
+
 test("stray, repeated and damaged lines are counted, and a second import changes nothing", async () => {
   const { folder, asked } = await waitingRun(2);
   const [first, second, third] = asked;
