@@ -112,7 +112,7 @@ export class Files {
     const text = this.#readAgain(path);
     if (text === undefined) return { refused: "it changed during the scan" };
     const functions = parsed.functions.map(({ outline, start, end }) => ({ ...outline, code: text.slice(start, end) }));
-    return { text, language: parsed.language, functions, unread: parsed.unread };
+    return { text, language: parsed.language, functions, unread: parsed.unread, declarations: parsed.declarations };
   }
 
   codeOf({ path, start, end }: StoredFunction): string {

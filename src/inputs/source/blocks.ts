@@ -1,6 +1,6 @@
 import type { SourceLanguage } from "./grammar.js";
 import { isName, qualified } from "./signature.js";
-import { isIdentifier, isMacroCase, statementWords, type Tokens, wordSet } from "./tokens.js";
+import { isIdentifier, isMacroCase, type Tokens, wordSet } from "./tokens.js";
 
 const classKeys = wordSet("class struct union enum");
 const qualifiers = wordSet("const volatile noexcept override final try");
@@ -34,7 +34,8 @@ export function scopeOpenedBy(
   scope: Scope,
 ): Scope | undefined {
   if (tokens.word(open - 2) === "extern" && tokens.word(open - 1).startsWith('"')) return scope;
-  const isKey = (word: string): boolean => classKeys.has(word) || (word === "namespace" && language === "cpp");
+  const isKey = (word: string): boolean =>
+    word === "class" || word === "namespace" ? language === "cpp" : classKeys.has(word);
   const position = outer.findLastIndex((at) => isKey(tokens.word(at)));
   const key = outer[position];
   if (key === undefined) return undefined;
@@ -53,7 +54,12 @@ export function scopeOpenedBy(
     at > (names[0] ?? open) &&
     !/^(?:__attribute|__declspec|alignas|__aligned)/.test(tokens.word(at - 1)) &&
     !(isMacroCase(tokens.word(at - 1)) && at < (last ?? 0));
-  if (rest.some(isParameters) || tokens.word(key - 1) === "->") return undefined;
+  // In `enum mode (pick)(void)` and `struct row (*rows(void))[4]`, parentheses enclose the function's name.
+  const isDeclarator = (at: number): boolean =>
+    tokens.word(at) === "(" &&
+    /^(?:\(|\[)$/.test(tokens.word(tokens.next(at))) &&
+    tokens.word(tokens.next(at) + 1) !== "[";
+  if (rest.some(isParameters) || rest.some(isDeclarator) || tokens.word(key - 1) === "->") return undefined;
   return { prefix, className: last === undefined ? "" : tokens.word(last), isAnonymous: scope.isAnonymous };
 }
 
@@ -87,13 +93,4 @@ export function oldStyleEnd(tokens: Tokens, from: number, to: number): number | 
     }
   }
   return undefined;
-}
-
-/** Whether the tokens before a semicolon can only be a statement. A call alone may be a macro that declares something. */
-export function isStatement(tokens: Tokens, from: number, to: number): boolean {
-  // After a brace, `mode = FAST` may end `enum { FAST } mode = FAST`.
-  if (tokens.word(from - 1) === ";" && isName(tokens.word(from)) && /^(?:=|->|\.)$/.test(tokens.word(from + 1)))
-    return true;
-  for (let at = from; at < to; at = tokens.next(at)) if (statementWords.has(tokens.word(at))) return true;
-  return false;
 }

@@ -11,7 +11,7 @@ const longestStatement = 200;
  * The distinct names that a function calls, in order, with a dot before a method of another object. A call through a C
  * struct's member names no function.
  */
-export function callsIn(tokens: Tokens, { body, last }: Definition, grammar: Grammar): string[] {
+export function callsIn(tokens: Tokens, { body, last }: Pick<Definition, "body" | "last">, grammar: Grammar): string[] {
   const calls = new Set<string>();
   const isCpp = grammar.language === "cpp";
   const initializers = new Set<number>();

@@ -7,7 +7,7 @@ export function blankComments(code: string): string {
   lex(code, (kind, start, end) => {
     if (kind !== "comment") return;
     // A backslash at the end of a line stays, so that a macro continues past a comment of several lines.
-    const spaces = code.slice(start, end).replace(/[^\r\n\\]|\\(?!\r?\n)/g, " ");
+    const spaces = code.slice(start, end).replace(/[^\r\n\\]|\\(?![ \t\f\v]*\r?\n)/g, " ");
     blanked += code.slice(blanked.length, start) + spaces;
   });
   return blanked + code.slice(blanked.length);

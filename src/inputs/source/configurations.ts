@@ -1,8 +1,17 @@
-import { lex } from "./lexer.js";
+import { type Ambiguity, lex } from "./lexer.js";
 import { LimitError, sourceLimits } from "./limits.js";
 import { Tokens } from "./tokens.js";
 
 const mostConfigurations = 32;
+
+/** A directive that some build may read. `words` follow its `#`. */
+export interface Directive {
+  readonly start: number;
+  readonly end: number;
+  readonly words: readonly string[];
+  /** Of a conditional's directive: where its `#endif` is. */
+  closedAt?: number;
+}
 
 /** The tokens from one directive of a conditional to the next. */
 interface Branch {
@@ -10,6 +19,11 @@ interface Branch {
   to: number;
   readonly condition: string;
   readonly negated: boolean;
+  readonly directive: Directive | undefined;
+  /** No build takes it: it is under `#if 0`, after `#if 1`, or within such a branch. */
+  readonly isDead: boolean;
+  /** This branch or one before it is certain to be taken. */
+  readonly isSettled: boolean;
   /** The conditionals within it whose branches can't be read one after another. */
   readonly splits: Split[];
   isRead: boolean;
@@ -31,66 +45,78 @@ interface Split {
  */
 export class Configurations {
   readonly words: string[] = [];
+  readonly directives: Directive[] = [];
+  readonly ambiguities: Ambiguity[] = [];
   private readonly offsets: number[] = [];
-  private readonly root: Branch = newBranch(0, "", "");
+  private readonly ends: number[] = [];
+  private readonly root: Branch = newBranch(0);
 
   constructor(text: string) {
     const open: Branch[][] = [];
-    const close = (): void => {
-      const branches = open.pop();
-      if (branches) this.addConditional(branches, open.at(-1)?.at(-1) ?? this.root);
+    const current = (depth = -1): Branch => open.at(depth)?.at(-1) ?? this.root;
+    const close = (end: number): void => {
+      const branches = open.pop() ?? [];
+      for (const { directive } of branches) if (directive) directive.closedAt = end;
+      if (branches.length > 0) this.addConditional(branches, current());
     };
-    lex(text, (kind, start, end) => {
-      if (kind === "code") {
-        this.words.push(text.slice(start, end));
-        this.offsets.push(start);
-      }
-      if (kind !== "directive") return;
-      const [, name, condition = ""] = /^#\s*(if\w*|el\w+|endif)\b(.*)/.exec(text.slice(start, end)) ?? [];
-      if (name === "endif") close();
-      else if (name?.startsWith("el")) open.at(-1)?.push(newBranch(this.words.length, name, condition));
-      else if (name && open.push([newBranch(this.words.length, name, condition)]) > sourceLimits.conditionalNesting) {
-        throw new LimitError(`conditionals nest more than ${sourceLimits.conditionalNesting} deep`, start);
-      }
-    });
-    while (open.length > 0) close();
+    const addDirective = (directive: Directive): void => {
+      const [name = ""] = directive.words;
+      const from = this.words.length;
+      const isElse = /^el(?:se|if(?:n?def)?)$/.test(name);
+      if (!current(isElse || name === "endif" ? -2 : -1).isDead) this.directives.push(directive);
+      if (name === "endif") {
+        directive.closedAt = directive.start;
+        close(directive.start);
+      } else if (isElse) open.at(-1)?.push(newBranch(from, directive, current(-2), current()));
+      else if (/^if(?:n?def)?$/.test(name)) open.push([newBranch(from, directive, current())]);
+      if (open.length > sourceLimits.conditionalNesting)
+        throw new LimitError(`conditionals nest more than ${sourceLimits.conditionalNesting} deep`, directive.start);
+    };
+    const add: Parameters<typeof lex>[1] = (kind, start, end, word, words) => {
+      if (kind === "directive") addDirective({ start, end, words });
+      if (kind !== "code") return;
+      this.words.push(word);
+      this.offsets.push(start);
+      this.ends.push(end);
+    };
+    lex(text, add, (ambiguity) => this.ambiguities.push(ambiguity));
+    while (open.length > 0) close(text.length);
     this.root.to = this.words.length;
   }
 
   *[Symbol.iterator](): Generator<Tokens> {
     if (this.root.splits.length === 0) {
-      yield new Tokens(this.words, this.offsets);
+      yield new Tokens(this.words, this.offsets, this.ends);
       return;
     }
     for (let count = 0; count < mostConfigurations && hasUnread(this.root); count++) {
       const words: string[] = [];
       const offsets: number[] = [];
+      const ends: number[] = [];
       walk(this.root, chooser(), (at) => {
         words.push(this.words[at] ?? "");
         offsets.push(this.offsets[at] ?? 0);
+        ends.push(this.ends[at] ?? 0);
       });
-      yield new Tokens(words, offsets);
+      yield new Tokens(words, offsets, ends);
     }
   }
 
-  /** Offsets of the branches with a block of statements in them that no sequence took. */
+  /** Offsets of the branches that no sequence took, less those of mere names and values. */
   untaken(branch: Branch = this.root): { start: number; end: number }[] {
     if (branch.isRead || branch === this.root) {
       return branch.splits.flatMap((split) => split.branches.flatMap((inner) => this.untaken(inner)));
     }
     const words = this.words.slice(branch.from, branch.to);
-    if (!words.includes("{") || !words.includes(";")) return [];
-    return [{ start: this.offsets[branch.from] ?? 0, end: (this.offsets[branch.to - 1] ?? 0) + 1 }];
+    if (!words.some((word) => /^[({]$/.test(word))) return [];
+    return [{ start: this.offsets[branch.from] ?? 0, end: this.ends[branch.to - 1] ?? 0 }];
   }
 
   private addConditional(all: Branch[], parent: Branch): void {
     const from = all[0]?.from ?? 0;
     const to = this.words.length;
     for (const [index, branch] of all.entries()) branch.to = all[index + 1]?.from ?? to;
-    const always = all.findIndex((branch) => branch.condition === "1" && !branch.negated);
-    const branches = all
-      .slice(0, always < 0 ? undefined : always + 1)
-      .filter((branch) => branch.condition !== "0" || branch.negated);
+    const branches = all.filter((branch) => !branch.isDead);
     const movesBraces = branches.some((branch) => !this.isBalanced(branch));
     const isPart = ({ from, to }: Branch): boolean =>
       to > from && (/^[{:]$/.test(this.words[from] ?? "") || !/^[;}]$/.test(this.words[to - 1] ?? ""));
@@ -115,11 +141,16 @@ export class Configurations {
   }
 }
 
-function newBranch(from: number, directive: string, expression: string): Branch {
-  const bare = expression.replace(/\/[/*].*|\bdefined\b|[\s()]/g, "");
-  const negated = /^!\w+$/.test(bare);
-  const condition = negated ? bare.slice(1) : bare;
-  return { from, to: from, condition, negated: negated || directive.endsWith("ndef"), splits: [], isRead: false };
+function newBranch(from: number, directive?: Directive, parent?: Branch, before?: Branch): Branch {
+  const [name = "", ...expression] = directive?.words ?? [];
+  const bare = expression.filter((word) => word !== "defined" && word !== "(" && word !== ")").join("");
+  const isNot = /^!\w+$/.test(bare);
+  const condition = isNot ? bare.slice(1) : bare;
+  const constant = name.endsWith("if") ? bare : "";
+  const isDead = Boolean(parent?.isDead || before?.isSettled) || constant === "0";
+  const isSettled = Boolean(before?.isSettled) || constant === "1";
+  const negated = isNot || name.endsWith("ndef");
+  return { from, to: from, condition, negated, directive, isDead, isSettled, splits: [], isRead: false };
 }
 
 function walk(branch: Branch, choose: (split: Split) => Branch | undefined, visit: (index: number) => void): void {

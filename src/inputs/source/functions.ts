@@ -1,16 +1,23 @@
 import { InputError } from "../../../core/errors.js";
 import { callsIn } from "./calls.js";
-import { Configurations } from "./configurations.js";
+import { Configurations, type Directive } from "./configurations.js";
+import { type Declaration, type Declared, declaredByDirective } from "./declarations.js";
 import { grammarFor, type SourceLanguage } from "./grammar.js";
 import { languageOf } from "./language.js";
 import { LimitError, sourceLimits } from "./limits.js";
 import { countUpTo, Lines } from "./lines.js";
+import { codeInMacro, Macros } from "./macros.js";
 import { Outline } from "./outline.js";
+import { Remainder } from "./remainder.js";
 
-/** A function definition. Lines count from 1 and include both ends. */
+/** A function definition, or a region of code outside functions. Lines count from 1 and include both ends. */
 export interface SourceFunction {
   /** Qualified in C++: `ns::Class::method`. One defined by a macro is named like `SYSCALL_DEFINE3(read)`. */
   readonly name: string;
+  /** Where `name` is taken from the arguments of a macro: the name by the macro, which fingerprints hold. */
+  readonly macroName?: string;
+  /** It is code outside functions: a macro that makes one, an initializer with a call, or text of no known shape. */
+  readonly isRegion?: true;
   readonly startLine: number;
   readonly endLine: number;
   /** The original text, from the start of its first line unless other code shares that line. */
@@ -35,6 +42,7 @@ export interface FoundFunctions {
   readonly language: SourceLanguage;
   readonly functions: SourceFunction[];
   readonly unread: UnreadRegion[];
+  readonly declarations: Declaration[];
 }
 
 interface Span {
@@ -42,7 +50,7 @@ interface Span {
   end: number;
 }
 
-type FunctionSpan = Span & Pick<SourceFunction, "name" | "isStatic"> & { calls: string[] };
+type FunctionSpan = Span & Pick<SourceFunction, "name" | "macroName" | "isRegion" | "isStatic"> & { calls: string[] };
 type UnreadSpan = Span & { readonly reason: string };
 
 /** How a message names a source. */
@@ -75,10 +83,25 @@ async function read(text: string, path: string, lines: Lines): Promise<FoundFunc
   const found: FunctionSpan[] = [];
   const gaps: UnreadSpan[] = [];
   const ends = new Map<number, number>();
+  const defines = configurations.directives
+    .filter(({ words }) => words[0] === "define")
+    .map((define) => ({ ...define, code: codeInMacro(define.words) }));
+  const macros = new Macros(defines);
+  const regionOf = (start: number, end: number, name: string): FunctionSpan => ({
+    start,
+    end,
+    name,
+    isRegion: true,
+    isStatic: true,
+    calls: [],
+  });
+  const regions: FunctionSpan[] = [];
+  const usedOutside = new Set<string>();
+  const declared: (Span & Declared)[] = [];
   for (const tokens of configurations) {
     const outline = new Outline(tokens, grammar, (offset) => lines.lineOf(offset));
     for (const definition of outline.definitions) {
-      const { name, isStatic, first, last } = definition;
+      const { first, last, body: _, ...named } = definition;
       const span = { start: tokens.start(first), end: tokens.end(last) };
       if (lines.lineOf(span.end) - lines.lineOf(span.start) >= sourceLimits.functionLines) {
         throw new LimitError(`a function is longer than ${sourceLimits.functionLines} lines`, span.start);
@@ -86,29 +109,92 @@ async function read(text: string, path: string, lines: Lines): Promise<FoundFunc
       // Another configuration can change only a function that has a directive in it.
       if (ends.get(span.start) === span.end && !text.slice(span.start, span.end).includes("#")) continue;
       ends.set(span.start, span.end);
-      found.push({ ...span, name, isStatic, calls: callsIn(tokens, definition, grammar) });
+      found.push({ ...span, ...named, calls: callsIn(tokens, definition, grammar) });
     }
     for (const { first, last, reason } of outline.gaps) {
       gaps.push({ start: tokens.start(first), end: tokens.end(last), reason });
     }
+    const rest = new Remainder(tokens, outline, macros, path.endsWith(".c"));
+    for (const { first, last, name } of rest.regions) {
+      for (const word of tokens.slice(first, last + 1)) if (macros.codeIn(word)) usedOutside.add(word);
+      const calls = callsIn(tokens, { body: first, last }, grammar);
+      regions.push({ ...regionOf(tokens.start(first), tokens.end(last), name), calls });
+    }
+    for (const { first, last, kind, names } of rest.declarations)
+      declared.push({ start: tokens.start(first), end: tokens.end(last), kind, names });
   }
+  for (const { start, end, words } of macros.outsideFunctions(usedOutside))
+    regions.push(regionOf(start, end, words[1] ?? ""));
   for (const span of configurations.untaken()) gaps.push({ ...span, reason: "too many alternatives under #if" });
-  const spans = merged(found, (kept, other) => {
+  const definitions = merged(found, (kept, other) => {
     kept.calls = [...new Set([...kept.calls, ...other.calls])];
   });
-  const functions = spans.map(({ name, start, end, isStatic, calls }) => ({
-    name,
+  const spans = [...definitions, ...merged(regions).flatMap((region) => outside(region, definitions, text))].sort(
+    byStart,
+  );
+  const functions = spans.map(({ start, end, calls, ...named }) => ({
+    ...named,
     ...lines.rangeOf(start, end),
     code: text.slice(lines.indentStart(start), end),
-    isStatic,
     ...splitMethodCalls(calls),
   }));
   const unread = merged(gaps.filter((gap) => !isWithin(gap, spans))).map(({ start, end, reason }) => ({
     ...lines.rangeOf(start, end),
     reason,
   }));
+  const doubt = configurations.ambiguities.find(({ onlyInC }) => !onlyInC || (language === "c" && path.endsWith(".c")));
+  if (doubt)
+    unread.push({
+      ...lines.rangeOf(doubt.offset, text.length),
+      reason: `compilers differ on what follows ${doubt.what}`,
+    });
+  const declarations = declarationsOf(declared, configurations.directives, definitions, lines);
   // A copy, since a slice of a string keeps the whole file in memory.
-  return structuredClone({ language, functions, unread });
+  return structuredClone({ language, functions, unread, declarations });
+}
+
+function declarationsOf(
+  declared: (Span & Declared)[],
+  directives: readonly Directive[],
+  functions: readonly Span[],
+  lines: Lines,
+): Declaration[] {
+  const distinct = merged(declared, (kept, other) => {
+    for (const name of other.names) if (!kept.names.includes(name)) kept.names.push(name);
+  });
+  const placed = ({ kind, names }: Declared, { start, end }: Span): Declaration => ({
+    kind,
+    names,
+    start,
+    end,
+    startLine: lines.lineOf(start),
+    endLine: lines.lineOf(end - 1),
+  });
+  const ofDirectives = directives.map((directive) => {
+    const one = placed(declaredByDirective(directive.words), directive);
+    return directive.closedAt === undefined ? one : { ...one, guardedEndLine: lines.lineOf(directive.closedAt) };
+  });
+  return [...distinct.filter((one) => !isWithin(one, functions)).map((one) => placed(one, one)), ...ofDirectives].sort(
+    byStart,
+  );
+}
+
+function byStart(one: Pick<Span, "start">, other: Pick<Span, "start">): number {
+  return one.start - other.start;
+}
+
+/** The parts of a region that lie in no function. They overlap where configurations read the same tokens differently. */
+function outside(region: FunctionSpan, functions: readonly Span[], text: string): FunctionSpan[] {
+  const parts: FunctionSpan[] = [];
+  let { start } = region;
+  for (let at = Math.max(0, countUpTo(functions, start, (one) => one.start) - 1); start < region.end; at++) {
+    const end = Math.min(region.end, functions[at]?.start ?? region.end);
+    const part = text.slice(start, Math.max(start, end));
+    if (/[^\s;]/.test(part))
+      parts.push({ ...region, start: end - part.trimStart().length, end: start + part.trimEnd().length });
+    start = Math.max(start, functions[at]?.end ?? region.end);
+  }
+  return parts;
 }
 
 /** Splits the result of `callsIn`, which marks a method call with a leading dot. */
@@ -122,7 +208,7 @@ function splitMethodCalls(marked: string[]): Pick<SourceFunction, "calls" | "met
 /** Joins spans that overlap, which are one piece of code as different configurations see it. */
 function merged<T extends Span>(spans: T[], join?: (kept: T, other: T) => void): T[] {
   const result: T[] = [];
-  for (const span of spans.sort((a, b) => a.start - b.start)) {
+  for (const span of spans.sort(byStart)) {
     const kept = result.at(-1);
     if (kept && span.start < kept.end) {
       kept.end = Math.max(kept.end, span.end);

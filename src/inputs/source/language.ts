@@ -2,14 +2,14 @@ import { extname } from "node:path";
 import type { SourceLanguage } from "./grammar.js";
 import { isIdentifier, wordSet } from "./tokens.js";
 
-const cppExtensions = wordSet(".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .tcc .tpp .cppm .ixx");
+const cppExtensions = wordSet(".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .tcc .tpp .txx .cppm .ixx");
 
-const headerExtensions = wordSet(".h .hh .hpp .hxx .h++ .ipp .tcc .tpp");
+const headerExtensions = wordSet(".h .hh .hpp .hxx .h++ .inl .ipp .tcc .tpp .txx");
 
 /** Whether the name is that of a C or C++ source or header, in any letter case. */
 export function isSourcePath(path: string): boolean {
   const extension = extname(path).toLowerCase();
-  return extension === ".c" || extension === ".h" || cppExtensions.has(extension);
+  return extension === ".c" || headerExtensions.has(extension) || cppExtensions.has(extension);
 }
 
 export function isHeaderPath(path: string): boolean {

@@ -7,6 +7,8 @@ export const sourceLimits = {
   fileCharacters: 32 * 1024 * 1024,
   nesting: 500,
   conditionalNesting: 100,
+  /** The scopes of one name, as in `a::b::c`. */
+  qualifiers: 100,
   functionLines: 50_000,
 } as const;
 

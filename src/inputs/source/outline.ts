@@ -1,6 +1,6 @@
-import { holdsStatements, isStatement, isWithinHead, oldStyleEnd, type Scope, scopeOpenedBy } from "./blocks.js";
+import { holdsStatements, isWithinHead, oldStyleEnd, type Scope, scopeOpenedBy } from "./blocks.js";
 import type { Grammar } from "./grammar.js";
-import { functionName, isName, outerTokens, qualified } from "./signature.js";
+import { functionName, isName, nameInMacro, outerTokens, qualified } from "./signature.js";
 import { isIdentifier, isMacroCase, statementWords, type Tokens, wordSet } from "./tokens.js";
 
 const accessWords = wordSet("public private protected signals slots Q_SIGNALS Q_SLOTS");
@@ -8,6 +8,8 @@ const accessWords = wordSet("public private protected signals slots Q_SIGNALS Q_
 /** A function, by the indexes of its tokens. */
 export interface Definition {
   readonly name: string;
+  /** Where `name` is taken from the arguments of a macro: the name by the macro. */
+  readonly macroName?: string;
   readonly isStatic: boolean;
   readonly first: number;
   /** Where calls may begin: at a constructor's initializers, or else at the opening brace. */
@@ -26,6 +28,8 @@ export interface Gap {
 export class Outline {
   readonly definitions: Definition[] = [];
   readonly gaps: Gap[] = [];
+  /** The namespaces and classes that were entered, by their opening braces. */
+  readonly scopes = new Map<number, Scope>();
   private readonly tokens: Tokens;
   private readonly grammar: Grammar;
   private readonly lineOf: (offset: number) => number;
@@ -53,7 +57,6 @@ export class Outline {
         if (this.definitions.at(-1)?.last === next - 1) afterFunction = next;
       } else if (word === ";") {
         if (oldStyleEnd(tokens, head, at) !== undefined) oldStyle = head;
-        if (isStatement(tokens, head, at)) this.addLooseStatement(afterFunction, at);
         head = next;
       } else if (word === "}") {
         this.readStrayBrace(afterFunction, at);
@@ -79,7 +82,9 @@ export class Outline {
       return inner ? open + 1 : this.likelyEnd(open) + 1;
     }
     if (inner) {
-      if (!outer.some((at) => tokens.word(at) === "enum")) this.readScope(open + 1, close, inner);
+      if (outer.some((at) => tokens.word(at) === "enum")) return close + 1;
+      this.scopes.set(open, inner);
+      this.readScope(open + 1, close, inner);
       return close + 1;
     }
     const end = isOldStyle ? (oldStyleEnd(tokens, first, open) ?? open) : open;
@@ -96,7 +101,9 @@ export class Outline {
     }
     const body = outer.find((at) => tokens.word(at) === ":") ?? open;
     const prefix = has("friend") ? scope.prefix.replace(/[^:]+::$/, "") : scope.prefix;
-    this.definitions.push({ name: prefix + name, isStatic, first, body, last });
+    const own = nameInMacro(tokens, outer, name);
+    const names = own ? { name: prefix + own, macroName: prefix + name } : { name: prefix + name };
+    this.definitions.push({ ...names, isStatic, first, body, last });
     return last + 1;
   }
 
@@ -107,10 +114,7 @@ export class Outline {
     if (!holdsStatements(tokens, this.grammar.language, open, last)) return;
     const end = outer.findIndex((at) => tokens.word(at) === "=");
     const variable = (end < 0 ? outer : outer.slice(0, end)).findLast((at) => isName(tokens.word(at)));
-    if (variable === undefined || (end < 0 && variable !== open - 1)) {
-      this.gaps.push({ first, last, reason: "a block has no signature that could be read" });
-      return;
-    }
+    if (variable === undefined || (end < 0 && variable !== open - 1)) return;
     const name = scope.prefix + qualified(tokens, first, variable, tokens.word(variable));
     this.definitions.push({ name, isStatic, first, body: open, last });
   }
@@ -126,14 +130,6 @@ export class Outline {
     const name = scope.prefix + tokens.word(open - 1) + argument;
     this.definitions.push({ name, isStatic: false, first: this.skipLooseMacros(head, open), body: open, last });
     return true;
-  }
-
-  /** A statement between declarations: macros hold the signature and the braces of its function. */
-  private addLooseStatement(first: number, last: number): void {
-    const reason = "statements stand outside any function";
-    const previous = this.gaps.at(-1);
-    if (previous?.first === first && previous.reason === reason) this.gaps.pop();
-    this.gaps.push({ first, last, reason });
   }
 
   /** Statements before a brace that closes nothing: the function above was ended too early, or began in a macro. */

@@ -1,4 +1,5 @@
 import type { Grammar } from "./grammar.js";
+import { LimitError, sourceLimits } from "./limits.js";
 import {
   isIdentifier,
   isMacroCase,
@@ -158,10 +159,31 @@ function macroName(tokens: Tokens, from: number, open: number): string | undefin
   return `${tokens.word(open - 1)}(${words.length === 3 ? `${first}, ${words[2]}` : first})`;
 }
 
+/**
+ * The function's own name, if `name` is that of a macro which takes the type first:
+ * `DEFINE(void, stop, (int code))` or `DEFINE(void, stop, int code)`. `outer` are the signature's outer tokens.
+ */
+export function nameInMacro(tokens: Tokens, outer: readonly number[], name: string): string | undefined {
+  const [macro = ""] = name.split("(");
+  const at = isMacroCase(macro) ? outer.find((one) => tokens.word(one) === macro) : undefined;
+  if (at === undefined || tokens.word(at + 1) !== "(") return undefined;
+  const close = tokens.partner(at + 1);
+  const arguments_: number[] = [];
+  for (let inner = at + 2; inner < close; inner = tokens.next(inner)) {
+    const isAlone = tokens.word(inner - 1) === "," && (tokens.word(inner + 1) === "," || inner + 1 === close);
+    if (isAlone && isName(tokens.word(inner))) arguments_.push(inner);
+  }
+  const beforeParameters = arguments_.find((one) => tokens.word(one + 1) === "," && tokens.word(one + 2) === "(");
+  const own = beforeParameters ?? (name === macro ? arguments_[0] : undefined);
+  return own === undefined ? undefined : tokens.word(own);
+}
+
 /** The name at `index` with the scopes written before it, less their template arguments. */
 export function qualified(tokens: Tokens, from: number, index: number, name: string): string {
   let result = name;
-  for (let at = index; at - 2 >= from && tokens.word(at - 1) === "::"; ) {
+  for (let at = index, count = 1; at - 2 >= from && tokens.word(at - 1) === "::"; count++) {
+    if (count > sourceLimits.qualifiers)
+      throw new LimitError(`a name has more than ${sourceLimits.qualifiers} scopes`, tokens.start(index));
     at = tokens.word(at - 2) === ">" ? tokens.anglePartner(at - 2) - 1 : at - 2;
     if (at < from || !isName(tokens.word(at))) break;
     result = `${tokens.word(at)}::${result}`;

@@ -29,12 +29,14 @@ export class Tokens {
   readonly length: number;
   private readonly words: readonly string[];
   private readonly offsets: readonly number[];
+  private readonly ends: readonly number[];
   private readonly partners: Int32Array;
 
-  constructor(words: readonly string[], offsets: readonly number[]) {
+  constructor(words: readonly string[], offsets: readonly number[], ends: readonly number[]) {
     this.length = words.length;
     this.words = words;
     this.offsets = offsets;
+    this.ends = ends;
     this.partners = new Int32Array(words.length).fill(-1);
     this.pairBrackets();
   }
@@ -49,7 +51,7 @@ export class Tokens {
   }
 
   end(index: number): number {
-    return this.start(index) + this.word(index).length;
+    return this.ends[index] ?? 0;
   }
 
   /** The bracket that pairs with this one, or -1. */

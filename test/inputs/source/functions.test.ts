@@ -38,7 +38,9 @@ describe("names", () => {
     ["TEST_MAIN { run(); }", "TEST_MAIN"],
     ["HANDLER(stop, { halt(); })", "HANDLER(stop)"],
     ["int f(void); struct ALIGN(8) s { int (*g)(void); }; int a[] = { N(1) }; enum e { A = B(1) } v = A;", ""],
-    ["#define F(n) \\\n int n(void) { return 0; }\n/* int g() {} */", ""],
+    ["#define F(n) \\\n int n(void) { return 0; }\n/* int g() {} */", "F"],
+    ["DEFINE(void, stop, (item_t p, char *m), NORETURN) {} DEFINE(item_t, next, (item_t p), EMPTY) {}", "stop; next"],
+    ["DEFINE(void API,\nstop,(int a),EMPTY) {} DEFINE(int, count, int a) {}", "stop; count"],
   ])("C: %s", async (text, expected) => {
     expect(await names(text)).toBe(expected);
   });
@@ -98,12 +100,12 @@ void second(char *b) { gets(b); }`;
     ["#if A\nint f(int a) {\n#else\nint g() {}\nint f() {\n#endif\n}", ["f 2-7"]],
     ["int f()\n#if A\n{ a(); }\n#else\n{ b(); }\n#endif", ["f 1-5"]],
     ["void f() {\n#ifdef A\nif (a) {\n#endif\n#ifndef A\nif (b) {\n#endif\n}\n}\nvoid g() {}", ["f 1-9", "g 10-10"]],
-    ["#if A\nMACRO(a)\n#else\nvoid g() {}\n#endif", ["g 4-4"]],
+    ["#if A\nMACRO(a)\n#else\nvoid g() {}\n#endif", ["MACRO(a) 2-2", "g 4-4"]],
     ["#if 0\nit's { dead\n#else\nvoid f() {}\n#endif", ["f 4-4"]],
     ['#ifdef __cplusplus\nextern "C" {\n#endif\nvoid f() {}\n#ifdef __cplusplus\n}\n#endif', ["f 4-4"]],
     ["int n;\nint\nadd(a, b)\n  int a;\n  char *b;\n{\n}", ["add 2-7"]],
-    ["EXPORT(a)\n\nstatic int\nf(void)\n{\n}", ["f 3-6"]],
-    ["ITEM(a)\nITEM(b)\nCOLD(1)\nint f() {}", ["f 3-4"]],
+    ["EXPORT(a)\n\nstatic int\nf(void)\n{\n}", ["EXPORT(a) 1-1", "f 3-6"]],
+    ["ITEM(a)\nITEM(b)\nCOLD(1)\nint f() {}", ["ITEM(a) 1-2", "f 3-4"]],
     ["ON(a, { x(); })\nON(b, { y(); })\nint f() {}", ["ON(a) 1-1", "ON(b) 2-2", "f 3-3"]],
   ])("%j", async (text, expected) => {
     expect(await places(text)).toEqual(expected);
@@ -142,8 +144,11 @@ test.each([
 test.each([
   ["void f() {\n  if (a) {\n}\nvoid g() {}", 1, 3, "never closed"],
   ["void f() {\n  BEGIN a(); }\n  gets(b);\n}", 3, 4, "closes nothing"],
-  ["if (a) {\n  gets(b);\n}", 1, 3, "no signature"],
-  ["int f() {}\nSTART\nint n;\nn = a();\nreturn n;\nSTOP", 2, 5, "outside any function"],
+  ["int n;\n// why??/\n/*\nvoid f() {}\n// */", 2, 5, "a trigraph"],
+  ["void f() ??< gets(b); ??>", 1, 1, "a trigraph"],
+  ["// C:\\ \nvoid f() {}", 1, 2, "a backslash and a space"],
+  ['#define R\nchar *s = R"(";\nvoid f() {}\n// )";', 2, 4, "a raw string"],
+  ["#define N 1'0 ' /*\nvoid f() {}", 1, 2, "a digit separator"],
 ])("%j is reported as unread", async (text, startLine, endLine, reason) => {
   expect((await findFunctions(text, "a.c")).unread).toEqual([
     { startLine, endLine, reason: expect.stringContaining(reason) },
@@ -161,6 +166,7 @@ test.each([
   ["size", () => " ".repeat(sourceLimits.fileCharacters + 1), /^a\.c: the file is longer/],
   ["brackets", () => `\nint f() ${"{".repeat(sourceLimits.nesting + 1)}`, /^a\.c:2: brackets nest/],
   ["conditionals", () => "#if A\n".repeat(sourceLimits.conditionalNesting + 1), /^a\.c:101: conditionals nest/],
+  ["scopes", () => `void ${"a::".repeat(20_000)}f() {}`, /^a\.c:1: a name has more than 100 scopes/],
   ["length", () => `int f() {${"\n".repeat(sourceLimits.functionLines)}}`, /^a\.c:1: a function is longer/],
 ])("refuses a file past the limit on %s", async (_, text, message) => {
   const finding = findFunctions(text(), "a.c");
