@@ -2,11 +2,12 @@ import { readFileSync } from "node:fs";
 import { expect, test, vi } from "vitest";
 import { rulingsOf } from "../../../src/eval/judge/rulings.js";
 import { score, scoreRun } from "../../../src/eval/score/score.js";
-import { loadRun } from "../../../src/run/log/run.js";
+import { loadRun, type Run } from "../../../src/run/log/run.js";
 import { studyRuns } from "../../../src/run/log/study-folder.js";
-import { replay } from "../../../src/run-kinds.js";
+import { fork, replay } from "../../../src/run-kinds.js";
 import { scanResultOf } from "../../../src/scan/result.js";
 import { ROOT, vulmoot } from "../../support/command.js";
+import { folderWith } from "../../support/files.js";
 
 // In this process, the built-in personas are those of some later release.
 vi.mock("../../../agents/persona.js", async (original) => {
@@ -49,4 +50,10 @@ test("a judged study of format 1 opens whole: its labels, tool calls and rulings
     expect(judged?.rulings).toMatchObject([{ pair: "get", counts: true, reason: "Both name the unbounded index." }]);
     expect((await score(`${folder}/predictions.jsonl`)).pairs).toMatchObject({ total: 1, correct: 1 });
   }
+});
+
+test("a fork of it with another deadlock rule needs no call", async () => {
+  const forked = await fork(FOLDER, { debate: { onDeadlock: "majority" }, out: folderWith(), cache: false });
+  const verdicts = (run: Run): string[] => Array.from(run.decisions(), ({ decision }) => decision.verdict);
+  expect(verdicts(forked)).toEqual(verdicts(await loadRun(FOLDER)));
 });
