@@ -116,7 +116,7 @@ export function searchSettings({ knowledge, retrieval, embeddings }: Record<stri
 }
 
 /** All that shapes a run's requests and decisions. Addresses, keys, limits, prices and paths are not in it. */
-async function essence(manifest: Manifest): Promise<unknown> {
+async function decisiveSettings(manifest: Manifest): Promise<unknown> {
   const { command, repeats, settings, config, extraRoles, roles, knowledge } = manifest;
   const { models, embeddings, knowledge: sources, preset, $schema, agents, ...protocol } = currentConfig(manifest);
   const seats = roles.map(async ({ name, identity, contextTokens }) => {
@@ -159,14 +159,14 @@ export function refuseResuming(folder: string, changes: readonly string[]): neve
 /** Whatever would make a worker's requests or decisions differ from those of the run that it is to serve. */
 export async function mismatches(run: Manifest, worker: Manifest): Promise<string[]> {
   const wording: Wording = (wanted, own) => `is ${wanted} in the run and ${own} at the worker`;
-  return differences(await essence(run), await essence(worker), "", wording, "differs");
+  return differences(await decisiveSettings(run), await decisiveSettings(worker), "", wording, "differs");
 }
 
 export async function checkResumable(folder: string, was: Manifest, now: Manifest): Promise<void> {
   const wording: Wording = (before, after) => `was ${before} and is now ${after}`;
   const changes = differences(
-    await essence(isOlderRun(was) ? withTodaysIdentities(was) : was),
-    await essence(now),
+    await decisiveSettings(isOlderRun(was) ? withTodaysIdentities(was) : was),
+    await decisiveSettings(now),
     "",
     wording,
     "has changed",

@@ -64,7 +64,7 @@ async function review(graph: ReviewRunnable, scope: Scope, callbacks?: Callbacks
   return pending ? unknownDecision(pending, decision.rounds) : decision;
 }
 
-/** The item stops here: a graph gets the scope alone. */
+/** A graph is given only the scope, never the item, which may hold a label. */
 export function reviewJob({ graph, calls }: Protocol, components?: Components, callbacks?: Callbacks): Job {
   return {
     perform: async (_item, scope) => ({ decision: await review(graph, scope, callbacks) }),

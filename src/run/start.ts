@@ -1,7 +1,6 @@
 import { InputError } from "../../core/errors.js";
 import type { JsonObject } from "../../core/json.js";
 import type { Notify } from "../../core/notices.js";
-import type { Seam } from "../../core/seam.js";
 import type { Components } from "../config/setup/components.js";
 import type { FoundConfig } from "../config/setup/options.js";
 import type { ConfigVariant } from "../config/variant.js";
@@ -9,7 +8,7 @@ import { notifyOnStandardError } from "../io/terminal/status.js";
 import { checkBatchable, writeBatchFiles } from "./batch/write.js";
 import { type Estimate, emptyEstimate } from "./estimate.js";
 import { execute } from "./execute.js";
-import { type Fork, type ForkLookups, forkLayers, hasSameKnowledge, inheritedKnowledge, NOT_LIVE } from "./forking.js";
+import { type Fork, type ForkLookups, hasSameKnowledge, inheritedKnowledge, NOT_LIVE } from "./forking.js";
 import { hintsFor } from "./hints.js";
 import { checkInputs, type Items, logInputs } from "./inputs.js";
 import type { RunKind } from "./kind.js";
@@ -21,10 +20,9 @@ import { checkResumable, describeRun, type Particulars, storedLayer } from "./ma
 import { type RunControls, type RunOptions, splitRunOptions } from "./options.js";
 import { checkServable, type PreparedRun, type PrepareOptions, prepareRun } from "./prepare.js";
 import { reviewJob } from "./review.js";
+import { seamsOf } from "./review-seams.js";
 import { type CallLimits, openCallLimits } from "./seam/call-limits.js";
-import { type Handler, seamOf } from "./seam/layer.js";
-import { otherRuns, PERMANENT_FAILURES } from "./seam/other-runs.js";
-import { ownLog } from "./seam/own-log.js";
+import { PERMANENT_FAILURES } from "./seam/other-runs.js";
 import type { Coordinator } from "./workers/coordinator.js";
 
 /** A run to carry out: its kind, and the items to review or to put through its task. */
@@ -102,25 +100,6 @@ export async function checkRun(work: Work, options: RunOptions & FoundConfig, wa
   if (!was) return;
   const now = await describeRun(particularsOf(work, was.manifest.inputs), prepared.components);
   await checkResumable(was.folder, was.manifest, now);
-}
-
-/** Each review's chain: this run's log, then the logs of its parent or of a study's other runs, then `handler`. */
-function seamsOf(
-  { log }: StoredRun,
-  { fork, task, otherRuns: others = [] }: Work,
-  { keeps, lookups, handler }: { keeps: (reason: string) => boolean; lookups: ForkLookups; handler: Handler },
-): (id: string, repeat: number) => Seam {
-  return (id, repeat) => {
-    const own = log.history(id, repeat);
-    const parent = fork?.parent.log.history(id, repeat);
-    const unreadable = task && log.decision(id, repeat)?.decision.basis === "unreadable";
-    const logs = [
-      ownLog(own, (event) => log.append(event), { keeps, unreadable }),
-      otherRuns([...(parent ? [parent] : []), ...others.map((run) => run.log.history(id, repeat))]),
-    ];
-    const { before = [], after = [] } = parent ? forkLayers(lookups, own, parent) : {};
-    return seamOf([...before, ...logs, ...after], handler);
-  };
 }
 
 /** Makes, forks or resumes a run: checks all that can be checked, logs the inputs, then reviews each of them. */
