@@ -58,7 +58,7 @@ async function invoke(source: ModelSource, attempt: Attempt, call: CallContext):
       const own = {
         ...options,
         ...(tools && { tools }),
-        signal: send ? undefined : signal && AbortSignal.any([signal]),
+        signal: AbortSignal.any(signal ? [signal] : []),
       };
       const message = await withExchange(model, exchange).invoke(messages, own);
       return exchange.reply ?? readAiMessage(message, secrets);
