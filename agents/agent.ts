@@ -4,7 +4,7 @@ import { scopeOf } from "../core/node-scope.js";
 import { attempt, type NodeConfig } from "../core/seam.js";
 import type { CodeInput, Subject } from "../core/subject.js";
 import { contextReferences } from "./context.js";
-import { debateMessages, type Material, openingMessages, sendFitting } from "./conversation.js";
+import { debateMessages, type Material, namesHeard, openingMessages, type Peer, sendFitting } from "./conversation.js";
 import { endTurn } from "./end-turn.js";
 import { Inquiry } from "./inquiry.js";
 import { checkCitations, opinionFormat } from "./opinion.js";
@@ -17,10 +17,10 @@ import { type Shown, ToolTrail, withToolAdvice } from "./tools-trail.js";
 /** What an agent goes by when it speaks again. */
 export interface Hearing extends CodeInput {
   readonly round: number;
-  /** Its own earlier turns, oldest first, from its opening on. */
+  /** Its own earlier turns, oldest first, from its opening on. A judge has none. */
   readonly own: readonly SpokenTurn[];
   /** The turns of others that it gets to hear. */
-  readonly peers: readonly SpokenTurn[];
+  readonly peers: readonly Peer[];
 }
 
 /**
@@ -29,6 +29,8 @@ export interface Hearing extends CodeInput {
  */
 export interface Agent {
   readonly name: string;
+  /** With `false`, it argues in a debate and has no vote. */
+  readonly votes?: boolean | undefined;
   /** Looks up its knowledge and gives an opinion alone. */
   open(input: CodeInput, config: NodeConfig): Promise<Turn>;
   /** Rebuts or revises. */
@@ -37,6 +39,7 @@ export interface Agent {
 
 export interface AgentParts {
   readonly name: string;
+  readonly votes?: boolean | undefined;
   readonly persona: Persona;
   readonly model: ChatModel;
   readonly brief: (inquiry: Inquiry) => Promise<Briefing>;
@@ -57,6 +60,8 @@ interface Notes {
 
 /** What a later round adds to the opening request. */
 type Sequel = Pick<Hearing, "round" | "own" | "peers">;
+
+const OPENING: Sequel = { round: 0, own: [], peers: [] };
 
 /** An answer, or a reply that calls tools. */
 type Move = Answer | ChatReply;
@@ -85,29 +90,30 @@ export function createAgent(parts: AgentParts): Agent {
   async function takeTurn(
     input: CodeInput,
     config: NodeConfig,
-    round: number,
+    { round, peers }: Sequel,
     speak: (inquiry: Inquiry, notes: Notes) => Promise<Opinion>,
   ): Promise<Turn> {
     const notes: Notes = {};
     const scope = scopeOf(input, config);
     const inquiry = new Inquiry(scope, parts, round);
     const { value, failure } = await attempt(() => speak(inquiry, notes));
-    return endTurn(scope, input, { ...inquiry.turn, ...(failure ? { failure } : { opinion: value }), ...notes });
+    const outcome = failure ? { failure } : { opinion: value };
+    return endTurn(scope, input, { ...inquiry.turn, heard: namesHeard(name, peers), ...outcome, ...notes });
   }
 
   async function opine(
     inquiry: Inquiry,
     notes: Notes,
     knowledge: readonly Reference[],
-    later?: Sequel,
+    sequel: Sequel,
   ): Promise<Opinion> {
-    const { round = 0, own = [], peers = [] } = later ?? {};
+    const { round, own, peers } = sequel;
     const context = parts.context === false ? [] : contextReferences(inquiry.subject);
     const trail = new ToolTrail(own, round);
-    const conversation = (kept: Material): ChatMessage[] => [
-      ...openingMessages(persona, inquiry.subject, kept, inquiry.hint),
-      ...debateMessages(persona, round, own, peers, (earlier) => trail.recollection(earlier, shownIn(kept))),
-    ];
+    const conversation = (kept: Material): ChatMessage[] =>
+      debateMessages(persona, openingMessages(persona, inquiry.subject, kept, inquiry.hint), sequel, (earlier) =>
+        trail.recollection(earlier, shownIn(kept)),
+      );
     const closing = (kept: Material): ChatMessage[] => [...conversation(kept), ...trail.closingMessages(shownIn(kept))];
     const calling = (kept: Material): ChatMessage[] => [...conversation(kept), ...trail.messages(shownIn(kept))];
 
@@ -144,20 +150,28 @@ export function createAgent(parts: AgentParts): Agent {
     }
   }
 
+  async function lookUp(inquiry: Inquiry, notes: Notes): Promise<Briefing> {
+    const briefing = await brief(inquiry);
+    const { references, shed = [] } = briefing;
+    if (references.length > 0) notes.references = [...references];
+    if (shed.length > 0) notes.shed = [...shed];
+    return briefing;
+  }
+
   return {
     name,
+    ...(parts.votes === false && { votes: false }),
     open: async (input, config) =>
-      takeTurn(input, config, 0, async (inquiry, notes) => {
-        const { references, answer, shed = [] } = await brief(inquiry);
-        if (references.length > 0) notes.references = [...references];
-        if (shed.length > 0) notes.shed = [...shed];
+      takeTurn(input, config, OPENING, async (inquiry, notes) => {
+        const { references, answer } = await lookUp(inquiry, notes);
         if (answer) return checkCitations(answer, inquiry.subject, idsOf(references));
-        return opine(inquiry, notes, references);
+        return opine(inquiry, notes, references, OPENING);
       }),
     respond: async ({ round, own, peers, ...input }, config) =>
-      takeTurn(input, config, round, (inquiry, notes) =>
-        opine(inquiry, notes, own[0]?.references ?? [], { round, own, peers }),
-      ),
+      takeTurn(input, config, { round, own, peers }, async (inquiry, notes) => {
+        const { references = [] } = own[0] ?? (await lookUp(inquiry, notes));
+        return opine(inquiry, notes, references, { round, own, peers });
+      }),
   };
 }
 

@@ -1,5 +1,5 @@
 import type { ChatMessage, ChatModel, ToolSpec } from "../core/chat.js";
-import type { Reference, SpokenTurn } from "../core/decision.js";
+import type { Reference, SpokenTurn, Turn } from "../core/decision.js";
 import { CallError } from "../core/errors.js";
 import type { Scope } from "../core/seam.js";
 import type { Subject } from "../core/subject.js";
@@ -42,28 +42,58 @@ export function openingMessages(
   ];
 }
 
+/** A turn as another agent hears it. */
+export type Peer = SpokenTurn & {
+  /** In an anonymous debate, what a prompt shows in place of `agent`. */
+  readonly alias?: string;
+};
+
+/** The other agents among those that `hearer` is shown, each once. */
+export function namesHeard(hearer: string, shown: readonly Turn[]): string[] {
+  return [...new Set(shown.map(({ agent }) => agent))].filter((agent) => agent !== hearer);
+}
+
+/** Rounds are named only if an agent is heard more than once. */
+function peersText(peers: readonly Peer[]): string {
+  const repeats = new Set(peers.map(({ agent }) => agent)).size < peers.length;
+  return peers
+    .map(({ agent, alias = agent, round, opinion }) => {
+      return `${alias}${repeats ? `, round ${round}` : ""}:\n${quote(opinionText(opinion), "json")}`;
+    })
+    .join("\n\n");
+}
+
+/** Adds to the opening's user message, since some chat templates refuse two in a row. */
+export function withSequel(opening: readonly ChatMessage[], sequel: string): ChatMessage[] {
+  return opening.map((message) =>
+    message.role === "user" && sequel ? { ...message, content: `${message.content}\n\n${sequel}` } : message,
+  );
+}
+
 /**
- * What follows the opening messages in a later round: each of the agent's own opinions, then what it now hears.
- * `recall` gives what its tools showed it in a round.
+ * The `opening` messages and what follows them in a later round: each of the agent's own opinions, then what it now
+ * hears. `recall` gives what its tools showed it in a round.
  */
 export function debateMessages(
   persona: Persona,
-  round: number,
-  own: readonly SpokenTurn[],
-  peers: readonly SpokenTurn[],
-  recall: (round: number) => string = () => "",
+  opening: readonly ChatMessage[],
+  { round, own, peers }: { round: number; own: readonly SpokenTurn[]; peers: readonly Peer[] },
+  recall: (round: number) => string,
 ): ChatMessage[] {
-  const heard = peers.map(({ agent, opinion }) => `${agent}:\n${quote(opinionText(opinion), "json")}`).join("\n\n");
-  return own.flatMap(({ opinion, round: spoken }, index): ChatMessage[] => {
+  const heard = peersText(peers);
+  const ask = (prompt: string, round: number): string => fill(prompt, { round: String(round), peers: heard });
+  if (own.length === 0) return withSequel(opening, heard && ask(persona.debate, round));
+  const later = own.flatMap(({ opinion, round: spoken }, index): ChatMessage[] => {
     const next = own[index + 1];
     const content = next
-      ? fill(persona.earlierRound, { round: String(next.round) })
-      : fill(persona.debate, { round: String(round), peers: heard });
+      ? ask(next.heard?.length === 0 ? persona.reconsider : persona.earlierRound, next.round)
+      : ask(heard ? persona.debate : persona.reconsider, round);
     return [
       { role: "assistant", content: opinionText(opinion) },
       { role: "user", content: [recall(spoken), content].filter(Boolean).join("\n\n") },
     ];
   });
+  return [...opening, ...later];
 }
 
 /** The order in which material is given room. The output that the model has just asked for comes first. */

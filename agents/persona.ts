@@ -20,6 +20,7 @@ export const personaSchema = z.strictObject({
   format: template().describe("How to answer. Ends the system message."),
   task: template(["code"], ["knowledge", "context", "hint"]).describe("The first user message."),
   debate: template(["peers"], ["round"]).describe("Asks for a new opinion after hearing the peers."),
+  reconsider: template([], ["round"]).describe("Asks for a new opinion of an agent that hears no peer."),
   earlierRound: template([], ["round"]).describe("Stands in for the peers' opinions of a round that has passed."),
   restate: template().describe("Asks once more after an unreadable reply."),
   prompts: z

@@ -7,7 +7,7 @@ import { attempt, type NodeConfig } from "../core/seam.js";
 import type { CodeInput, Subject } from "../core/subject.js";
 import { type Agent, type AgentParts, createAgent } from "./agent.js";
 import { contextReferences } from "./context.js";
-import { type Material, openingMessages, sendFitting } from "./conversation.js";
+import { type Material, namesHeard, openingMessages, sendFitting, withSequel } from "./conversation.js";
 import { endTurn } from "./end-turn.js";
 import { Inquiry } from "./inquiry.js";
 import { checkCitations, opinionText, strictObject } from "./opinion.js";
@@ -90,11 +90,8 @@ export function createSpeaker(parts: AgentParts): Speaker {
     const inquiry = new Inquiry(scope, parts, round);
     const compose = (kept: Material): ChatMessage[] => {
       const peers = transcriptOf(cue, kept.olderOutput ?? []);
-      const sequel = peers && `\n\n${fill(persona.debate, { peers, round: String(round) })}`;
-      // One user message, since some chat templates refuse two in a row.
-      return openingMessages(persona, subject, kept, hint).map((message) =>
-        message.role === "user" ? { ...message, content: message.content + sequel } : message,
-      );
+      const sequel = peers && fill(persona.debate, { peers, round: String(round) });
+      return withSequel(openingMessages(persona, subject, kept, hint), sequel);
     };
     const context = parts.context === false ? [] : contextReferences(subject);
     const olderOutput = (cue.heard ?? []).flatMap(outputsOf).reverse();
@@ -108,7 +105,8 @@ export function createSpeaker(parts: AgentParts): Speaker {
       }),
     );
     const outcome = failure ? { failure } : { opinion: checkCitations(answer, subject, []) };
-    const turn: Turn = { ...inquiry.turn, ...outcome, ...(shed.length > 0 && { shed }) };
+    const heard = namesHeard(parts.name, cue.heard ?? []);
+    const turn: Turn = { ...inquiry.turn, heard, ...outcome, ...(shed.length > 0 && { shed }) };
     return endTurn(scope, cue, turn, answer && { answer });
   }
 

@@ -52,7 +52,9 @@ const turnFields = {
   sample: z.int().positive().optional(),
   /** In a log: the turn was changed in the graph's state, so it is not what the agent said. */
   edited: z.boolean().optional(),
-  /** What the agent looked up. Only its opening turn has any. */
+  /** The other agents whose opinions it was shown. Absent in a log that was written without it. */
+  heard: z.array(z.string()).optional(),
+  /** What the agent looked up. Only its first turn has any. */
   references: z.array(referenceSchema).optional(),
   /** The ids of what was left out of the prompt to fit the model's context. */
   shed: z.array(z.string()).optional(),

@@ -1,3 +1,4 @@
+import type { Peer } from "../agents/conversation.js";
 import type { SpokenTurn } from "../core/decision.js";
 import { digest } from "../core/json.js";
 
@@ -25,17 +26,21 @@ function sourceMasker(turns: readonly SpokenTurn[], code: string): (text: string
 }
 
 /**
- * The `peers` shuffled and renamed. Only one agent looks up rules and only one precedents, so the ids that they cite
+ * The `peers` shuffled, each with an alias. Only one agent looks up rules and only one precedents, so the ids that they cite
  * would name them, and go too. `spoken` is the whole debate so far, whose openings hold those ids.
  */
-export function anonymise(peers: readonly SpokenTurn[], spoken: readonly SpokenTurn[], at: Occasion): SpokenTurn[] {
+export function anonymise(peers: readonly SpokenTurn[], spoken: readonly SpokenTurn[], at: Occasion): Peer[] {
   const mask = sourceMasker(spoken, at.code);
-  return peers
-    .map((turn) => ({ turn, lot: digest([at.seed, at.code, at.round, at.hearer, turn.agent]) }))
-    .sort((a, b) => (a.lot < b.lot ? -1 : 1))
-    .map(({ turn: { round, opinion } }, index) => ({
-      agent: `Reviewer ${index + 1}`,
+  const lotOf = (agent: string): string => digest([at.seed, at.code, at.round, at.hearer, agent]);
+  const shuffled = [...new Set(peers.map(({ agent }) => agent))].sort((a, b) => (lotOf(a) < lotOf(b) ? -1 : 1));
+  const aliased = peers
+    .toSorted((a, b) => shuffled.indexOf(a.agent) - shuffled.indexOf(b.agent))
+    .map(({ agent, round, opinion }) => ({
+      agent,
+      alias: `Reviewer ${shuffled.indexOf(agent) + 1}`,
       round,
       opinion: { ...opinion, explanation: mask(opinion.explanation), cites: [], unsupported: { lines: [], cites: [] } },
     }));
+  // A judge, who hears each agent more than once, hears round after round.
+  return shuffled.length < peers.length ? aliased.sort((a, b) => a.round - b.round) : aliased;
 }

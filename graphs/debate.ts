@@ -4,9 +4,11 @@ import type { Reporter } from "../agents/reporter.js";
 import { type Decision, decisionFrom, failedDecision, isSpoken, type Turn } from "../core/decision.js";
 import { InputError } from "../core/errors.js";
 import type { NodeConfig } from "../core/seam.js";
-import { lastRound, turnsOfRound } from "../core/turns.js";
+import { lastRound } from "../core/turns.js";
 import { anonymise } from "./anonymity.js";
-import { type DeadlockRule, type DeadlockRuleName, deadlockRuleNames, deadlockRules, isUnanimous } from "./deadlock.js";
+import { type DeadlockRule, type DeadlockRuleName, deadlockRuleOf } from "./deadlock.js";
+import * as rules from "./debate-rules.js";
+import { type DebateRules, seatPanel } from "./panel.js";
 import {
   checkAgents,
   checkInvocation,
@@ -17,7 +19,7 @@ import {
 } from "./review-state.js";
 
 /** The panel and the rules of a debate. */
-export interface DebateOptions {
+export interface DebateOptions extends DebateRules {
   /** One or more, each with a name of its own. */
   readonly agents: readonly Agent[];
   /** Rounds after the opening opinions, 2 unless set. With 0, `onDeadlock` judges the openings: a vote. */
@@ -32,12 +34,13 @@ export interface DebateOptions {
   readonly reporter?: Reporter | undefined;
 }
 
-/** The state, and the index of the agent that speaks. */
-type SpeakerState = Review & { readonly speaker: number };
+/** The state, the name of the agent that speaks, and the round. */
+type SpeakerState = Review & { readonly speaker: string; readonly round: number };
 
 /**
  * ReasonVul's debate, as an uncompiled graph. The agents open in parallel, none seeing another. Until they are
  * unanimous they speak again, all at once, for at most `maxRounds` rounds; after that `onDeadlock` decides.
+ * Each departure from that is a function of `debate-rules.ts`.
  */
 export function createDebateGraph(options: DebateOptions): ReviewGraph<"open" | "debate" | "check" | "report"> {
   const { agents, maxRounds = 2, onDeadlock = "benign", anonymous = false, seed = 0, reporter } = options;
@@ -45,59 +48,72 @@ export function createDebateGraph(options: DebateOptions): ReviewGraph<"open" | 
   checkRounds(maxRounds, 0);
   if (!Number.isSafeInteger(seed)) throw new InputError(`seed must be a whole number, not ${seed}.`);
   const breakDeadlock = deadlockRuleOf(onDeadlock);
+  const panel = seatPanel(agents, options);
+  const { judge, threshold } = panel;
+  if (typeof onDeadlock === "function" && (judge || threshold !== undefined)) {
+    throw new InputError(`onDeadlock would never be called: the ${judge ? "judge" : "threshold"} decides a deadlock.`);
+  }
 
-  const everyone = (node: string, state: Review): Send[] =>
-    agents.map((_, speaker) => new Send(node, { ...state, speaker }));
+  const agentNamed = (speaker: string): Agent => agents.find(({ name }) => name === speaker) as Agent;
+  const ask = (speakers: readonly Agent[], round: number, state: Review): Send[] =>
+    speakers.map(({ name }) => new Send(round === 0 ? "open" : "debate", { ...state, speaker: name, round }));
 
   function begin(state: Review, config: LangGraphRunnableConfig): Send[] {
     checkInvocation(state, config);
-    return everyone("open", state);
+    return ask(rules.firstToOpen(panel), 0, state);
   }
 
-  async function open({ speaker, ...state }: SpeakerState, config: NodeConfig): Promise<{ turns: Turn[] }> {
-    return { turns: [await (agents[speaker] as Agent).open(state, config)] };
+  async function open({ speaker, round: _, ...state }: SpeakerState, config: NodeConfig): Promise<{ turns: Turn[] }> {
+    return { turns: [await agentNamed(speaker).open(state, config)] };
   }
 
-  /** An agent has all of its own opinions before it, and only the last round of its peers'. */
+  /** An agent has all of its own opinions before it, and only the latest of its peers'. */
   async function debate({ speaker, turns, ...state }: SpeakerState, config: NodeConfig): Promise<{ turns: Turn[] }> {
-    const agent = agents[speaker] as Agent;
-    const round = lastRound(turns) + 1;
+    const { code, round } = state;
     const spoken = turns.filter(isSpoken);
-    const own = spoken.filter((turn) => turn.agent === agent.name);
-    const others = spoken.filter((turn) => turn.agent !== agent.name && turn.round === round - 1);
-    const peers = anonymous ? anonymise(others, spoken, { seed, code: state.code, round, hearer: agent.name }) : others;
-    return { turns: [await agent.respond({ ...state, round, own, peers }, config)] };
+    const own = spoken.filter(({ agent }) => agent === speaker);
+    const others = rules.peersOf(speaker, round, spoken, panel);
+    const peers = anonymous ? anonymise(others, spoken, { seed, code, round, hearer: speaker }) : others;
+    return { turns: [await agentNamed(speaker).respond({ ...state, own, peers }, config)] };
   }
 
-  /** Unanimity ends the debate, as do the last round and an agent that couldn't answer. A majority does not. */
-  function isOver({ turns }: Review): boolean {
-    const latest = turnsOfRound(turns, lastRound(turns));
-    return !latest.every(isSpoken) || isUnanimous(latest) || lastRound(turns) >= maxRounds;
+  /** Agreement ends the debate, as do the last round and an agent that couldn't answer. */
+  function next(state: Review): Send[] | "report" {
+    const { turns } = state;
+    const round = lastRound(turns);
+    if (!turns.every(isSpoken) || round > maxRounds || rules.isScreenedOut(turns, panel)) return "report";
+    const waiting = rules.nextInRound(turns, panel);
+    if (waiting.length > 0) return ask(waiting, round, state);
+    if (rules.byAgreement(rules.votesIn(turns, panel), panel)) return "report";
+    if (round < maxRounds) return ask(rules.firstToDebate(panel), round + 1, state);
+    return judge ? ask([judge], round + 1, state) : "report";
   }
 
-  function decide(turns: readonly Turn[]): Decision {
-    const rounds = lastRound(turns);
-    const latest = turnsOfRound(turns, rounds);
-    if (!latest.every(isSpoken)) return failedDecision(latest, rounds);
-    const agreed = isUnanimous(latest) ? latest[0]?.opinion.verdict : undefined;
-    return decisionFrom(
-      { verdict: agreed ?? breakDeadlock(latest), basis: agreed ? "consensus" : "deadlock", rounds },
-      latest,
-    );
+  async function decide(turns: readonly Turn[]): Promise<Decision> {
+    const rounds = Math.min(lastRound(turns), maxRounds);
+    if (!turns.every(isSpoken)) return failedDecision(turns, rounds);
+    if (rules.isScreenedOut(turns, panel)) return decisionFrom({ verdict: "benign", basis: "screened", rounds }, turns);
+    const votes = rules.votesIn(turns, panel);
+    const ruling = turns.find(({ agent }) => agent === judge?.name);
+    if (ruling) return rules.byJudge(ruling, votes);
+    const agreed = rules.byAgreement(votes, panel);
+    if (threshold !== undefined) return rules.byRisk(votes, threshold, agreed);
+    return agreed ?? decisionFrom({ verdict: await breakDeadlock(votes), basis: "deadlock", rounds }, votes);
   }
 
   /** The reporter may reword the explanation. It can't touch the verdict. */
   async function report({ turns, ...state }: Review, config: NodeConfig): Promise<{ decision: Decision }> {
-    const decision = decide(turns);
-    if (!reporter || decision.verdict !== "vulnerable") return { decision };
-    const agreeing = turnsOfRound(turns, decision.rounds)
-      .filter(isSpoken)
+    const decision = await decide(turns);
+    if (!reporter || decision.verdict !== "vulnerable" || decision.basis === "judge") return { decision };
+    const agreeing = rules
+      .votesIn(turns.filter(isSpoken), panel)
       .filter(({ opinion }) => opinion.verdict === "vulnerable");
-    const explanation = await reporter({ ...state, turns: agreeing }, config);
+    const explanation = agreeing.length > 0 ? await reporter({ ...state, turns: agreeing }, config) : undefined;
     return { decision: { ...decision, explanation: explanation ?? decision.explanation } };
   }
 
-  return protocolGraph(2 * (maxRounds + 1) + 1)
+  // At most: a screen, the openings, each turn of each round and a judge, each with its check; then the report.
+  return protocolGraph(2 * (maxRounds * (panel.order === "in-turn" ? agents.length : 1) + 3) + 1)
     .addNode("open", open)
     .addNode("debate", debate)
     .addNode("check", () => ({}))
@@ -105,10 +121,7 @@ export function createDebateGraph(options: DebateOptions): ReviewGraph<"open" | 
     .addConditionalEdges(START, begin, ["open"])
     .addEdge("open", "check")
     .addEdge("debate", "check")
-    .addConditionalEdges("check", (state) => (isOver(state) ? "report" : everyone("debate", state)), [
-      "debate",
-      "report",
-    ])
+    .addConditionalEdges("check", next, [...(panel.screen ? ["open" as const] : []), "debate", "report"])
     .addEdge("report", END);
 }
 
@@ -117,17 +130,4 @@ function checkPanel(agents: readonly Agent[]): void {
     throw new InputError("A debate needs a list of at least one agent, such as `await createPanel()` gives.");
   }
   checkAgents(Object.fromEntries(agents.map((agent, index) => [`agents[${index}]`, agent])));
-}
-
-function deadlockRuleOf(rule: DeadlockRuleName | DeadlockRule): DeadlockRule {
-  if (typeof rule !== "function") {
-    if (deadlockRuleNames.includes(rule))
-      return (turns) => deadlockRules[rule](turns.map(({ opinion }) => opinion.verdict));
-    throw new InputError(`onDeadlock must be a function or one of ${deadlockRuleNames.join(", ")}, not "${rule}".`);
-  }
-  return (turns) => {
-    const verdict = rule(turns);
-    if (verdict === "vulnerable" || verdict === "benign") return verdict;
-    throw new InputError(`The onDeadlock function must return "vulnerable" or "benign", not ${verdict}.`);
-  };
 }

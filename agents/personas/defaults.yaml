@@ -50,6 +50,15 @@ debate: |
 
   {{peers}}
 
+reconsider: |
+  Think again. Check each claim of your last answer against the numbered lines, as strictly as you would check another
+  reviewer's.
+
+  Change your verdict if you find something that holds up in the code: a reachable path that you missed, or a guard
+  that closes the path that you described. Say which line convinced you. Don't change it merely because you are asked
+  again. If you keep your verdict, take the strongest argument against it and show on which line it fails. Answer in
+  the same JSON form.
+
 earlierRound: |
   In round {{round}} you heard the other reviewers and were asked for your opinion again.
 

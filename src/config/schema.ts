@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { personaSchema } from "../../agents/persona.js";
 import { normalizeCwe } from "../../core/cwe.js";
+import { riskSchema } from "../../core/decision.js";
 import { deadlockRuleNames } from "../../graphs/deadlock.js";
 import { suggestion } from "../io/files/validate.js";
 import { embeddingSettingsSchema, modelSettingsSchema } from "../models/settings.js";
@@ -29,6 +30,8 @@ const agentSchema = z.strictObject({
     .optional()
     .describe("Whether it may call get_callers, get_callees and get_function_body. Default: false."),
   maxToolCalls: z.int().min(1).max(100).optional().describe("The most tool calls in one turn. Default: 8."),
+  samples: z.int().min(1).max(100).optional().describe("How many independent seats it has in a debate. Default: 1."),
+  votes: z.boolean().optional().describe("With false, it argues in a debate and has no vote. Default: true."),
 });
 
 /** A strategy or protocol as a run stores it: a name, or `module:NAME:DIGEST`. */
@@ -88,6 +91,21 @@ export const configSchema = z.strictObject({
         .enum([...deadlockRuleNames, SUPPLIED_FUNCTION])
         .default("benign")
         .describe("The verdict if the agents never agree. A run stores function for a rule that was passed from code."),
+      threshold: riskSchema.optional().describe("The final risk decides: vulnerable from this value up."),
+      screen: z
+        .strictObject({ agent: text, below: riskSchema })
+        .optional()
+        .describe("This agent opens first. If it says benign with a risk under below, that ends the review."),
+      hears: z
+        .union([z.enum(["all", "none"]), z.record(text, z.array(text))])
+        .optional()
+        .describe("Whose opinions an agent gets: all (the default), none, or a map of who hears whom."),
+      judge: text.optional().describe("An agent that stays out of the rounds, and decides a deadlock."),
+      agree: z.int().min(1).optional().describe("The agreeing votes, more than half, that end it. Default: all."),
+      order: z
+        .enum(["together", "in-turn"])
+        .optional()
+        .describe("After the openings, agents speak together (the default) or one after another."),
       anonymous: z.boolean().default(false).describe("Hide who said what, and shuffle the peers."),
       seed: z.int().default(0).describe("Seeds the shuffle of anonymous peers."),
       report: z.boolean().default(true).describe("In scan, have the default model merge a finding's explanations."),

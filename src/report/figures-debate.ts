@@ -98,7 +98,7 @@ export function influenceFigure({ agents, influence }: DebateAnalysis): Draft | 
     reading: "A cell shows how often the row's agent took up the verdict of the column's agent after they disagreed.",
     legend: [{ mark: "shade", label: "Share of disagreements after which it moved, 0 to 100%" }],
     charts: [{ kind: "matrix", x: "Moved toward", names: agents, cells }],
-    notes: ["A change counts toward every agent that already held the new verdict. It shows order, not cause."],
+    notes: ["A change counts toward every agent that was heard holding the new verdict. It shows order, not cause."],
     table: [columns, ...rows],
   };
 }

@@ -33,7 +33,9 @@ function decisionDeparture(replayed: Decision, logged: Decision): string | undef
 function turnDeparture(replayed: readonly Turn[], logged: readonly Turn[]): string | undefined {
   const odd = logged.find((turn) => {
     const again = replayed.findLast((other) => turnKey(other) === turnKey(turn));
-    return again !== undefined && digest({ ...again, shed: [] }) !== digest({ ...turn, shed: [] });
+    // An older log doesn't say who was heard.
+    const untold = { shed: [], ...(!turn.heard && { heard: [] }) };
+    return again !== undefined && digest({ ...again, ...untold }) !== digest({ ...turn, ...untold });
   });
   return odd && `agent ${odd.agent}, round ${odd.round}: the turn differs from the logged one`;
 }

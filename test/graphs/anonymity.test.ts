@@ -34,7 +34,8 @@ test("ids are masked in the text too, but not line numbers or the code's own wor
   expect(heard?.opinion.explanation).toBe(
     "[source] and [source], as in [source], but not STR31-CPP: strcpy on line 2.",
   );
-  expect(JSON.stringify(heard)).not.toMatch(/deductive|"STR31-C"/);
+  expect(JSON.stringify(heard)).not.toMatch(/"STR31-C"/);
+  expect(heard).toMatchObject({ agent: "deductive", alias: "Reviewer 1" });
 });
 
 test.each([false, true])("with anonymous: %s, a run replays and keeps the real names", async (anonymous) => {

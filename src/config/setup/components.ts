@@ -5,6 +5,7 @@ import type { Resources } from "../../../agents/strategies.js";
 import type { ChatModel } from "../../../core/chat.js";
 import { InputError } from "../../../core/errors.js";
 import type { Notify } from "../../../core/notices.js";
+import { seatName } from "../../../graphs/panel.js";
 import type { Embedder } from "../../../knowledge-bases/knowledge-base.js";
 import { createPairBase } from "../../../knowledge-bases/pair-base.js";
 import { createRuleBase } from "../../../knowledge-bases/rule-base.js";
@@ -101,10 +102,13 @@ export class Components {
     return this.config.models[name] ?? { provider: "embedded" };
   }
 
-  /** The role of each entry of the config's `agents`, in order. */
+  /** The role of each entry of the config's `agents`, in order, each followed by those of its further samples. */
   async agents(): Promise<Role[]> {
     const roles: Role[] = [];
-    for (const [name, settings] of Object.entries(this.config.agents)) roles.push(await this.role(name, settings));
+    for (const [name, settings] of Object.entries(this.config.agents)) {
+      const role = await this.role(name, settings);
+      roles.push(role, ...this.#furtherSeats(role));
+    }
     if (roles.length === 0) throw new InputError(`${this.#place("agents")}: no agent is left. Keep at least one.`);
     return roles;
   }
@@ -138,6 +142,7 @@ export class Components {
       brief: (inquiry) =>
         strategy(inquiry, { ...this.knowledge, top: settings.top, warn: (message) => this.#warn(message) }),
       context: (settings.context ?? this.config.context) && shows.includes("context"),
+      votes: settings.votes,
       tools: settings.tools,
       maxToolCalls: settings.maxToolCalls,
       settings: { ...settings, persona, ...(storedName && { strategy: storedName }) },
@@ -171,6 +176,20 @@ export class Components {
     await this.check();
     if (models) for (const model of this.#models.values()) await model.prepare?.();
     if (this.embeds()) for (const base of this.#searched()) await this.knowledge[base].search("int main", { top: 1 });
+  }
+
+  /** A seat sends the same requests under a name of its own, by which the cache and other runs tell the calls apart. */
+  #furtherSeats(role: Role): Role[] {
+    const { name, model, settings } = role;
+    const { samples = 1 } = settings;
+    if (samples > 1 && (model.identity.temperature === 0 || model.identity.seed !== undefined)) {
+      this.#warn(
+        `${this.#place("agents", name, "samples")}: ${model.label} has temperature 0 or a seed, so the samples may all be the same.`,
+      );
+    }
+    const seats = Array.from({ length: samples - 1 }, (_, index) => ({ ...role, name: seatName(name, index + 2) }));
+    this.roles.push(...seats);
+    return seats;
   }
 
   /** The bases that are searched in the config's retrieval mode. */

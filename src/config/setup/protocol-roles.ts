@@ -26,6 +26,11 @@ export class ProtocolRoles {
         `agents.${stray}: the protocol ${protocol} has no such role, only ${names.join(", ")}. Remove it, or begin from preset: ${protocol}.`,
       );
     }
+    for (const [name, { samples = 1, votes = true }] of Object.entries(agents)) {
+      if (samples === 1 && votes) continue;
+      const key = votes ? "samples" : "votes";
+      throw new InputError(`agents.${name}.${key}: only a debate takes that key, not the protocol ${protocol}.`);
+    }
     return new ProtocolRoles(components.config, await components.agents());
   }
 

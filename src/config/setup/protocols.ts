@@ -1,10 +1,13 @@
 import type { Callbacks } from "@langchain/core/callbacks/manager";
 import { createAgent } from "../../../agents/agent.js";
+import { asksForRisk } from "../../../agents/opinion.js";
 import { createReporter } from "../../../agents/reporter.js";
 import { createSpeaker } from "../../../agents/speaker.js";
 import { InputError } from "../../../core/errors.js";
 import type { NodeConfig } from "../../../core/seam.js";
 import type { CodeInput } from "../../../core/subject.js";
+import { hears } from "../../../graphs/debate-rules.js";
+import { type Panel, seatPanel } from "../../../graphs/panel.js";
 import { validate } from "../../io/files/validate.js";
 import { type Config, protocolNames, SUPPLIED_FUNCTION, storedRoleSchema } from "../schema.js";
 import type { Components, Role } from "./components.js";
@@ -49,6 +52,38 @@ function openingCalls(role: Role): PlannedCall[] {
   return [...calls, ...own].map((call) => ({ ...call, role, heard: 0 }));
 }
 
+/** The calls of a debate, less its report. */
+function debateCalls(panel: Panel<Role>, maxRounds: number): PlannedCall[] {
+  const { speakers, voters, judge, screen, agree = voters.length } = panel;
+  const openings = speakers
+    .flatMap(openingCalls)
+    .map((call) => (screen && call.role.name !== screen.agent ? { ...call, certain: false } : call));
+  // One of two verdicts always has half of the votes.
+  if (agree <= Math.ceil(voters.length / 2)) return openings;
+  const peers = ({ name }: Role): number => speakers.filter((other) => hears(panel, name, other.name)).length;
+  const rounds = Array.from({ length: maxRounds }, (_, index) =>
+    speakers.map((role) => ({ role, heard: index + 1 + peers(role) })),
+  );
+  const ruling = judge
+    ? [
+        ...(judge.plan.calls ?? []).map((call) => ({ ...call, role: judge, heard: 0 })),
+        { role: judge, heard: speakers.length * (maxRounds + 1) },
+      ]
+    : [];
+  return [...openings, ...[...rounds.flat(), ...ruling].map((call) => ({ ...call, certain: false }))];
+}
+
+/** A threshold or a screen that gets no risk would be paid for and decide nothing. */
+function checkRisksAsked({ speakers, voters, threshold, screen }: Panel<Role>): void {
+  const needs = (role: Role): boolean =>
+    role.name === screen?.agent || (threshold !== undefined && voters.includes(role));
+  const silent = speakers.find((role) => needs(role) && !asksForRisk(role.persona));
+  if (!silent) return;
+  throw new InputError(
+    `agents.${silent.name}.persona: debate.${silent.name === screen?.agent ? "screen" : "threshold"} needs its risk, but its format asks for no "risk".`,
+  );
+}
+
 async function debate(components: Components, { reports, stored }: Purpose): Promise<Protocol> {
   const { createDebateGraph } = await import("../../../graphs/debate.js");
   const { report, onDeadlock: rule, ...rules } = components.config.debate;
@@ -57,16 +92,16 @@ async function debate(components: Components, { reports, stored }: Purpose): Pro
     throw new InputError("debate.onDeadlock: the rule was a function. Pass it again from code, in debate.onDeadlock.");
   }
   const panel = await components.agents();
+  const seated = seatPanel(panel, rules);
+  checkRisksAsked(seated);
   // A user who gave every agent a model of its own didn't ask for the embedded one.
   const hasDefault = components.hasModel("default") || panel.some(({ modelName }) => modelName === "default");
   const settings = validate(storedRoleSchema, stored?.report ?? {}, "run.json: extraRoles.report");
   const writer =
     reports && report && hasDefault && panel.length > 1 ? await components.role("report", settings) : undefined;
   const reporter = writer && createReporter(writer);
-  const rounds = Array.from({ length: panel.length > 1 ? rules.maxRounds : 0 }, (_, index) => index + 1);
   const calls = [
-    ...panel.flatMap(openingCalls),
-    ...rounds.flatMap((round) => panel.map((role) => ({ role, certain: false, heard: round + panel.length - 1 }))),
+    ...debateCalls(seated, rules.maxRounds),
     ...(writer ? [{ role: writer, certain: false, heard: panel.length }] : []),
   ];
   return {

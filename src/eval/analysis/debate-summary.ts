@@ -1,10 +1,15 @@
-import type { Decision, Verdict } from "../../../core/decision.js";
+import type { Decision, Turn, Verdict } from "../../../core/decision.js";
 import type { LoggedReview } from "../../run/log/run.js";
 import { predictionOf } from "../about.js";
 import type { Prediction } from "../metrics/tally.js";
 
-/** What each agent that had a turn in one round concluded. A failed turn is `unknown`. */
-export type Round = ReadonlyMap<string, Decision["verdict"]>;
+/** A turn without its text. A failed one is `unknown`. */
+interface Said extends Pick<Turn, "heard"> {
+  readonly verdict: Decision["verdict"];
+}
+
+/** The turn of each agent that had one in a round, in the panel's order. */
+export type Round = ReadonlyMap<string, Said>;
 
 /** How one review went. It holds no text, so those of a whole run fit in memory. */
 export interface DebateSummary {
@@ -15,15 +20,15 @@ export interface DebateSummary {
   readonly rounds: readonly Round[];
 }
 
-/** To save memory, reviews with the same verdicts in every round share one `rounds` array, kept in `knownRounds`. */
+/** To save memory, reviews with the same turns in every round share one `rounds` array, kept in `knownRounds`. */
 export function debateSummaryOf(
   review: LoggedReview,
   knownRounds: Map<string, DebateSummary["rounds"]>,
 ): DebateSummary {
   const { decision, turns } = review;
-  const rounds = new Map<number, Map<string, Decision["verdict"]>>();
-  for (const { agent, round, opinion } of turns) {
-    rounds.set(round, (rounds.get(round) ?? new Map()).set(agent, opinion?.verdict ?? "unknown"));
+  const rounds = new Map<number, Map<string, Said>>();
+  for (const { agent, round, opinion, heard } of turns) {
+    rounds.set(round, (rounds.get(round) ?? new Map()).set(agent, { verdict: opinion?.verdict ?? "unknown", heard }));
   }
   const inOrder = Array.from({ length: (turns.at(-1)?.round ?? -1) + 1 }, (_, round) => rounds.get(round) ?? new Map());
   const key = JSON.stringify(inOrder.map((round) => [...round]));
@@ -38,7 +43,7 @@ export function truthOf({ prediction }: DebateSummary): Verdict {
 
 /** The verdict of each of the `agents`, or `undefined` unless they all gave one. */
 export function verdictsIn(round: Round | undefined, agents: readonly string[]): Verdict[] | undefined {
-  const verdicts = agents.map((agent) => round?.get(agent) ?? "unknown");
+  const verdicts = agents.map((agent) => round?.get(agent)?.verdict ?? "unknown");
   return verdicts.every((verdict) => verdict !== "unknown") ? verdicts : undefined;
 }
 

@@ -1,10 +1,13 @@
 import type { Decision } from "../../../core/decision.js";
+import { isRecord } from "../../../core/json.js";
 import { type DeadlockRuleName, deadlockRuleNames } from "../../../graphs/deadlock.js";
+import { seatPanel } from "../../../graphs/panel.js";
+import { configSchema, storedRoleSchema } from "../../config/schema.js";
 import type { LoggedReview, Run } from "../../run/log/run.js";
 import { type Figures, type MetricOptions, scorePredictions } from "../metrics/score.js";
 import { type Changes, changesIn, type Influence } from "./changes.js";
 import { type DebateSummary, debateSummaryOf } from "./debate-summary.js";
-import { type Conflicts, conflictsIn, followsDebate, verdictAfter } from "./outcomes.js";
+import { type Conflicts, conflictsIn, followsDebate, type Voting, verdictAfter } from "./outcomes.js";
 import { overlapIn, type Region } from "./overlap.js";
 import { sumTokens, TokenCounter, type Tokens, type TurnTokens } from "./tokens.js";
 
@@ -16,9 +19,9 @@ export interface Scored {
 
 /** Figures that apply only to the debate protocol: agents open alone, then speak again until they agree. */
 export interface DebateBreakdown {
-  /** Each agent's opening, as if it were the only one. */
+  /** Each agent's opening, as if it were the only one. Behind a screen, only the screen's: no other sees every function. */
   readonly openings: readonly (Scored & { readonly agent: string })[];
-  /** The majority of the openings. A tie is benign. */
+  /** The majority of the voters' openings. A tie is benign. Here and in `rounds`, what a screen cleared stays benign. */
   readonly vote: Scored;
   /** The debate as if it had ended with `round`, from 0 to the last that any review reached, under each rule. */
   readonly rounds: readonly (Scored & { readonly round: number; readonly onDeadlock: DeadlockRuleName })[];
@@ -26,6 +29,8 @@ export interface DebateBreakdown {
   readonly overlap: readonly Region[];
   /** Reviews that `conflicts` and `overlap` leave out, because an opening is missing. */
   readonly unopened: number;
+  /** Reviews that a screen ended, which they leave out too. Absent without a screen. */
+  readonly screened?: number;
 }
 
 /** What the agents' exchange bought. Counts take each repeat of a function as a review of its own. */
@@ -47,19 +52,48 @@ type Scorer = (
   counts: (cell: TurnTokens) => boolean,
 ) => Scored;
 
-function breakdownOf(summaries: readonly DebateSummary[], agents: readonly string[], scored: Scorer): DebateBreakdown {
+/** The parts that a run's agents had, by name. */
+interface Parts extends Voting {
+  readonly speakers: readonly string[];
+  readonly screener?: string | undefined;
+  readonly inTurn?: boolean;
+}
+
+/** By the stored config. A graph of the user's own has none, and all of its `agents` are taken to vote. */
+function partsOf({ manifest: { config, extraRoles, roles } }: Run, agents: readonly string[]): Parts {
+  const rules = config?.protocol === "debate" && configSchema.shape.debate.safeParse(config.debate).data;
+  if (!rules) return { speakers: agents, voters: agents };
+  const settings = { ...(isRecord(config.agents) && config.agents), ...extraRoles };
+  const seats = roles.map(({ name }) => ({ name, votes: storedRoleSchema.safeParse(settings[name]).data?.votes }));
+  const { speakers, voters, agree, screen, order } = seatPanel(seats, rules);
+  const names = (some: typeof speakers): string[] => some.map(({ name }) => name);
+  return {
+    speakers: names(speakers),
+    voters: names(voters),
+    agree,
+    screener: screen?.agent,
+    inTurn: order === "in-turn",
+  };
+}
+
+function breakdownOf(summaries: readonly DebateSummary[], parts: Parts, scored: Scorer): DebateBreakdown {
+  const { speakers, voters, screener } = parts;
   const after = (last: number, rule: DeadlockRuleName): Scored =>
     scored(
-      (summary) => verdictAfter(summary, agents, last, rule),
-      ({ agent, round }) => round <= last && agents.includes(agent),
+      (summary) => verdictAfter(summary, parts, last, rule),
+      ({ agent, round }) => round <= last && speakers.includes(agent),
     );
-  const reached = summaries.reduce((most, { rounds }) => Math.max(most, rounds.length), 0);
-  const conflicts = conflictsIn(summaries, agents);
+  const reached = summaries.reduce(
+    (most, { rounds }) => Math.max(most, rounds.findLastIndex((round) => speakers.some((one) => round.has(one))) + 1),
+    0,
+  );
+  const unscreened = summaries.filter(({ basis }) => basis !== "screened");
+  const conflicts = conflictsIn(unscreened, parts);
   return {
-    openings: agents.map((agent) => ({
+    openings: (screener ? [screener] : speakers).map((agent) => ({
       agent,
       ...scored(
-        ({ rounds }) => rounds[0]?.get(agent) ?? "unknown",
+        ({ rounds }) => rounds[0]?.get(agent)?.verdict ?? "unknown",
         (cell) => cell.agent === agent && cell.round === 0,
       ),
     })),
@@ -68,8 +102,9 @@ function breakdownOf(summaries: readonly DebateSummary[], agents: readonly strin
       deadlockRuleNames.map((onDeadlock) => ({ round, onDeadlock, ...after(round, onDeadlock) })),
     ).flat(),
     conflicts,
-    overlap: overlapIn(summaries, agents),
-    unopened: summaries.length - conflicts.total - conflicts.agreed.rightly - conflicts.agreed.wrongly,
+    overlap: overlapIn(unscreened, voters),
+    unopened: unscreened.length - conflicts.total - conflicts.agreed.rightly - conflicts.agreed.wrongly,
+    ...(screener && { screened: summaries.length - unscreened.length }),
   };
 }
 
@@ -108,6 +143,7 @@ export function analyseDebate(
 
   const configured = run.manifest.roles.map(({ name }) => name).filter((name) => speakers.has(name));
   const agents = [...new Set([...configured, ...[...speakers].sort()])];
+  const parts = partsOf(run, agents);
   const tokens = counter.cells(agents);
   const scored: Scorer = (verdictOf, counts) => {
     // The CWE is dropped, or each way to decide would run a bootstrap for every CWE.
@@ -126,8 +162,8 @@ export function analyseDebate(
       ({ prediction }) => prediction.verdict,
       () => true,
     ),
-    ...(isDebate(run, summaries, agents) && { debate: breakdownOf(summaries, agents, scored) }),
-    ...changesIn(summaries, agents),
+    ...(isDebate(run, summaries, agents) && { debate: breakdownOf(summaries, parts, scored) }),
+    ...changesIn(summaries, agents, parts.inTurn),
     tokens,
   };
 }

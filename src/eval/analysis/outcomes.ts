@@ -1,5 +1,5 @@
 import type { Decision } from "../../../core/decision.js";
-import { type DeadlockRuleName, deadlockRules } from "../../../graphs/deadlock.js";
+import { agreedVerdict, type DeadlockRuleName, deadlockRules } from "../../../graphs/deadlock.js";
 import { type DebateSummary, isSplit, truthOf, verdictsIn } from "./debate-summary.js";
 
 /** Whether verdicts matched their labels. */
@@ -8,16 +8,22 @@ export interface RightAndWrong {
   wrongly: number;
 }
 
-/** What became of the reviews in which every agent opened. */
+/** Whose verdicts count, and how many of them must agree: all unless set. */
+export interface Voting {
+  readonly voters: readonly string[];
+  readonly agree?: number | undefined;
+}
+
+/** What became of the reviews in which every voting agent opened. Each is right or wrong by the run's decision. */
 export interface Conflicts {
   /** The openings agreed, so there was no debate. */
   readonly agreed: RightAndWrong;
   /** The openings disagreed: the sum of `resolved`, `deadlocked` and `unknown`. */
   total: number;
   readonly resolved: RightAndWrong;
-  /** Never resolved, and decided by the run's deadlock rule. */
+  /** Never resolved, and decided by the run's deadlock rule, judge or threshold. */
   readonly deadlocked: RightAndWrong;
-  /** A later turn failed. */
+  /** The run got no verdict, as a later turn failed or a risk was missing. */
   unknown: number;
   /** The conflicts whose verdict is not that of the opening vote. */
   readonly overturned: RightAndWrong;
@@ -25,15 +31,17 @@ export interface Conflicts {
 
 /** What a debate with `maxRounds: last` and that deadlock rule decides, given these replies. */
 export function verdictAfter(
-  { rounds }: DebateSummary,
-  agents: readonly string[],
+  { rounds, basis }: DebateSummary,
+  { voters, agree }: Voting,
   last: number,
   rule: DeadlockRuleName,
 ): Decision["verdict"] {
+  if (basis === "screened") return "benign";
   for (let round = 0; ; round++) {
-    const verdicts = verdictsIn(rounds[round], agents);
-    if (!verdicts) return "unknown";
-    if (!isSplit(verdicts)) return verdicts[0] ?? "unknown";
+    const verdicts = verdictsIn(rounds[round], voters);
+    if (!verdicts || !verdictsIn(rounds[round], [...(rounds[round]?.keys() ?? [])])) return "unknown";
+    const agreed = agreedVerdict(verdicts, agree);
+    if (agreed) return agreed;
     if (round === last) return deadlockRules[rule](verdicts);
   }
 }
@@ -46,22 +54,23 @@ export function followsDebate({ rounds, basis, prediction }: DebateSummary, agen
   return isSplit(last) ? basis === "deadlock" : basis === "consensus" && last[0] === prediction.verdict;
 }
 
-export function conflictsIn(summaries: readonly DebateSummary[], agents: readonly string[]): Conflicts {
+export function conflictsIn(summaries: readonly DebateSummary[], { voters, agree }: Voting): Conflicts {
   const none = (): RightAndWrong => ({ rightly: 0, wrongly: 0 });
   const sum = { agreed: none(), total: 0, resolved: none(), deadlocked: none(), unknown: 0, overturned: none() };
   for (const summary of summaries) {
-    const openings = verdictsIn(summary.rounds[0], agents);
+    const openings = verdictsIn(summary.rounds[0], voters);
     if (!openings) continue;
+    const { verdict } = summary.prediction;
     const how = (verdict: unknown): keyof RightAndWrong => (verdict === truthOf(summary) ? "rightly" : "wrongly");
     if (!isSplit(openings)) {
-      sum.agreed[how(openings[0])]++;
+      sum.agreed[how(verdict === "unknown" ? openings[0] : verdict)]++;
       continue;
     }
     sum.total++;
-    const { verdict } = summary.prediction;
     if (verdict === "unknown") sum.unknown++;
     else {
-      sum[summary.basis === "consensus" ? "resolved" : "deadlocked"][how(verdict)]++;
+      const last = summary.rounds.map((round) => verdictsIn(round, voters)).findLast(Boolean) ?? [];
+      sum[agreedVerdict(last, agree) ? "resolved" : "deadlocked"][how(verdict)]++;
       if (verdict !== deadlockRules.majority(openings)) sum.overturned[how(verdict)]++;
     }
   }

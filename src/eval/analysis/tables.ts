@@ -38,7 +38,7 @@ function decisionsTable({ debate, final }: DebateAnalysis): Table {
   };
 }
 
-function conflictsTable({ conflicts, unopened }: DebateBreakdown): Table {
+function conflictsTable({ conflicts, unopened, screened }: DebateBreakdown): Table {
   const { agreed, total, resolved, deadlocked, unknown, overturned } = conflicts;
   const row = (name: string, { rightly, wrongly }: RightAndWrong): Cell[] => [
     name,
@@ -50,6 +50,7 @@ function conflictsTable({ conflicts, unopened }: DebateBreakdown): Table {
     title: "Conflicts",
     columns: ["Outcome", "Functions", "Right", "Wrong"],
     rows: [
+      ...(screened === undefined ? [] : [["Ended by the screen", screened, null, null]]),
       row("Agreed at the opening", agreed),
       row("Conflict, resolved", resolved),
       row("Conflict, deadlocked", deadlocked),
@@ -68,7 +69,7 @@ export function influenceTable(influence: DebateAnalysis["influence"]): Table {
     columns: ["Agent", "Toward", "Disagreements", "Moved, right", "Moved, wrong"],
     labels: 2,
     rows: influence.map(({ agent, toward, chances, rightly, wrongly }) => [agent, toward, chances, rightly, wrongly]),
-    notes: ["A change counts toward every agent that already held the new verdict."],
+    notes: ["A change counts toward every agent that was heard holding the new verdict."],
   };
 }
 

@@ -74,6 +74,16 @@ function retrievalDepartures(manifest: Manifest, { embedder, knowledge }: PaperR
   ];
 }
 
+/** The rules of a debate that no paper here has. */
+function ruleDepartures(manifest: Manifest): string[] {
+  const rules = ["threshold", "screen", "hears", "judge", "agree", "order"].map((key) => `debate.${key}`);
+  return [...rules, ...manifest.roles.map(({ name }) => `agents.${name}.votes`)].flatMap((path) => {
+    const ours = settingAt(manifest, path);
+    const isPapers = ours === undefined || ours === true || ours === "all" || ours === "together";
+    return isPapers ? [] : [`${path}: ${JSON.stringify(ours)}; the paper has no such rule.`];
+  });
+}
+
 function sampleDeparture(manifest: Manifest, score: Score, { pairs, drawnFrom }: Experiment): string | false {
   const { cwe = [] } = manifest.settings as Partial<EvalSettings>;
   const ours = `Sample: ${count(score.samples.pairs, "pair")}${cwe.length > 0 ? ` of ${cwe.join(", ")}` : ""}`;
@@ -106,6 +116,7 @@ export function departuresOf(
     ...modelDepartures(manifest, row),
     ...retrievalDepartures(manifest, row),
     ...settings,
+    ...ruleDepartures(manifest),
     sampleDeparture(manifest, score, experiment),
     scoringDeparture(experiment, judge),
     score.functions.unknown > 0 &&

@@ -182,3 +182,56 @@ test("each round under each rule scores as a real run with those settings does",
   );
   expect(stages.size).toBe(9);
 });
+
+describe("under other rules", () => {
+  const analysed = async (plot: Plot, options: RunOptions) =>
+    analyseDebate(await play(plot, options)) as DebateAnalysis;
+  const chances = ({ influence }: DebateAnalysis) =>
+    influence.filter(({ chances }) => chances > 0).map(({ agent, toward, rightly }) => [agent, toward, rightly]);
+
+  test.each([false, true])("a change counts only toward who was heard, with anonymous: %s", async (anonymous) => {
+    const agents = (await createPanel({ model: modelOf([["vvb", "vvv"]]) })).map((agent): typeof agent => ({
+      ...agent,
+      respond: ({ peers, ...hearing }, config) =>
+        agent.respond({ ...hearing, peers: peers.filter((peer) => peer.agent === "inductive") }, config),
+    }));
+    const run = await benchmark(1, { graph: createDebateGraph({ agents, anonymous }).compile() });
+    expect(chances(analyseDebate(run) as DebateAnalysis)).toEqual([["abductive", "inductive", 1]]);
+  });
+
+  test("in turn, a change counts toward what was heard in the same round", async () => {
+    expect(chances(await analysed([["bvb", "vvv"]], { debate: { order: "in-turn" } }))).toEqual([
+      ["deductive", "inductive", 1],
+      ["inductive", "abductive", 0],
+      ["abductive", "deductive", 1],
+      ["abductive", "inductive", 1],
+    ]);
+  });
+
+  test("a majority resolves a conflict, and no later round is missed", async () => {
+    const { debate } = await analysed([["vvb"], ["vbb"]], { debate: { agree: 2 } });
+    expect(debate?.conflicts).toMatchObject({ resolved: { rightly: 2 }, deadlocked: { rightly: 0, wrongly: 0 } });
+    expect(debate?.rounds.map(({ score }) => score.pairs.correct)).toEqual([1, 1, 1]);
+  });
+
+  test("neither a judge nor an agent without a vote is counted as a voter", async () => {
+    const judged = await analysed([["vb-", "--v"], ["bb-"]], { debate: { judge: "abductive", maxRounds: 0 } });
+    expect(judged.debate).toMatchObject({
+      unopened: 0,
+      conflicts: { agreed: { rightly: 1 }, deadlocked: { rightly: 1 } },
+    });
+    expect(judged.debate?.openings.map(({ agent }) => agent)).toEqual(["deductive", "inductive"]);
+    expect(judged.debate?.rounds.map(({ round }) => round)).toEqual([0, 0, 0]);
+    const { debate } = await analysed([["vvb"], ["bbv"]], { agents: { abductive: { votes: false } } });
+    expect(debate?.conflicts).toMatchObject({ agreed: { rightly: 2 }, total: 0 });
+  });
+
+  test("what a screen cleared is benign, and no missing opening", async () => {
+    const model = new ScriptedModel(({ subject }) =>
+      subject === "0" ? { verdict: "vulnerable", risk: 90 } : { verdict: "benign", risk: 5 },
+    );
+    const { debate } = analyseDebate(await benchmark(2, { model, preset: "screened" })) as DebateAnalysis;
+    expect(debate).toMatchObject({ screened: 1, unopened: 0, vote: { score: { pairs: { correct: 1 } } } });
+    expect(debate?.openings.map(({ agent }) => agent)).toEqual(["abductive"]);
+  });
+});

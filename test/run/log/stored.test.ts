@@ -14,7 +14,8 @@ vi.mock("../../../agents/persona.js", async (original) => {
   const { pathToFileURL } = await import("node:url");
   const { folderWith } = await import("../../support/files.js");
   const names = ["defaults", "deductive", "inductive", "abductive", "report", "analyst", "architect", "basic"];
-  const folder = folderWith(Object.fromEntries(names.map((name) => [`${name}.yaml`, "role: New.\nstandards: New."])));
+  const prompts = "role: New.\nstandards: New.\nreconsider: New.";
+  const folder = folderWith(Object.fromEntries(names.map((name) => [`${name}.yaml`, prompts])));
   return { ...(await original<object>()), personaFolder: pathToFileURL(`${folder}/`) };
 });
 
