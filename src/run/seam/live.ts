@@ -10,7 +10,9 @@ import { yieldToIo } from "./yield-to-io.js";
 /** The end of a chain for model calls: it sends one request, and prices what the service billed for it. */
 export function sendToModel(stopper: Stopper): Handler<ModelStep> {
   return async ({ place, step: { model, request, config }, maxTokens, signal }) => {
-    if (stopper.stopped || signal?.aborted) return unsent(interruption());
+    // A call that gets here has been granted by the budget, so a budget spent by later calls doesn't hold it back.
+    const stopped = stopper.stopped !== undefined && stopper.stopped.reason !== "budget";
+    if (stopped || signal?.aborted) return unsent(interruption());
     try {
       const context = { place, maxTokens, config, signal: signal ?? stopper.aborting };
       const value: ChatReply = await model.complete(request, context);
