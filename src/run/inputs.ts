@@ -37,6 +37,28 @@ export function logInputs(log: RunLog, items: Items): Promise<Manifest["inputs"]
   });
 }
 
+/**
+ * Goes on with a scan that an older release began. This one may find more code in the same files, and show other code
+ * beside a function, so only each logged function's own code must be the same. What is new is added to the run.
+ */
+export async function extendInputs(
+  folder: string,
+  log: RunLog,
+  was: Manifest["inputs"],
+  items: Items,
+): Promise<Manifest["inputs"]> {
+  const added: Item[] = [];
+  let kept = 0;
+  for await (const item of items) {
+    if (!log.has(item.subject.id)) added.push(item);
+    else if (log.item(item.subject.id).subject.code === item.subject.code) kept++;
+    else refuseResuming(folder, [`${nameOf(item.subject)} has changed`]);
+  }
+  if (kept < log.size) refuseResuming(folder, [`${log.size - kept} of the run's functions moved or are gone`]);
+  for (const item of added) log.append({ type: "subject", ...item });
+  return { ...was, count: log.size };
+}
+
 /** Refuses inputs other than the run's own, naming the first that differs. It restores any whose line was damaged. */
 export async function checkInputs(folder: string, log: RunLog, was: Manifest["inputs"], items: Items): Promise<void> {
   const lost: (Item & { position: number })[] = [];

@@ -10,13 +10,14 @@ import { type Estimate, emptyEstimate } from "./estimate.js";
 import { execute } from "./execute.js";
 import { type Fork, type ForkLookups, hasSameKnowledge, inheritedKnowledge, NOT_LIVE } from "./forking.js";
 import { hintsFor } from "./hints.js";
-import { checkInputs, type Items, logInputs } from "./inputs.js";
+import { checkInputs, extendInputs, type Items, logInputs } from "./inputs.js";
 import type { RunKind } from "./kind.js";
 import { claimFolder, writeManifest } from "./log/folder.js";
 import type { Item, Manifest } from "./log/format.js";
 import { RunLog } from "./log/log.js";
 import { readManifest, StoredRun } from "./log/run.js";
 import { checkResumable, describeRun, type Particulars, storedLayer } from "./manifest.js";
+import { isOlderRun } from "./older-runs.js";
 import { type RunControls, type RunOptions, splitRunOptions } from "./options.js";
 import { checkServable, type PreparedRun, type PrepareOptions, prepareRun } from "./prepare.js";
 import { reviewJob } from "./review.js";
@@ -137,8 +138,10 @@ export async function startRun(work: Work, options: RunOptions & FoundConfig): P
     }
 
     log = new RunLog(folder, notify);
-    const inputs = was?.inputs ?? (await logInputs(log, itemsOf(work, components)));
-    if (was) await checkInputs(folder, log, was.inputs, itemsOf(work, components));
+    let inputs = was?.inputs ?? (await logInputs(log, itemsOf(work, components)));
+    if (was && isOlderRun(was) && work.command === "scan")
+      inputs = await extendInputs(folder, log, inputs, itemsOf(work, components));
+    else if (was) await checkInputs(folder, log, was.inputs, itemsOf(work, components));
     if (inputs.count > 0 && !offline && !workers) await components?.prepare({ models: !controls.batch });
     const manifest = await describeRun(particularsOf(work, inputs), components, inherited);
     if (was) await checkResumable(folder, was, manifest);

@@ -3,6 +3,7 @@ import { dirname, isAbsolute, join, resolve, sep } from "node:path";
 import { InputError } from "../../core/errors.js";
 import { type Base, openBase } from "../inputs/git/base.js";
 import { changedFiles } from "../inputs/git/changes.js";
+import { includedSince } from "../inputs/git/included.js";
 import { changedSubmodules } from "../inputs/git/submodules.js";
 import { matcherFrom } from "../inputs/repository/globs.js";
 import { isFolder, type Root, relativePath, rootOf } from "../inputs/repository/root.js";
@@ -92,15 +93,20 @@ async function diffScope(paths: readonly string[], ref: string, options: ScopeOp
   const shown = (path: string): string => relativePath(process.cwd(), join(base.root, path));
   const targets: Target[] = [];
   const isOuterFolder = (path: string): boolean => isFolder(path) && !isInside(base.root, path);
+  const inclusion = await includedSince(base, (path) => !excluded(join(base.root, path)));
   const isWanted = (path: string): boolean =>
-    (isSourcePath(path) ? isIncluded(path) : isOuterFolder(join(base.root, path))) && inScope(path);
+    (isSourcePath(path) || inclusion.has(path) ? isIncluded(path) : isOuterFolder(join(base.root, path))) &&
+    inScope(path);
   const holdsScope = (path: string): boolean =>
     inScope(path) || (!excluded(join(base.root, path)) && paths.some((named) => holds(join(base.root, path), named)));
   const skipped = (await changedSubmodules(base, holdsScope, isWanted)).map((path) => ({
     path: shown(path),
     reason: "it is a changed submodule or a new repository: scan it by itself, or --exclude it",
   }));
-  for (const { path, was } of await changedFiles(base, isWanted)) {
+  const changed = new Map((await changedFiles(base, isWanted)).map(({ path, was }) => [path, was]));
+  // Text that the change includes for the first time is new code, however old its file is.
+  for (const [path, isNew] of inclusion) if (isNew && isWanted(path)) changed.set(path, undefined);
+  for (const [path, was] of changed) {
     if (isInside(base.root, join(base.root, path))) targets.push({ path: shown(path), was });
     else skipped.push({ path: shown(path), reason: LEADS_OUT });
   }

@@ -102,7 +102,7 @@ export class Sources {
     const seen = new Map<string, number>();
     for (const one of touched.functions.filter((one) => this.#isChosen(one))) {
       const { name, startLine } = one;
-      const place = `${path}:${startLine}:${name}`;
+      const place = `${path}:${startLine}:${one.macroName ?? name}`;
       const count = (seen.get(place) ?? 0) + 1;
       seen.set(place, count);
       const id = count > 1 ? `${place}#${count}` : place;

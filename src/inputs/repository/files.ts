@@ -49,7 +49,7 @@ export class StoredFunction implements Neighbour {
   }
 }
 
-function bytesOf(path: string): Buffer | Refusal {
+export function bytesOf(path: string): Buffer | Refusal {
   try {
     const stats = statSync(path);
     if (!stats.isFile()) return { refused: "it is not a regular file" };

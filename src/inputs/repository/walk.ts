@@ -3,8 +3,10 @@ import { join, resolve } from "node:path";
 import { isInside } from "../../io/files/inside.js";
 import { systemReason } from "../../io/files/read.js";
 import { isSourcePath } from "../source/language.js";
+import { bytesOf } from "./files.js";
 import { matcherFrom } from "./globs.js";
 import { Ignores } from "./ignores.js";
+import { includedFiles } from "./included.js";
 import { isFolder, isWorkTree, type Root, relativePath, workTreeOf } from "./root.js";
 
 export { type Root, rootOf } from "./root.js";
@@ -26,9 +28,39 @@ export interface SourceFiles {
   readonly skipped: { readonly path: string; readonly reason: string }[];
 }
 
-/** The C and C++ sources and headers below a folder, each once, less those that git ignores and doesn't track. */
+/** For each root of a scan, what its sources include, so that the tree is searched once. */
+const includedByRoot = new WeakMap<Root, ReadonlySet<string>>();
+
+function includedAmong(paths: readonly string[]): Set<string> {
+  return includedFiles(paths, (path) => {
+    const bytes = bytesOf(path);
+    return "refused" in bytes ? undefined : bytes;
+  });
+}
+
+/** The files that any source of the tree includes, wherever that source is. */
+function includedFrom(start: string, { root, exclude }: WalkOptions): ReadonlySet<string> {
+  const filesIn = (folder: string): string[] => new Walk(folder, { root, exclude }, () => true, true).files;
+  if (typeof root !== "object") return includedAmong(filesIn(start));
+  const whole = (): string[] =>
+    (root.only ?? [root.folder]).flatMap((path) => (isFolder(path) ? filesIn(resolve(path)) : [resolve(path)]));
+  const inTree = includedByRoot.get(root) ?? includedAmong(whole());
+  includedByRoot.set(root, inTree);
+  // A folder that is named is read even if git ignores it.
+  return root.only || start === root.folder ? inTree : new Set([...inTree, ...includedAmong(filesIn(start))]);
+}
+
+/**
+ * The C and C++ sources and headers below a folder and the files that they include, each once, less those that git
+ * ignores and doesn't track.
+ */
 export function sourceFilesIn(folder: string, options: WalkOptions = {}): SourceFiles {
-  const walk = new Walk(resolve(folder), options);
+  let included: ReadonlySet<string> | undefined;
+  const walk = new Walk(resolve(folder), options, (path) => {
+    if (isSourcePath(path)) return true;
+    included ??= includedFrom(resolve(folder), options);
+    return included.has(path);
+  });
   const shown = (path: string): string => join(folder, relativePath(resolve(folder), path));
   return {
     files: walk.files.sort().map(shown),
@@ -43,6 +75,7 @@ class Walk {
   readonly skipped = new Map<string, string>();
   readonly #start: string;
   readonly #tree: string;
+  readonly #listsLinks: boolean;
   readonly #isIncluded: (path: string) => boolean;
   readonly #isExcluded: (path: string) => boolean;
   /** Real paths. */
@@ -50,14 +83,22 @@ class Walk {
   /** Links are followed last, so that a file is listed by its real path and not by a link's. */
   readonly #links: (() => void)[] = [];
 
-  constructor(start: string, { include = [], exclude = [], root }: WalkOptions) {
+  /** With `listsLinks`, a file is listed under each of its names. */
+  constructor(
+    start: string,
+    { include = [], exclude = [], root }: WalkOptions,
+    isSource: (path: string) => boolean,
+    listsLinks = false,
+  ) {
+    this.#listsLinks = listsLinks;
     const workTree = workTreeOf(start);
     const top = resolve((typeof root === "string" ? root : root?.folder) ?? workTree ?? start);
     this.#start = start;
     // Outside git, the root is only the common parent of the named paths, so links may not lead elsewhere in it.
     this.#tree = typeof root === "object" && root.only ? (workTree ?? start) : top;
     const folders = [start, top, process.cwd()];
-    this.#isIncluded = include.length > 0 ? matcherFrom(folders, include) : () => true;
+    const matches = include.length > 0 ? matcherFrom(folders, include) : (): boolean => true;
+    this.#isIncluded = (path) => matches(path) && isSource(path);
     this.#isExcluded = matcherFrom(folders, exclude);
     this.#enter(start, Ignores.from(workTree ?? this.#tree, start), false);
     for (const follow of this.#links) follow();
@@ -78,13 +119,13 @@ class Walk {
     for (const entry of entries) {
       const path = join(folder, entry.name);
       const isDirectory = entry.isDirectory() || (entry.isSymbolicLink() && isFolder(path));
-      const isWanted = isDirectory ? entry.name !== ".git" : isSourcePath(path) && this.#isIncluded(path);
+      const isWanted = isDirectory ? entry.name !== ".git" : this.#isIncluded(path);
       if (!isWanted || this.#isExcluded(path)) continue;
       const matched = isIgnored || ignores.matches(path, isDirectory);
       if (matched && !this.#isTracked(path, ignores)) continue;
       const take = (target: string): void => {
         if (isDirectory) this.#enter(path, ignores.within(path), matched && !isWorkTree(path));
-        else if (this.#isNew(target)) this.files.push(path);
+        else if (this.#listsLinks || this.#isNew(target)) this.files.push(path);
       };
       if (entry.isSymbolicLink()) this.#links.push(() => this.#follow(path, take));
       else if (isDirectory || entry.isFile()) take(join(real, entry.name));
