@@ -1,16 +1,24 @@
 // Measures the function finder against Universal Ctags: node bench/functions.mjs [--list] FOLDER...
 // A tag is found when a function covers its line and has its name. --list prints every difference.
+// With --objects BUILD, the judge is the compiler instead: see support/emitted-functions.mjs.
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { findFunctions } from "../dist/src/inputs/source/functions.js";
 import { decodeText } from "../dist/src/io/files/decode.js";
+import { compareWithObjects } from "./support/emitted-functions.mjs";
 
-const { values, positionals } = parseArgs({ options: { list: { type: "boolean" } }, allowPositionals: true });
+const options = { list: { type: "boolean" }, objects: { type: "string" } };
+const { values, positionals } = parseArgs({ options, allowPositionals: true });
 if (positionals.length === 0) {
-  console.error("Usage: node bench/functions.mjs [--list] FOLDER...");
+  console.error("Usage: node bench/functions.mjs [--list] [--objects BUILD] FOLDER...");
   process.exit(2);
+}
+
+if (values.objects) {
+  console.log(JSON.stringify(await compareWithObjects(positionals, values.objects, values.list)));
+  process.exit(0);
 }
 
 const paths = positionals

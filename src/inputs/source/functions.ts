@@ -99,9 +99,14 @@ async function read(text: string, path: string, lines: Lines): Promise<FoundFunc
   const usedOutside = new Set<string>();
   const declared: (Span & Declared)[] = [];
   for (const tokens of configurations) {
+    const noteMacros = (from: number, to: number): void => {
+      for (let at = from; at < to; at++) if (macros.codeIn(tokens.word(at))) usedOutside.add(tokens.word(at));
+    };
     const outline = new Outline(tokens, grammar, (offset) => lines.lineOf(offset));
     for (const definition of outline.definitions) {
-      const { first, last, body: _, ...named } = definition;
+      const { first, last, body, ...named } = definition;
+      // A macro on the line above a signature is read as part of it.
+      noteMacros(first, body);
       const span = { start: tokens.start(first), end: tokens.end(last) };
       if (lines.lineOf(span.end) - lines.lineOf(span.start) >= sourceLimits.functionLines) {
         throw new LimitError(`a function is longer than ${sourceLimits.functionLines} lines`, span.start);
@@ -116,7 +121,7 @@ async function read(text: string, path: string, lines: Lines): Promise<FoundFunc
     }
     const rest = new Remainder(tokens, outline, macros, path.endsWith(".c"));
     for (const { first, last, name } of rest.regions) {
-      for (const word of tokens.slice(first, last + 1)) if (macros.codeIn(word)) usedOutside.add(word);
+      noteMacros(first, last + 1);
       const calls = callsIn(tokens, { body: first, last }, grammar);
       regions.push({ ...regionOf(tokens.start(first), tokens.end(last), name), calls });
     }

@@ -146,10 +146,11 @@ export class Remainder {
         const code = this.#macros.codeIn(word);
         const isCalled = tokens.word(at + 1) === "(";
         if (statementWords.has(word) || (asmWords.has(word) && at === leading)) return true;
+        const standsAlone = at === leading || (groups.length === 0 && !isValue && tokens.word(at - 1) !== ")");
         const isRun = (isValue && !this.#isC && !isConstant) || (at < argumentsEnd && !isValue);
         if (
-          code === MacroCode.function ||
-          (code && (isRun || (at === leading && (code > MacroCode.call || !this.#isC))))
+          (code ?? 0) >= MacroCode.function ||
+          (code && (isRun || (standsAlone && (code > MacroCode.call || !this.#isC))))
         )
           return true;
         if (tagWords.has(word)) isTagged = true;
