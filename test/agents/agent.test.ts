@@ -14,6 +14,7 @@ const persona = {
   format: "",
   task: "{{knowledge}}\n\n{{code}}",
   debate: "Round {{round}}:\n{{peers}}",
+  reconsider: "Again.",
   earlierRound: "Round {{round}}.",
   restate: "Again.",
 };

@@ -163,9 +163,15 @@ export class Components {
     return this.config.retrieval.mode !== "lexical" && this.#searched().some((base) => !this.#supplied[base]);
   }
 
-  /** Checks everything that can be checked without a call: trust, and the knowledge files. */
+  /** Checks everything that can be checked without a call: trust, samples, and the knowledge files. */
   async check(): Promise<void> {
     for (const { modelName } of this.roles) if (this.settingsOf(modelName)) this.#trusted("models", modelName);
+    for (const { name, model } of this.roles) {
+      if ((this.config.agents[name]?.samples ?? 1) === 1) continue;
+      if (model.identity.temperature !== 0 && model.identity.seed === undefined) continue;
+      const place = this.#place("agents", name, "samples");
+      this.#warn(`${place}: ${model.label} has temperature 0 or a seed, so the samples may all be the same.`);
+    }
     for (const base of this.bases()) await this.knowledge[base].entries?.();
     if (this.roles.some(({ plan }) => plan.lessons))
       await taughtPairs(this.knowledge.pairs, this.#place("knowledge", "pairs"));
@@ -180,13 +186,8 @@ export class Components {
 
   /** A seat sends the same requests under a name of its own, by which the cache and other runs tell the calls apart. */
   #furtherSeats(role: Role): Role[] {
-    const { name, model, settings } = role;
+    const { name, settings } = role;
     const { samples = 1 } = settings;
-    if (samples > 1 && (model.identity.temperature === 0 || model.identity.seed !== undefined)) {
-      this.#warn(
-        `${this.#place("agents", name, "samples")}: ${model.label} has temperature 0 or a seed, so the samples may all be the same.`,
-      );
-    }
     const seats = Array.from({ length: samples - 1 }, (_, index) => ({ ...role, name: seatName(name, index + 2) }));
     this.roles.push(...seats);
     return seats;

@@ -12,6 +12,7 @@ import { type ServeOptions, serve } from "../../../src/run/workers/worker/serve.
 import { kindOf, replay } from "../../../src/run-kinds.js";
 import { scan } from "../../../src/scan/scan.js";
 import { after, before, fileWith, jsonLines, pairsFile, quiet } from "../../eval/benchmarks.js";
+import { RULES, riskByRequest } from "../../support/debate-rules.js";
 import { folderWith } from "../../support/files.js";
 import { freePort, REDIS_PASSWORD, startRedis } from "../../support/redis.js";
 import type { ServiceHandler } from "../../support/service.js";
@@ -89,6 +90,16 @@ it("takes personas, rules and hints from the run, and guards against leaks, with
   expect(result.leakGuard).toMatchObject({ functionsAffected: 6, entriesExcluded: 2 });
   expect(JSON.stringify(worker.service.requests)).toContain("UNRELATED");
   expect(JSON.stringify(worker.service.requests)).toMatch(/Look for[^"]*CWE-787/);
+});
+
+it("follows each rule of the debate as a run without workers does", async () => {
+  const { addWorker, options } = await setUp();
+  await addWorker(riskByRequest);
+  for (const rules of Object.values(RULES)) {
+    const out = folderWith();
+    await evaluate(pairsFile(2), { ...options, ...rules, out });
+    await expectSameRun(out, await alone(pairsFile(2), rules, riskByRequest));
+  }
 });
 
 it("answers tools and context from the coordinator's tree, and serves one run after another", async () => {
