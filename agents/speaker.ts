@@ -7,7 +7,7 @@ import { attempt, type NodeConfig } from "../core/seam.js";
 import type { CodeInput, Subject } from "../core/subject.js";
 import { type Agent, type AgentParts, createAgent } from "./agent.js";
 import { contextReferences } from "./context.js";
-import { type Material, namesHeard, openingMessages, sendFitting, withSequel } from "./conversation.js";
+import { type Material, namesHeard, openingMessages, type Peer, sendFitting, withSequel } from "./conversation.js";
 import { endTurn } from "./end-turn.js";
 import { Inquiry } from "./inquiry.js";
 import { checkCitations, opinionText, strictObject } from "./opinion.js";
@@ -32,7 +32,7 @@ export interface Cue extends CodeInput {
   /** A second turn by one agent in a round is another sample. */
   readonly round: number;
   /** Turns that it is shown, with their tool calls, through its persona's `debate` prompt. */
-  readonly heard?: readonly Turn[];
+  readonly heard?: readonly (Turn & Pick<Peer, "alias">)[];
   /** Shown after them, as fenced JSON. */
   readonly exhibit?: unknown;
 }
@@ -72,10 +72,11 @@ function outputsOf({ agent, round, tools = [] }: Turn): Reference[] {
 
 function transcriptOf({ heard = [], exhibit }: Cue, kept: readonly Reference[]): string {
   const entries = heard.flatMap((turn) => {
+    const name = turn.alias ?? turn.agent;
     const outputs = outputsOf(turn).map(({ id }) => kept.find((output) => output.id === id)?.text ?? LEFT_OUT);
     const uses = (turn.tools ?? []).map((use, index) => quote(`${use.name} ${use.arguments}\n${outputs[index]}`));
-    const said = turn.opinion ? [`${turn.agent}:\n${quote(opinionText(turn.opinion), "json")}`] : [];
-    return [...uses.map((use) => `${turn.agent} used a tool:\n${use}`), ...said];
+    const said = turn.opinion ? [`${name}:\n${quote(opinionText(turn.opinion), "json")}`] : [];
+    return [...uses.map((use) => `${name} used a tool:\n${use}`), ...said];
   });
   return [...entries, ...(exhibit === undefined ? [] : [quote(JSON.stringify(exhibit), "json")])].join("\n\n");
 }
