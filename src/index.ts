@@ -32,6 +32,7 @@ export { type StudyOptions, study } from "./eval/study/study.js";
 export type { EvalOptions } from "./eval/work.js";
 export { type DistillOptions, distill } from "./kb/distill/distill.js";
 export type { DistillResult } from "./kb/distill/result.js";
+export { type DecisionRow, type ExportOptions, exportRows, type TurnRow } from "./report/export/rows.js";
 export { type ReportOptions, type ReportResult, report } from "./report/report.js";
 export type { ForkOptions } from "./run/fork.js";
 export { loadRun, type Run } from "./run/log/run.js";

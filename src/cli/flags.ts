@@ -33,8 +33,9 @@ export function repeatable(value: string, earlier: readonly string[] = []): stri
   return [...earlier, value];
 }
 
-export function formatFlag(...formats: Format[]): Flag {
-  return new Option("--format <format>", "what goes to standard output").choices(formats).default("text");
+/** The first format is the default. */
+export function formatFlag(...formats: (Format | "jsonl")[]): Flag {
+  return new Option("--format <format>", "what goes to standard output").choices(formats).default(formats[0]);
 }
 
 export function redisFlag(description = "call no model here; hand the functions to workers through this Redis"): Flag {

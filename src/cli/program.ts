@@ -6,6 +6,7 @@ import { addCache } from "./commands/cache.js";
 import { addCompare } from "./commands/compare.js";
 import { addDoctor } from "./commands/doctor.js";
 import { addEval } from "./commands/eval.js";
+import { addExport } from "./commands/export.js";
 import { addInit } from "./commands/init.js";
 import { addKb } from "./commands/kb.js";
 import { addMine } from "./commands/mine.js";
@@ -27,6 +28,7 @@ const COMMANDS = [
   addCompare,
   addReplay,
   addReport,
+  addExport,
   addKb,
   addInit,
   addDoctor,

@@ -26,16 +26,17 @@ function recordsOf(block: Table | Note): Field[][] {
 }
 
 /**
- * Quotes text that a spreadsheet would run as a formula. csv-stringify's option for this also quotes negative numbers.
+ * Puts a ' before text that a spreadsheet would run as a formula, and before text that starts with one, so that dropping
+ * a leading ' always gives the text back. csv-stringify's option does neither that nor leave negative numbers alone.
  */
-function escapeFormula(text: string): string {
-  return oneLine(text).replace(/^[=+\-@\uff1d\uff0b\uff0d\uff20]/, "'$&");
+export function escapeFormula(text: string): string {
+  return /^(['\t\r]|[\s\p{C}]*[=+\-@\uff1d\uff0b\uff0d\uff20])/u.test(text) ? `'${text}` : text;
 }
 
 /** One record for each cell, so that tables of different shapes make one rectangle. Fractions are not rounded. */
 export function csvText(document: Document): string {
   return stringify([["table", "row", "column", "value", "low", "high"], ...document.flatMap(recordsOf)], {
-    cast: { string: escapeFormula },
+    cast: { string: (text) => escapeFormula(oneLine(text)) },
     // Where spreadsheets split at semicolons, what follows one could begin a formula.
     quoted_match: /;/,
   });

@@ -105,6 +105,12 @@ export class RunLog {
     return { steps: [...steps.values()], turns: [...turns.values()] };
   }
 
+  /** Every model call of a review, also one whose place a resume has filled again: it was paid for too. */
+  calls(id: string, repeat: number): StepEvent[] {
+    const events = this.#read(this.#reviews.get(id)?.[repeat]?.events);
+    return events.filter((event): event is StepEvent => event.type === "step" && event.kind === "model");
+  }
+
   /** Writes an event before it returns, so the event outlives a `kill -9`. The caller must hold the run's lock. */
   append(event: RunEvent): void {
     if (this.#broken) throw this.#broken;

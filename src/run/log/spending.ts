@@ -31,6 +31,9 @@ export function costOf(usage: Usage | undefined, price: Price | undefined): numb
   );
 }
 
+/** Stands for the agent in the row of an embedding model. */
+export const EMBEDDINGS = "embeddings";
+
 function nothing(): Spending {
   return { calls: 0, failedRequests: 0, reused: 0, inputTokens: 0, cachedTokens: 0, outputTokens: 0, cost: 0 };
 }
@@ -63,7 +66,7 @@ export class Ledger {
   add(event: StepEvent | EmbeddingEvent): void {
     if (event.type === "embedding") {
       const { model, answered, usage, cost } = event;
-      const row = this.#row("embeddings", model);
+      const row = this.#row(EMBEDDINGS, model);
       addAttempts(row, answered ? { usage } : undefined, { cost, failedUsage: answered ? undefined : usage });
       if (answered || usage) addCost(this.#total, cost);
     } else if (event.kind === "model") {
