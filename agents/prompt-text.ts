@@ -1,3 +1,4 @@
+import { isCFamily, languageTag, languageTitle } from "../core/language.js";
 import { linesOf, type Subject } from "../core/subject.js";
 
 const PLACEHOLDER = /\{\{\s*([^{}]*?)\s*\}\}/g;
@@ -21,11 +22,17 @@ export function fill(template: string, values: Readonly<Record<string, string>>)
     .join("\n\n");
 }
 
+/** The placeholders that name the language under review. They differ only for C and C++, which are named together. */
+export function languageValues(label: string): { language: string; languages: string } {
+  if (isCFamily(label)) return { language: "C or C++", languages: "C and C++" };
+  return { language: languageTitle(label), languages: languageTitle(label) };
+}
+
 function fenced(text: string, language: string): string {
   let longest = 2;
   for (const [run] of text.matchAll(/`+/g)) longest = Math.max(longest, run.length);
   const fence = "`".repeat(longest + 1);
-  return `${fence}${language}\n${text}\n${fence}`;
+  return `${fence}${languageTag(language)}\n${text}\n${fence}`;
 }
 
 /** Fences data so that it can neither close its fence nor pass for a numbered line of the function under review. */

@@ -46,8 +46,8 @@ export function pairReference(pair: Pair): Reference {
   const parts = [
     heading("Precedent", pair),
     pair.description && quote(pair.description.trim()),
-    `While it was vulnerable:\n${quote(pair.vulnerable.trimEnd(), "c")}`,
-    `After its fix:\n${quote(pair.fixed.trimEnd(), "c")}`,
+    `While it was vulnerable:\n${quote(pair.vulnerable.trimEnd(), pair.language ?? "c")}`,
+    `After its fix:\n${quote(pair.fixed.trimEnd(), pair.language ?? "c")}`,
   ];
   return { id: pair.id, text: parts.filter(Boolean).join("\n") };
 }

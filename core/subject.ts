@@ -1,5 +1,6 @@
 import { InputError } from "./errors.js";
 import { digest } from "./json.js";
+import { languageNamed } from "./language.js";
 
 /** Another function of the same program. */
 export interface Neighbour {
@@ -19,7 +20,8 @@ export interface Subject {
   /** Unique in its run. */
   readonly id: string;
   readonly code: string;
-  readonly language: "c" | "cpp";
+  /** `c`, `cpp`, or any other label, such as `python`. */
+  readonly language: string;
   /** The number of the code's first line. */
   readonly startLine: number;
   readonly name?: string | undefined;
@@ -30,16 +32,17 @@ export interface Subject {
 /** What a graph is invoked with, and what it hands to its agents. */
 export interface CodeInput {
   readonly code: string;
-  /** `c` unless set. */
+  /** Any label, such as `cpp` or `Python`. `c` unless set. */
   readonly language?: Subject["language"] | undefined;
   /** 1 unless set. */
   readonly startLine?: number | undefined;
 }
 
-export function subjectOf({ code, language = "c", startLine = 1 }: CodeInput): Subject {
+export function subjectOf({ code, language: label, startLine = 1 }: CodeInput): Subject {
   if (typeof code !== "string" || code.trim() === "") {
     throw new InputError("There is nothing to review: invoke the graph with { code }, the text of one function.");
   }
+  const language = languageNamed(label?.trim() || "c");
   return { id: digest([code, language, startLine]).slice(0, 16), code, language, startLine };
 }
 

@@ -26,7 +26,7 @@ function mergeTurns(turns: Turn[], added: Turn[]): Turn[] {
 function fieldsWith(reducer: typeof mergeTurns) {
   return {
     code: z.string(),
-    language: z.enum(["c", "cpp"]).optional(),
+    language: z.string().optional(),
     startLine: z.int().positive().optional(),
     turns: new ReducedValue(
       z.custom<Turn[]>().default(() => []),

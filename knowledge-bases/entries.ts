@@ -48,6 +48,8 @@ export const pairSchema = z.strictObject({
   description: text.optional(),
   vulnerable: text,
   fixed: text,
+  /** C or C++ unless set. */
+  language: text.optional(),
   cve: text.optional(),
   /** The fixing commit. */
   commit: text.optional(),

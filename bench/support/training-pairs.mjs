@@ -25,7 +25,9 @@ export async function trainingPairs(dataFolder) {
     cwe: cwe[0],
     cve,
     half: halfOf(cve),
-    exclude: new Set(leaksOf({ truth: { cve, commit }, fingerprints: [vulnerable, fixed].map(fingerprintOf) })),
+    exclude: new Set(
+      leaksOf({ truth: { cve, commit }, fingerprints: [vulnerable, fixed].map((code) => fingerprintOf(code)) }),
+    ),
   }));
   return { pairs, queries };
 }

@@ -17,7 +17,7 @@ function contextOf({ code, surroundings }: LabelledFunction, fingerprints: reado
 
 /** One item for each half. The label and all that could reveal it go into `about`, which no agent sees. */
 export function itemsOf({ id: pair, truth, functions }: Sample): Item[] {
-  const fingerprints = functions.map(({ code }) => fingerprintOf(code));
+  const fingerprints = functions.map(({ code, language }) => fingerprintOf(code, language));
   return functions.map((half, index) => {
     const { code, language, name, vulnerable, surroundings } = half;
     const otherHalf = functions[1 - index]?.code;

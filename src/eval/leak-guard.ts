@@ -1,6 +1,7 @@
 import { digest, isRecord } from "../../core/json.js";
+import { isCFamily } from "../../core/language.js";
 import { attempt, type ListedBase } from "../../core/seam.js";
-import { blankComments } from "../inputs/source/comments.js";
+import { comparableCode } from "../inputs/source/any-comments.js";
 import { indexNearCopies } from "../inputs/source/near-copies.js";
 import type { Exclusions } from "../run/kind.js";
 import type { Item } from "../run/log/format.js";
@@ -20,6 +21,8 @@ export interface FunctionUnderTest extends Pick<About, "fingerprints"> {
   readonly truth: Pick<About["truth"], "cve" | "commit">;
   /** The code of its halves, to find their near copies. */
   readonly codes?: readonly string[];
+  /** Decides what is a comment, in its code and in the entries'. `c` unless set. */
+  readonly language?: string;
 }
 
 interface Entry {
@@ -28,7 +31,8 @@ interface Entry {
 
 function underTest(item: Item): FunctionUnderTest {
   const about = aboutOf(item);
-  return { ...about, codes: textsIn([item.subject.code, about.otherHalf]) };
+  const language = isCFamily(item.subject.language) ? "c" : item.subject.language;
+  return { ...about, language, codes: textsIn([item.subject.code, about.otherHalf]) };
 }
 
 function entriesIn(value: unknown): Entry[] {
@@ -36,8 +40,8 @@ function entriesIn(value: unknown): Entry[] {
 }
 
 /** The digest of code without its white space and comments. */
-export function fingerprintOf(code: string): string {
-  return digest(blankComments(code).replace(/\\\r?\n|\s+/g, ""));
+export function fingerprintOf(code: string, language = "c"): string {
+  return digest(comparableCode(code, language).replace(/\\\r?\n|\s+/g, ""));
 }
 
 function textsIn(value: unknown): string[] {
@@ -76,7 +80,7 @@ interface LeakKey {
  * Indexes entries by whichever fields of a pair or a rule they have. The function that it gives lists the ids that
  * share a CVE or a fixing commit with a function under test, or hold a copy or a near copy of either half's code.
  */
-export function indexLeaks(entries: readonly Entry[]): (tested: FunctionUnderTest) => string[] {
+export function indexLeaks(entries: readonly Entry[], language = "c"): (tested: FunctionUnderTest) => string[] {
   const index = new Map<string, { id: string; hash: string }[]>();
   const halves: { id: string; code: string }[] = [];
   for (const entry of entries) {
@@ -84,13 +88,19 @@ export function indexLeaks(entries: readonly Entry[]): (tested: FunctionUnderTes
     const codes = textsIn([vulnerable, fixed]);
     halves.push(...codes.map((code) => ({ id, code })));
     const truth = { cve: [cve, id, title, description, source].flat(), commit };
-    for (const { key, hash } of leakKeysOf({ truth, fingerprints: codes.map(fingerprintOf) })) {
+    for (const { key, hash } of leakKeysOf({
+      truth,
+      fingerprints: codes.map((code) => fingerprintOf(code, language)),
+    })) {
       const listed = index.get(key) ?? [];
       listed.push({ id, hash });
       index.set(key, listed);
     }
   }
-  const nearCopiesOf = indexNearCopies(halves.map(({ code }) => code));
+  const nearCopiesOf = indexNearCopies(
+    halves.map(({ code }) => code),
+    language,
+  );
   return (tested) => {
     const near = (tested.codes ?? []).flatMap(nearCopiesOf).map((position) => halves[position] as Entry);
     const found = leakKeysOf(tested).flatMap(({ key, hash }) =>
@@ -100,14 +110,16 @@ export function indexLeaks(entries: readonly Entry[]): (tested: FunctionUnderTes
   };
 }
 
-const indexes = new WeakMap<ListedBase, Promise<ReturnType<typeof indexLeaks>>>();
+type LeakIndex = ReturnType<typeof indexLeaks>;
+
+const indexes = new WeakMap<ListedBase, Map<string | undefined, Promise<LeakIndex>>>();
 
 /** Searches again without the leaks that a search brings up, until it brings up no new one. */
 async function previewedLeaks(tested: FunctionUnderTest, base: ListedBase): Promise<string[]> {
   const leaks = new Set<string>();
   for (let before = -1; leaks.size > before; ) {
     before = leaks.size;
-    for (const id of indexLeaks(entriesIn(await base.preview?.(leaks)))(tested)) leaks.add(id);
+    for (const id of indexLeaks(entriesIn(await base.preview?.(leaks)), tested.language)(tested)) leaks.add(id);
   }
   return [...leaks].sort();
 }
@@ -115,8 +127,10 @@ async function previewedLeaks(tested: FunctionUnderTest, base: ListedBase): Prom
 /** The ids in a base that would give a function's answer away, or `undefined` if they can't be found out. */
 export async function leaksOf(tested: FunctionUnderTest, base: ListedBase): Promise<string[] | undefined> {
   if (!base.entries) return base.preview && (await attempt(() => previewedLeaks(tested, base))).value;
-  const index = indexes.get(base) ?? base.entries().then(indexLeaks);
-  indexes.set(base, index);
+  const { language } = tested;
+  const byLanguage = indexes.get(base) ?? new Map<string | undefined, Promise<LeakIndex>>();
+  const index = byLanguage.get(language) ?? base.entries().then((entries) => indexLeaks(entries, language));
+  indexes.set(base, byLanguage.set(language, index));
   try {
     return (await index)(tested);
   } catch (error) {
@@ -154,7 +168,8 @@ export function watchLeaks({ manifest }: Run): { see(review: LoggedReview): void
         for (const id of excluded) entries.add(JSON.stringify([request.base, id]));
       }
       // Even with the guard on: a base of the user's own may ignore exclusions, and a stored run's guard may have missed some.
-      if (indexLeaks(entriesIn(value))(underTest(review)).length > 0) leaked.add(review.subject.id);
+      const tested = underTest(review);
+      if (indexLeaks(entriesIn(value), tested.language)(tested).length > 0) leaked.add(review.subject.id);
     }
   };
   const report = (): LeakReport => ({

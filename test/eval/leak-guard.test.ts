@@ -3,7 +3,10 @@ import { fingerprintOf, indexLeaks, leaksOf } from "../../src/eval/leak-guard.js
 
 const hash = "0a1b2c3d4e5f60718293a4b5c6d7e8f901234567";
 const [before, after] = ["int f(int i) { return t[i]; }", "int f(int i) { return t[i & 7]; }"];
-const known = { truth: { cve: "CVE-2020-1234", commit: hash }, fingerprints: [before, after].map(fingerprintOf) };
+const known = {
+  truth: { cve: "CVE-2020-1234", commit: hash },
+  fingerprints: [before, after].map((code) => fingerprintOf(code)),
+};
 const leaks = (fields: object, of: Parameters<typeof leaksOf>[0] = known): boolean =>
   indexLeaks([{ id: "entry", ...fields }])(of).length > 0;
 

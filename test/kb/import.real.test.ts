@@ -51,7 +51,7 @@ it("gives no PairVul test function a training pair of its own CVE or code", asyn
   };
   const counts = { functions: 0, guarded: 0, unguarded: 0 };
   for (const row of rowsIn("test")) {
-    const known = { truth: { cve: row.cve_id }, fingerprints: halvesOf(row).map(fingerprintOf) };
+    const known = { truth: { cve: row.cve_id }, fingerprints: halvesOf(row).map((code) => fingerprintOf(code)) };
     const exclude = new Set(await leaksOf(known, pairs));
     for (const code of halvesOf(row)) {
       counts.functions++;

@@ -2,6 +2,7 @@ import { normalizeCwe } from "../../../core/cwe.js";
 import { InputError } from "../../../core/errors.js";
 import { fieldOf, labelOf } from "../../io/files/fields.js";
 import type { PlacedRecord } from "../../io/files/records.js";
+import { sourceLimits } from "../source/limits.js";
 import type { Truth } from "./sample.js";
 
 /** A field as text. Exports write "None", "nan" or "N/A" where there is no value. */
@@ -12,11 +13,18 @@ export function textOf(value: unknown, ...names: readonly string[]): string | un
     .find((text) => !/^(none|null|nan|#?n\/a)$/i.test(text));
 }
 
+/** A function's code, or "" where the record has none. */
 export function codeIn({ value, place }: PlacedRecord, ...names: readonly string[]): string {
   const code = fieldOf(value, ...names);
-  if (textOf(value, ...names) === undefined && typeof code !== "object") {
-    throw new InputError(`${place}: "${names[0]}" is missing or empty. It must hold a function's code.`);
-  }
+  if (
+    code === undefined ||
+    (typeof code !== "object" && typeof code !== "boolean" && textOf(value, ...names) === undefined)
+  )
+    return "";
+  if (typeof code === "string" && code.length > sourceLimits.fileCharacters)
+    throw new InputError(
+      `${place}: "${names[0]}" is longer than the limit of ${sourceLimits.fileCharacters} characters.`,
+    );
   if (typeof code === "string" && labelOf(code) === undefined) return code;
   throw new InputError(`${place}: "${names[0]}" must hold a function's code, not ${shown(code)}.`);
 }
@@ -42,13 +50,21 @@ export function cwesOf(field: unknown): string[] {
 }
 
 const truthFields = {
-  cwe: ["cwe", "cwe_id", "cwes", "cwe_ids", "vul_type"],
-  cve: ["cve", "cve_id"],
-  commit: ["commit", "commit_id", "commit_hash", "vulnerability_fixing_commit_id", "commit_link", "commit_url"],
+  cwe: ["cwe", "cwe_id", "cwes", "cwe_ids", "cwe_list", "vul_type"],
+  cve: ["cve", "cve_id", "cve_list"],
+  commit: [
+    "commit",
+    "commit_id",
+    "commit_hash",
+    "vulnerability_fixing_commit_id",
+    "commit_link",
+    "commit_url",
+    "git_url",
+  ],
   description: ["description", "cve_desc", "cve_description"],
-  commitMessage: ["commit_message", "vulnerability_fixing_commit_message"],
+  commitMessage: ["commit_message", "commit_msg", "vulnerability_fixing_commit_message"],
   patch: ["patch", "diff"],
-  project: ["project", "repo", "repository"],
+  project: ["project", "repo", "repository", "repo_name"],
 } as const;
 
 export const truthColumns: readonly string[] = Object.values(truthFields).flat();

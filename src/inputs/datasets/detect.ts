@@ -5,14 +5,14 @@ import type { PlacedRecord } from "../../io/files/records.js";
 import { shown, truthColumns } from "./cells.js";
 import type { Format } from "./format.js";
 import { jitVul } from "./formats/jitvul.js";
-import { ownFunctions, ownPairRows, ownPairs } from "./formats/own.js";
+import { anyTable } from "./formats/own.js";
 import { isVulRagKnowledge, pairVul } from "./formats/pairvul.js";
 import { primeVul } from "./formats/primevul.js";
 import { reposVul } from "./formats/reposvul.js";
 import { sven } from "./formats/sven.js";
 
-/** Tried in this order. So rows with a `pair` column are paired by it, even if they otherwise look like PrimeVul's. */
-const formats: readonly Format[] = [pairVul, jitVul, sven, reposVul, ownPairRows, primeVul, ownPairs, ownFunctions];
+/** Tried in this order. */
+const formats: readonly Format[] = [pairVul, jitVul, sven, reposVul, primeVul, anyTable];
 
 export const datasetColumns: readonly string[] = [
   ...new Set(["vulnerable", "fixed", "code", "label", ...formats.flatMap(({ columns }) => columns), ...truthColumns]),

@@ -10,6 +10,8 @@ export interface Draft extends Omit<Sample, "id"> {
 export interface Source {
   /** Without its folder. */
   readonly fileName: string;
+  /** The language that the user asked for, which is also that of a record that states none. */
+  readonly language: string | undefined;
   /** Reports a record that gives no sample. Records are counted by `reason`, so keep it constant. */
   leaveOut(place: string, reason: string): void;
 }

@@ -1,38 +1,55 @@
-import type { SourceLanguage } from "../source/grammar.js";
+import { isCFamily, languageNamed } from "../../../core/language.js";
 import { languageOf } from "../source/language.js";
 import { lex } from "../source/lexer.js";
 import { textOf } from "./cells.js";
 import type { LabelledFunction } from "./sample.js";
 
 export const otherLanguage = "not C or C++";
+export const noCode = "with no code";
 
-/** Whether a language's name, or a file's extension without its dot, is that of C or C++. */
-export function isCFamily(name: string): boolean {
-  return /^(c|h|cc|hh|[ch](pp|xx|\+\+)|c ?\/ ?c(\+\+|pp)|inc|inl|ipp|tcc|tpp)$/i.test(name);
+const fileOf = (record: unknown): string => textOf(record, "file_name", "file", "path", "file_path") ?? "";
+
+/** The language that a record names, or else that of its file's extension. */
+export function statedLanguage(record: unknown): string | undefined {
+  const label =
+    textOf(record, "language", "lang", "programming_language", "file_language") ??
+    /\.([a-z][a-z\d+]{0,9})(?::\d+)?$/i.exec(fileOf(record).slice(-40))?.[1];
+  return label === undefined ? undefined : languageNamed(label);
 }
 
-/** By the record's language or file name, or else by the code. */
-function languageIn(record: unknown, code: string): SourceLanguage {
-  if (/^(cpp|cxx|cc|c\+\+)$/i.test(textOf(record, "language", "lang") ?? "")) return "cpp";
+/** Datasets label C++ as C, so the file's name or else the code tells those two apart. */
+function languageIn(record: unknown, code: string, stated: string): string {
+  if (stated !== "c") return stated;
   const words: string[] = [];
   lex(code, (kind, start, end) => {
     if (kind === "code") words.push(code.slice(start, end));
   });
-  return languageOf(textOf(record, "file_name", "file", "path") ?? "", words);
+  return languageOf(fileOf(record), words);
 }
 
-export function functionOf(record: unknown, code: string, vulnerable: boolean): LabelledFunction {
-  return { code, vulnerable, language: languageIn(record, code), name: textOf(record, "func_name", "function_name") };
+export function functionOf(record: unknown, code: string, vulnerable: boolean, stated = "c"): LabelledFunction {
+  const language = languageIn(record, code, stated);
+  return { code, vulnerable, language, name: textOf(record, "func_name", "function_name") };
 }
 
 /** The halves share one language and one name, so that neither tells which half it is. */
-export function halvesOf(record: unknown, vulnerable: string, fixed: string): [LabelledFunction, LabelledFunction] {
-  const before = functionOf(record, vulnerable, true);
-  const language = before.language === "cpp" ? "cpp" : languageIn(record, fixed);
+export function halvesOf(
+  record: unknown,
+  vulnerable: string,
+  fixed: string,
+  stated = "c",
+): [LabelledFunction, LabelledFunction] {
+  const before = functionOf(record, vulnerable, true, stated);
+  const language = languageIn(record, fixed, before.language);
   return [
     { ...before, language },
     { ...before, language, code: fixed, vulnerable: false },
   ];
+}
+
+/** A sample's language as a stored pair has it, where none means C or C++. */
+export function pairLanguage({ language }: LabelledFunction): { language?: string } {
+  return isCFamily(language) ? {} : { language };
 }
 
 /** The name before a function's first parenthesis. Enough to tell whether two fragments are of one function. */

@@ -43,6 +43,9 @@ export interface Sample {
   readonly truth: Truth;
   /** When the flaw was fixed, as the record writes it. */
   readonly date?: string | undefined;
+  /** Where the record says that its code comes from, and under what terms. */
+  readonly source?: string | undefined;
+  readonly licence?: string | undefined;
   /** Of a pair, the vulnerable half and then the fixed one. */
   readonly functions: readonly [LabelledFunction] | readonly [LabelledFunction, LabelledFunction];
 }

@@ -1,4 +1,4 @@
-import { blankComments } from "./comments.js";
+import { comparableCode } from "./any-comments.js";
 import { countUpTo } from "./lines.js";
 import { statementWords, typeWords } from "./tokens.js";
 
@@ -16,8 +16,8 @@ const POSITIONS = 2 ** 23;
  * Every variable becomes "name", so a renamed copy still matches. Called functions, fields and macros keep their
  * names.
  */
-function tokensOf(code: string): string[] {
-  const tokens = blankComments(code).match(/\w+|->|[^\s\\]/g) ?? [];
+function tokensOf(code: string, language: string): string[] {
+  const tokens = comparableCode(code, language).match(/\w+|->|[^\s\\]/g) ?? [];
   return tokens.map((token, at) => {
     if (!/^_*[a-z]/.test(token) || typeWords.has(token) || statementWords.has(token)) return token;
     return tokens[at + 1] === "(" || tokens[at - 1] === "->" || tokens[at - 1] === "." ? token : "name";
@@ -29,8 +29,8 @@ function mix(hash: number, value: number): number {
   return Math.imul(hash ^ value, 16777619);
 }
 
-function shinglesOf(code: string): Set<number> {
-  const hashes = tokensOf(code).map((token) => {
+function shinglesOf(code: string, language = "c"): Set<number> {
+  const hashes = tokensOf(code, language).map((token) => {
     let hash = 0x811c9dc5;
     for (let at = 0; at < token.length; at++) hash = mix(hash, token.charCodeAt(at));
     return hash;
@@ -71,8 +71,8 @@ function invert(lists: readonly Uint32Array[]): (shingle: number) => Float64Arra
  * Gives a function that lists the positions of a piece of code's near copies among `codes`, missing none.
  * Of two near copies, the larger must hold one of the smaller's rarest shingles, so only those lead to a comparison.
  */
-export function indexNearCopies(codes: readonly string[]): (code: string) => number[] {
-  const lists = codes.map((code) => Uint32Array.from(shinglesOf(code)));
+export function indexNearCopies(codes: readonly string[], language = "c"): (code: string) => number[] {
+  const lists = codes.map((code) => Uint32Array.from(shinglesOf(code, language)));
   const holding = invert(lists);
   const rarest = (list: Iterable<number>): Uint32Array => {
     const counted = Array.from(list, (shingle) => ({ shingle, count: holding(shingle).length }));
@@ -82,7 +82,7 @@ export function indexNearCopies(codes: readonly string[]): (code: string) => num
   };
   const holdingAsRare = invert(lists.map(rarest));
   return (code) => {
-    const shingles = shinglesOf(code);
+    const shingles = shinglesOf(code, language);
     const candidates = new Set<number>();
     for (const postings of [...Array.from(rarest(shingles), holding), ...Array.from(shingles, holdingAsRare)])
       for (const posting of postings) candidates.add(posting % POSITIONS);

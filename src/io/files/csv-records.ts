@@ -2,6 +2,7 @@ import { pipeline } from "node:stream";
 import { CsvError, parse } from "csv-parse";
 import { InputError } from "../../../core/errors.js";
 import { fieldKey } from "./fields.js";
+import { MOST_CHARACTERS, tooLong } from "./limits.js";
 import type { PlacedRecord } from "./placed-record.js";
 
 const separators = [",", ";", "\t", "|"];
@@ -41,6 +42,7 @@ function namesOf(cells: readonly string[], columns: ReadonlySet<string>, place: 
 }
 
 function problemOf({ code }: CsvError): string {
+  if (code === "CSV_MAX_RECORD_SIZE") return tooLong("record");
   return code === "CSV_QUOTE_NOT_CLOSED"
     ? "a quote in the row that starts here is never closed"
     : 'a quote is out of place in the row that starts here. Put its cell in quotes, and write each " in it as ""';
@@ -77,6 +79,7 @@ export async function* csvRecords(
   const parser = parse({
     delimiter: separator,
     record_delimiter: "\n",
+    max_record_size: MOST_CHARACTERS,
     relax_column_count: true,
     // Tab-separated files are often written with no quoting at all.
     relax_quotes: separator === "\t",

@@ -33,7 +33,7 @@ export function labelOf(value: unknown): boolean | undefined {
   if (typeof value === "boolean") return value;
   if (typeof value !== "string" && typeof value !== "number") return undefined;
   const text = String(value).trim();
-  if (/^(1([.,]0+)?(e[+-]?0+)?|true|yes|y|vulnerable)$/i.test(text)) return true;
+  if (/^(1([.,]0+)?(e[+-]?0+)?|true|yes|y|vulnerable|unsafe)$/i.test(text)) return true;
   return /^(0([.,]0+)?(e[+-]?0+)?|false|no|n|benign|safe|fixed|patched|no[nt][ _-]?vulnerable)$/i.test(text)
     ? false
     : undefined;

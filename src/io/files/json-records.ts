@@ -1,4 +1,5 @@
 import { InputError } from "../../../core/errors.js";
+import { checkNesting, MOST_CHARACTERS, tooLong } from "./limits.js";
 import type { PlacedRecord } from "./placed-record.js";
 import { parseJson } from "./structured.js";
 
@@ -25,7 +26,12 @@ function problemOutsideRecord(text: string): string {
 /** Python writes a bare NaN where a table has no value. */
 function parseRecord(text: string, place: string): unknown {
   const nullForNaN = (token: string): string => (token === "NaN" ? "null" : token);
-  return parseJson(text.includes("NaN") ? text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|\bNaN\b/g, nullForNaN) : text, place);
+  const value = parseJson(
+    text.includes("NaN") ? text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|\bNaN\b/g, nullForNaN) : text,
+    place,
+  );
+  checkNesting(value, place);
+  return value;
 }
 
 /**
@@ -71,6 +77,7 @@ class Splitter {
       }
     }
     if (this.depth > 0) this.text += `${line.slice(start)}\n`;
+    if (this.text.length > MOST_CHARACTERS) throw new InputError(`${this.place}: ${tooLong("record")}.`);
   }
 
   end(): void {
@@ -101,6 +108,7 @@ export async function* jsonRecords(
     const value = splitter.isIdle && /^\s*\{/.test(line) ? parsedOrUndefined(line) : undefined;
     if (value !== undefined) {
       isJsonLines = true;
+      checkNesting(value, place);
       yield { value, place };
       continue;
     }

@@ -3,6 +3,7 @@ import { readFile } from "node:fs/promises";
 import { getSystemErrorMap } from "node:util";
 import { codeOf, InputError, messageOf } from "../../../core/errors.js";
 import { decodeChunks, decodeText, NOT_TEXT } from "./decode.js";
+import { MOST_CHARACTERS, tooLong } from "./limits.js";
 
 /** A system error in words, such as "permission denied", without the call and path that Node adds. */
 export function systemReason(error: unknown): string {
@@ -37,6 +38,7 @@ export async function* textLinesIn(path: string): AsyncGenerator<string> {
       const [first = "", ...others] = text.slice(afterReturn && text.startsWith("\n") ? 1 : 0).split(/\r\n?|\n/);
       afterReturn = text.endsWith("\r");
       line += first;
+      if (line.length > MOST_CHARACTERS) throw new Error(tooLong("line"));
       for (const next of others) {
         yield line;
         line = next;

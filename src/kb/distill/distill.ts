@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../../core/errors.js";
+import { languageNamed } from "../../../core/language.js";
 import type { Notify } from "../../../core/notices.js";
 import type { Pair } from "../../../knowledge-bases/entries.js";
 import { seededSample } from "../../eval/select.js";
@@ -41,7 +42,7 @@ export interface DistillOptions extends Omit<RunOptions, "graph"> {
 async function* itemsOf(pairs: AsyncIterable<Pair>, resumed: StoredRun | undefined): AsyncGenerator<Item> {
   for await (const { vulnerable, ...about } of pairs) {
     const { source, licence } = resumed?.log.has(about.id) ? pairOf(resumed.log.item(about.id)) : about;
-    const subject = { id: about.id, code: vulnerable, language: "c", startLine: 1 } as const;
+    const subject = { id: about.id, code: vulnerable, language: languageNamed(about.language ?? "c"), startLine: 1 };
     yield { subject, about: { ...about, source, licence } };
   }
 }

@@ -50,10 +50,10 @@ export function pairOf({ subject, about }: Item): Pair {
 function factsOf(pair: Pair): Record<string, string> {
   const report = [pair.cve, pair.cwe.join(", "), pair.description?.trim()].filter(Boolean).join("\n");
   return {
-    vulnerable: quote(pair.vulnerable.trimEnd(), "c"),
+    vulnerable: quote(pair.vulnerable.trimEnd(), pair.language ?? "c"),
     report: report && quote(report),
     patch: quote(patchOf(pair), "diff"),
-    fixed: quote(pair.fixed.trimEnd(), "c"),
+    fixed: quote(pair.fixed.trimEnd(), pair.language ?? "c"),
   };
 }
 

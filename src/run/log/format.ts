@@ -78,7 +78,7 @@ const neighbours = z.array(z.object({ name: z.string(), code: z.string(), path: 
 const subjectSchema: z.ZodType<Subject> = z.object({
   id: z.string(),
   code: z.string(),
-  language: z.enum(["c", "cpp"]),
+  language: z.string(),
   startLine: z.int().positive(),
   name: z.string().optional(),
   path: z.string().optional(),

@@ -118,19 +118,26 @@ test.each([
   [lines(prime(1), prime(1)), /line 1: .*both vulnerable.*paired by position/],
   [lines(prime(1), prime(0, { commit_id: "1234567", func: "void other() {}" })), /line 1: .*share no commit/],
   [lines(prime(1), prime(0), prime(1)), /line 3: .*no partner/],
-  [lines(prime(1), prime(0, { func: null })), /line 2: "func" is missing/],
   [lines(pairVul, { ...pairVul, code_after_change: [1] }), /line 2: "code_after_change" must hold a function's code/],
   [lines(half(1), half(1)), /line 2: both rows of pair "p" are vulnerable.*line 1/],
   [lines(half(1), half(0), half(0)), /line 3: pair "p" has more than two rows/],
   [lines(half(1), half(1, "q"), half(0)), /line 2: pair "q" has only this row/],
   [lines(half(1), half("maybe")), /line 2: "label" is "maybe", which is no label/],
   [lines(half(1), half(0, " ")), /line 2: "pair" is missing/],
-  ["vulnerable,fixed\n,f()", /line 2: "vulnerable" is missing/],
+  ["vulnerable,fixed\n,f()", /every record was left out: 1 with no code, first at .*line 2/],
   ["vulnerable,fixed\n", /holds no records/],
   ["pair,label,prediction\n1,1,1", /predictions, not a dataset/],
   [lines({ ...pairVul, GPT_purpose: "x" }), /Vul-RAG knowledge, not a dataset/],
   [lines({ text: "x" }), /line 1: no known dataset has these fields: "text"/],
-  [lines({ code: "def f(): pass", label: 1, language: "Python" }), /every record was left out: 1 not C/],
+  [lines({ code: bad, safety: 1 }), /"safety" must be the word/],
+  [lines({ func_after: good, target: 1 }), /no known dataset/],
+  ...["", "["].map(
+    (list) =>
+      [
+        `${list}{"code":"f()","label":1,"cwe":${"[".repeat(1e5)}${"]".repeat(1e5)}}`,
+        /line 1.*nested deeper than the limit of 100/,
+      ] as [string, RegExp],
+  ),
 ])("names the fault in one line: %#", async (content, message) => {
   const error: unknown = await read("data.txt", content).catch((thrown: unknown) => thrown);
   expect(error).toBeInstanceOf(InputError);

@@ -2,103 +2,132 @@ import { InputError } from "../../../../core/errors.js";
 import { fieldOf, hasField, labelOf } from "../../../io/files/fields.js";
 import type { PlacedRecord } from "../../../io/files/records.js";
 import { codeIn, labelIn, shown, textOf, truthOf, truthOfRows } from "../cells.js";
-import type { Draft, Format, Source } from "../format.js";
-import { functionOf, halvesOf, isCFamily, otherLanguage } from "../language.js";
+import type { Draft, Format } from "../format.js";
+import { functionOf, halvesOf, statedLanguage } from "../language.js";
 
-const before = ["before", "code_before", "func_before", "function_before"];
-const vulnerable = ["vulnerable_code", "vulnerable_function", "vuln_code", ...before, "vulnerable", "vuln", "bad"];
+const before = ["code_before", "func_before", "function_before"];
 const after = ["after", "code_after", "func_after", "function_after"];
-const fixed = ["fixed_code", "fixed_function", "patched_code", ...after, "fixed", "patched", "benign", "safe", "good"];
-// `function` may hold a name and `source` an origin, so they are tried last.
-const code = ["code", "func", "source_code", "function", "source"];
-const label = ["label", "target", "is_vulnerable", "vul", "vulnerable"];
-const pair = ["pair", "pair_id"];
-const id = ["id", "idx", "index"];
+const body = ["code", "func", "func_body", "source_code"];
 
-/**
- * The first of `names` that the record has. An empty cell counts, so that it is reported and no other column is used.
- */
-function columnIn({ value }: PlacedRecord, names: readonly string[], usual: string): string {
-  return names.find((name) => hasField(value, name)) ?? usual;
-}
-
-const codeOf = (row: PlacedRecord): string => codeIn(row, columnIn(row, code, "code"));
-const dateOf = ({ value }: PlacedRecord): string | undefined => textOf(value, "date", "commit_date");
-const isVulnerable = (row: PlacedRecord): boolean => labelIn(row, columnIn(row, label, "label"));
-
-async function* inCFamily(records: AsyncIterable<PlacedRecord>, { leaveOut }: Source): AsyncGenerator<PlacedRecord> {
-  for await (const row of records) {
-    if (isCFamily(textOf(row.value, "language", "lang") ?? "c")) yield row;
-    else leaveOut(row.place, otherLanguage);
-  }
-}
-
-/** A user's pairs, one a row. */
-export const ownPairs: Format = {
-  name: "pairs",
-  columns: ["vulnerable", "fixed", ...vulnerable, ...fixed, ...id],
-  fits: (first) =>
-    hasField(first, ...vulnerable) && hasField(first, ...fixed) && labelOf(fieldOf(first, ...vulnerable)) === undefined,
-  async *read(records, source): AsyncGenerator<Draft> {
-    for await (const row of inCFamily(records, source)) {
-      const { value, place } = row;
-      if (labelOf(fieldOf(value, ...label.filter((name) => name !== "vulnerable"))) === false) {
-        source.leaveOut(place, "not labelled vulnerable");
-        continue;
-      }
-      const flawed = codeIn(row, columnIn(row, vulnerable, "vulnerable"));
-      const functions = halvesOf(value, flawed, codeIn(row, columnIn(row, fixed, "fixed")));
-      const name = textOf(value, ...id, ...pair);
-      yield { name, place, format: "pairs", truth: truthOf(value), date: dateOf(row), functions };
-    }
-  },
+/** The names that each column goes by, the first preferred. */
+const names = {
+  vulnerable: ["vulnerable_code", "vulnerable_function", "vuln_code", "before", ...before, "vulnerable", "vuln", "bad"],
+  fixed: ["fixed_code", "fixed_function", "patched_code", ...after, "fixed", "patched", "benign", "safe", "good"],
+  // `function` may hold a name and `source` an origin, so they are tried last.
+  code: [...body, ...before, "function", "source"],
+  label: ["label", "target", "is_vulnerable", "is_vul", "vul", "safety", "before_change", "vulnerable"],
+  pair: ["pair", "pair_id"],
+  id: ["id", "idx", "index"],
 };
 
-function joined(name: string, first: PlacedRecord, second: PlacedRecord): Draft {
+/** The first of the names that the record has. An empty cell counts, so that no other column is used in its place. */
+function columnIn(record: unknown, among: readonly string[]): string | undefined {
+  return among.find((name) => hasField(record, name));
+}
+
+/** The columns of the vulnerable and the fixed half, if the record holds a whole pair. */
+export function pairColumnsIn(record: unknown): [string, string] | undefined {
+  const [flawed, fix] = [columnIn(record, names.vulnerable), columnIn(record, names.fixed)];
+  if (flawed && fix && labelOf(fieldOf(record, flawed)) === undefined) return [flawed, fix];
+  // Beside the code before a fix, the plain column is the code after it, whatever the label says. That is so in MegaVul,
+  // which its `abstract_func` shows even where `func_before` was dropped.
+  const earlier = columnIn(record, before) ?? (hasField(record, "abstract_func") ? "func_before" : undefined);
+  const later = columnIn(record, body);
+  return earlier && later ? [earlier, later] : undefined;
+}
+
+const codeOf = (row: PlacedRecord): string => codeIn(row, columnIn(row.value, names.code) ?? "code");
+
+function isVulnerable(row: PlacedRecord): boolean {
+  const column = columnIn(row.value, names.label) ?? "label";
+  if (column === "safety" && !/vulnerable|safe|benign|fixed|patched/i.test(textOf(row.value, column) ?? ""))
+    throw new InputError(`${row.place}: "safety" must be the word vulnerable or the word safe.`);
+  return labelIn(row, column);
+}
+
+function detailsOf(record: unknown): Pick<Draft, "date" | "source" | "licence"> {
+  const date = textOf(record, "date", "commit_date");
+  const sourceIsCode = !pairColumnsIn(record) && columnIn(record, names.code) === "source";
+  return {
+    // Ten digits are seconds since 1970.
+    date: /^\d{10}$/.test(date ?? "") ? new Date(Number(date) * 1000).toISOString() : date,
+    source: sourceIsCode ? undefined : textOf(record, "source"),
+    licence: textOf(record, "licence", "license"),
+  };
+}
+
+function joined(name: string, first: PlacedRecord, second: PlacedRecord, language: string | undefined): Draft {
   if (isVulnerable(first) === isVulnerable(second)) {
     const kind = isVulnerable(first) ? "vulnerable" : "benign";
     throw new InputError(`${second.place}: both rows of pair ${shown(name)} are ${kind}. The other is ${first.place}.`);
   }
   const [flawed, fix] = isVulnerable(first) ? [first, second] : [second, first];
-  const functions = halvesOf(flawed.value, codeOf(flawed), codeOf(fix));
-  const truth = truthOfRows(flawed.value, fix.value);
-  return { name, place: first.place, format: "pairs", truth, date: dateOf(flawed) ?? dateOf(fix), functions };
+  const stated = statedLanguage(flawed.value) ?? statedLanguage(fix.value) ?? language;
+  const functions = halvesOf(flawed.value, codeOf(flawed), codeOf(fix), stated);
+  const [one, other] = [detailsOf(flawed.value), detailsOf(fix.value)];
+  const details = {
+    date: one.date ?? other.date,
+    source: one.source ?? other.source,
+    licence: one.licence ?? other.licence,
+  };
+  return {
+    name,
+    place: first.place,
+    format: "pairs",
+    truth: truthOfRows(flawed.value, fix.value),
+    ...details,
+    functions,
+  };
 }
 
-/** A user's pairs, one function a row, in any order. */
-export const ownPairRows: Format = {
+function fitsFunction(record: unknown): boolean {
+  return hasField(record, ...names.code) && hasField(record, ...names.label);
+}
+
+/** Whether the record is one half of a pair that a `pair` column joins. */
+export function isPairRow(record: unknown): boolean {
+  return hasField(record, ...names.pair) && fitsFunction(record) && !pairColumnsIn(record);
+}
+
+/** Any table, by its columns' names: a pair a row, a pair in two rows in any order, or single labelled functions. */
+export const anyTable: Format = {
   name: "pairs",
-  columns: ["code", "label", ...pair],
-  fits: (first) => hasField(first, ...pair) && hasField(first, ...code) && hasField(first, ...label),
+  columns: Object.values(names).flat(),
+  fits: (first) => pairColumnsIn(first) !== undefined || fitsFunction(first),
   async *read(records, source): AsyncGenerator<Draft> {
     const waiting = new Map<string, PlacedRecord>();
     const whole = new Set<string>();
-    for await (const row of inCFamily(records, source)) {
-      const name = textOf(row.value, ...pair);
-      if (name === undefined) throw new InputError(`${row.place}: "pair" is missing or empty.`);
-      if (whole.has(name)) throw new InputError(`${row.place}: pair ${shown(name)} has more than two rows.`);
-      const first = waiting.get(name);
-      if (first) {
-        waiting.delete(name);
-        whole.add(name);
-        yield joined(name, first, row);
-      } else waiting.set(name, row);
+    let first: unknown;
+    for await (const row of records) {
+      const { value, place } = row;
+      first ??= value;
+      // Some exports drop a field that is empty, so a row that lacks one is read as the first row was.
+      const halves = pairColumnsIn(value) ?? pairColumnsIn(first);
+      const language = statedLanguage(value) ?? source.language;
+      const common = { place, truth: truthOf(value), ...detailsOf(value) };
+      if (halves) {
+        if (labelOf(fieldOf(value, ...names.label.filter((name) => name !== "vulnerable"))) === false) {
+          source.leaveOut(place, "not labelled vulnerable");
+          continue;
+        }
+        const functions = halvesOf(value, codeIn(row, halves[0]), codeIn(row, halves[1]), language);
+        yield { ...common, name: textOf(value, ...names.id, ...names.pair), format: "pairs", functions };
+      } else if (isPairRow(first)) {
+        const name = textOf(value, ...names.pair);
+        if (name === undefined) throw new InputError(`${place}: "pair" is missing or empty.`);
+        if (whole.has(name)) throw new InputError(`${place}: pair ${shown(name)} has more than two rows.`);
+        const other = waiting.get(name);
+        if (other) {
+          waiting.delete(name);
+          whole.add(name);
+          yield joined(name, other, row, source.language);
+        } else waiting.set(name, row);
+      } else {
+        const code = codeOf(row);
+        const only = functionOf(value, code, code !== "" && isVulnerable(row), language);
+        yield { ...common, name: textOf(value, ...names.id), format: "functions", functions: [only] };
+      }
     }
     for (const [name, { place }] of waiting) throw new InputError(`${place}: pair ${shown(name)} has only this row.`);
-  },
-};
-
-/** A user's single labelled functions. */
-export const ownFunctions: Format = {
-  name: "functions",
-  columns: [...code, ...label],
-  fits: (first) => hasField(first, ...code) && hasField(first, ...label),
-  async *read(records, source): AsyncGenerator<Draft> {
-    for await (const row of inCFamily(records, source)) {
-      const { value, place } = row;
-      const only = functionOf(value, codeOf(row), isVulnerable(row));
-      const name = textOf(value, ...id);
-      yield { name, place, format: "functions", truth: truthOf(value), date: dateOf(row), functions: [only] };
-    }
   },
 };

@@ -4,6 +4,7 @@ import type { PlacedRecord } from "../../../io/files/records.js";
 import { codeIn, labelIn, textOf, truthOf, truthOfRows } from "../cells.js";
 import type { Draft, Format } from "../format.js";
 import { functionOf, halvesOf, leadingName } from "../language.js";
+import { isPairRow, pairColumnsIn } from "./own.js";
 
 /** The unpaired release has the same rows as the paired one, so only the file name tells them apart. */
 const unpairedName = /^primevul_(train|valid|test)\.\w+$/i;
@@ -50,6 +51,8 @@ export const primeVul: Format = {
   columns: ["idx", "func", "target", "func_hash"],
   // Devign (no CWE) and DiverseVul (no idx) have `func` and `target` too, and are single functions.
   fits: (first) =>
+    !isPairRow(first) &&
+    !pairColumnsIn(first) &&
     hasField(first, "func") &&
     hasField(first, "target") &&
     (hasField(first, "func_hash") || (hasField(first, "idx") && hasField(first, "cwe", "cve"))),

@@ -1,14 +1,15 @@
-import { extname } from "node:path";
 import { InputError } from "../../../../core/errors.js";
+import { isCFamily } from "../../../../core/language.js";
 import { fieldOf, hasField, labelOf } from "../../../io/files/fields.js";
 import { findFunctions } from "../../source/functions.js";
 import { codeIn, textOf, truthOf } from "../cells.js";
 import type { Draft, Format, Source } from "../format.js";
-import { halvesOf, isCFamily, otherLanguage } from "../language.js";
+import { halvesOf, noCode, otherLanguage, statedLanguage } from "../language.js";
 
 interface Listed {
   readonly code: string;
-  readonly target: boolean | undefined;
+  /** False where its label is 0, or the -1 that stands for undecided. */
+  readonly target: boolean;
 }
 
 function listIn(value: unknown, name: string, place: string): unknown[] {
@@ -20,7 +21,7 @@ function listIn(value: unknown, name: string, place: string): unknown[] {
 function functionsIn(file: unknown, name: string, place: string): Listed[] {
   return listIn(file, name, place).map((value) => ({
     code: codeIn({ value, place: `${place}, ${name}` }, "function"),
-    target: labelOf(fieldOf(value, "target")),
+    target: labelOf(fieldOf(value, "target") ?? true) === true,
   }));
 }
 
@@ -36,7 +37,7 @@ async function changedByName(functions: Listed[], others: Listed[], path: string
   return named;
 }
 
-/** `leaveOut` is called for each changed function that gives no pair. */
+/** `leaveOut` is called for each changed function that gives no pair, or for a file that has none. */
 async function* pairsIn(
   file: unknown,
   place: string,
@@ -45,20 +46,20 @@ async function* pairsIn(
   const path = textOf(file, "file_name") ?? "-";
   const [before, after] = [functionsIn(file, "function_before", place), functionsIn(file, "function_after", place)];
   const fixes = await changedByName(after, before, path);
-  for (const [name, overloads] of await changedByName(before, after, path)) {
+  const flaws = await changedByName(before, after, path);
+  if (before.length + after.length === 0) leaveOut(place, "without lists of functions");
+  else if (flaws.size === 0) leaveOut(place, "without a changed function");
+  for (const [name, overloads] of flaws) {
     const fixed = fixes.get(name) ?? [];
     for (const [index, { code, target }] of overloads.entries()) {
       // Overloads share a name, and keep their order unless one was added or removed.
       const fix = name !== "" && fixed.length === overloads.length ? fixed[index] : undefined;
-      if (target === false) leaveOut(place, "changed, but not labelled vulnerable");
+      if (code === "") leaveOut(place, noCode);
+      else if (!target) leaveOut(place, "changed, but not labelled vulnerable");
       else if (!fix) leaveOut(place, "without one fixed function of the same name");
       else yield halvesOf({ file_name: path, func_name: name }, code, fix.code);
     }
   }
-}
-
-function isCFile(file: unknown): boolean {
-  return isCFamily(textOf(file, "file_language") ?? extname(textOf(file, "file_name") ?? "").slice(1));
 }
 
 export const reposVul: Format = {
@@ -68,21 +69,17 @@ export const reposVul: Format = {
   async *read(records, { leaveOut }): AsyncGenerator<Draft> {
     for await (const { value, place } of records) {
       if (!hasField(value, "details")) throw new InputError(`${place}: "details" is missing.`);
-      const files = listIn(value, "details", place).filter(isCFile);
-      let changed = 0;
-      const leaveFunction: Source["leaveOut"] = (where, reason) => {
-        changed++;
-        leaveOut(where, reason);
-      };
+      const files = listIn(value, "details", place);
+      if (files.length === 0) leaveOut(place, "without a changed file");
       for (const file of files) {
-        const truth = { ...truthOf(value), patch: textOf(file, "patch") };
-        for await (const functions of pairsIn(file, place, leaveFunction)) {
-          changed++;
-          yield { name: textOf(value, "index"), place, format: "reposvul", truth, functions };
+        if (!isCFamily(statedLanguage(file) ?? "text")) {
+          leaveOut(place, otherLanguage);
+          continue;
         }
+        const truth = { ...truthOf(value), patch: textOf(file, "patch") };
+        for await (const functions of pairsIn(file, place, leaveOut))
+          yield { name: textOf(value, "index"), place, format: "reposvul", truth, functions };
       }
-      const isC = files.length > 0 && isCFamily(textOf(value, "cve_language") ?? "c");
-      if (changed === 0) leaveOut(place, isC ? "without a changed function" : otherLanguage);
     }
   },
 };

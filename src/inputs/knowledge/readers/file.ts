@@ -6,6 +6,7 @@ import { type PlacedRecord, recordsIn } from "../../../io/files/records.js";
 import { readYamlFile } from "../../../io/files/structured.js";
 import { datasetColumns, fitsDataset } from "../../datasets/detect.js";
 import { isVulRagKnowledge, withoutCveNesting } from "../../datasets/formats/pairvul.js";
+import { pairLanguage } from "../../datasets/language.js";
 import { readDatasets } from "../../datasets/read.js";
 import { codeKey } from "../merge.js";
 import { type BaseKind, type EntryOf, entrySchemas } from "../store.js";
@@ -46,7 +47,7 @@ function pairEntry(pair: Pair): Found {
 
 async function* datasetPairs(path: string, leaveOut: LeaveOut): AsyncGenerator<Found> {
   const samples = readDatasets([path], { notify: () => {}, onLeftOut: leaveOut, allowEmpty: true });
-  for await (const { id, place, format, truth, functions } of samples) {
+  for await (const { id, place, format, truth, functions, source, licence } of samples) {
     const [before, after] = functions;
     if (!after) {
       leaveOut(place, "a single function, not a pair");
@@ -55,7 +56,17 @@ async function* datasetPairs(path: string, leaveOut: LeaveOut): AsyncGenerator<F
     const { cwe, cve, commit, description } = truth;
     const code = { vulnerable: before.code, fixed: after.code };
     const name = format === "pairs" ? id : `${format}-${codeKey(code).slice(0, 8)}`;
-    yield pairEntry({ id: name, cwe: [...cwe], description, ...code, cve, commit });
+    yield pairEntry({
+      id: name,
+      cwe: [...cwe],
+      description,
+      ...code,
+      ...pairLanguage(before),
+      cve,
+      commit,
+      source,
+      licence,
+    });
   }
 }
 
@@ -87,7 +98,7 @@ export async function* entriesIn(path: string, leaveOut: LeaveOut): AsyncGenerat
   } else yield* datasetPairs(path, leaveOut);
 }
 
-/** Whether the file holds pairs in our entry format. Read as a dataset, they would lose lesson, source and licence. */
+/** Whether the file holds pairs in our entry format. Read as a dataset, they would lose their lessons. */
 async function isEntryFile(path: string, first: unknown): Promise<boolean> {
   if (!isRecord(first) || typeof first.id !== "string" || !("vulnerable" in first)) return false;
   let fits = true;

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
+import { languageTitle } from "../../../../core/language.js";
 import type { Debate, Row, RunIndex } from "../../data.js";
 import { Tags, VerdictMark } from "../marks.js";
 import { debateRoute, linkTo, listRoute, type Navigation } from "../route.js";
@@ -32,7 +33,7 @@ function RoundScore({ debate, route, amend }: Navigation & { debate: Debate }): 
       <Grid debate={debate} selected={selected} agent={route.agent} go={go} />
       <div class="card source">
         <header>
-          <h2>{subject.language === "cpp" ? "C++" : "C"} function</h2>
+          <h2>{languageTitle(subject.language)} function</h2>
           <small role="status">
             {speaker} cites {cited.length > 0 ? count(cited.length, "line") : "no line"}
           </small>

@@ -25,10 +25,11 @@ function spansOf(stream: Prism.TokenStream, kind: string): Span[] {
   return Array.isArray(stream) ? stream.flatMap((token) => spansOf(token, kind)) : spansOf(stream.content, stream.type);
 }
 
-/** Each line's tokens. They are data, and never markup. */
+/** Each line's tokens. They are data, and never markup. Only C and C++ are coloured. */
 export function highlight(code: string, language: Language): Span[][] {
   const text = linesOf(code).join("\n");
-  const tokens = text.length > LONGEST ? text : Prism.tokenize(text, Prism.languages[language] as Prism.Grammar);
+  const grammar = language === "c" || language === "cpp" ? Prism.languages[language] : undefined;
+  const tokens = grammar && text.length <= LONGEST ? Prism.tokenize(text, grammar) : text;
   const lines: Span[][] = [[]];
   for (const { text, kind } of spansOf(tokens, "")) {
     for (const [index, part] of text.split("\n").entries()) {

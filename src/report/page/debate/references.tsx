@@ -4,7 +4,7 @@ import { Diff } from "./code.js";
 import { Fold } from "./fold.js";
 
 /** Data in a prompt is fenced with more backticks than it holds in a row. */
-const FENCED = /^(`{3,})(\w*)\n([\s\S]*?)\n\1$/gm;
+const FENCED = /^(`{3,})([^\s`]*)\n([\s\S]*?)\n\1$/gm;
 
 /** A reference is logged as the agent read it, so its parts are found by their fences. */
 function ReferenceFold({ reference: { id, text }, note }: { reference: Reference; note: string }): JSX.Element {
@@ -24,7 +24,7 @@ function ReferenceFold({ reference: { id, text }, note }: { reference: Reference
       {precedent ? (
         <>
           <p class="prose">{[text.split("\n", 1)[0], prose].filter(Boolean).join(" ")}</p>
-          <Diff before={before.content} after={after.content} language="c" />
+          <Diff before={before.content} after={after.content} language={before.language ?? "c"} />
         </>
       ) : (
         <p class={before ? "raw" : "prose"}>{text.replace(FENCED, "$3")}</p>

@@ -1,0 +1,19 @@
+import { InputError } from "../../../core/errors.js";
+
+/** The most characters in one line or one record of a data file. */
+export const MOST_CHARACTERS = 256_000_000;
+const MOST_NESTING = 100;
+
+export function tooLong(what: "line" | "record"): string {
+  return `a ${what} is longer than the limit of ${MOST_CHARACTERS / 1e6} million characters. Write one record a line`;
+}
+
+/** Refuses a record so deep that code which walks it would overflow the stack. */
+export function checkNesting(record: unknown, place: string): void {
+  const isNested = (value: unknown): value is object => typeof value === "object" && value !== null;
+  let level = [record].filter(isNested);
+  for (let depth = 1; level.length > 0; depth++) {
+    if (depth > MOST_NESTING) throw new InputError(`${place}: it is nested deeper than the limit of ${MOST_NESTING}.`);
+    level = [...new Set(level.flatMap((value) => Object.values(value).filter(isNested)))];
+  }
+}
