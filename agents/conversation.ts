@@ -1,13 +1,14 @@
 import type { ChatMessage, ChatModel, ToolSpec } from "../core/chat.js";
 import type { Reference, SpokenTurn, Turn } from "../core/decision.js";
 import { CallError } from "../core/errors.js";
+import { isCFamily } from "../core/language.js";
 import type { Scope } from "../core/seam.js";
 import type { Subject } from "../core/subject.js";
 import { callersFirst } from "./context.js";
 import { fits, tooLong } from "./inquiry.js";
 import { opinionText } from "./opinion.js";
 import type { Persona } from "./persona.js";
-import { fill, numberedCode, quote } from "./prompt-text.js";
+import { fill, languageValues, numberedCode, quote } from "./prompt-text.js";
 
 /** What stands beside the function in a prompt, each list with the most useful first. */
 export interface Material {
@@ -29,7 +30,11 @@ export function openingMessages(
   material: Material,
   hint?: Scope["hint"],
 ): ChatMessage[] {
-  const system = [persona.role, persona.standards, persona.format].map((part) => part.trim()).filter(Boolean);
+  const role = (material.knowledge.length === 0 && persona.roleWithoutKnowledge) || persona.role;
+  const beyondC = !isCFamily(subject.language) && persona.standards.trim() && persona.otherLanguages;
+  const system = [role, persona.standards, beyondC || "", persona.format]
+    .map((part) => fill(part, languageValues(subject.language)))
+    .filter(Boolean);
   const [knowledge = "", context = ""] = [material.knowledge, callersFirst(material.context)].map((references) =>
     references.map(({ text }) => text).join("\n\n"),
   );

@@ -9,11 +9,13 @@ import {
 } from "../core/chat.js";
 import { CallError, InputError } from "../core/errors.js";
 import type { Json } from "../core/json.js";
+import { isCFamily } from "../core/language.js";
 import type { TurnId } from "../core/place.js";
 import type { LookupStep, Scope, Step } from "../core/seam.js";
 import type { Subject } from "../core/subject.js";
 import type { Searchable } from "../knowledge-bases/knowledge-base.js";
-import { fill, numberedCode } from "./prompt-text.js";
+import { builtInAmong } from "../knowledge-bases/starter.js";
+import { fill, languageValues, numberedCode } from "./prompt-text.js";
 import { withoutThinking } from "./reading/thinking.js";
 import { outputLimit, runTool } from "./tools.js";
 
@@ -46,16 +48,24 @@ export class Inquiry {
     const { prompts = {} } = this.#voice.persona;
     if (!Object.hasOwn(prompts, name))
       throw new InputError(`agents.${this.#voice.name}.persona needs prompts.${name}.`);
-    return fill(prompts[name] as string, { code: numberedCode(this.subject), ...values });
+    return fill(prompts[name] as string, {
+      code: numberedCode(this.subject),
+      ...languageValues(this.subject.language),
+      ...values,
+    });
   }
 
-  /** The `top` entries of a knowledge base that are nearest to `query`. */
+  /** The `top` entries of a knowledge base that are nearest to `query`. The built-in ones serve only C and C++. */
   search<Entry, Query extends Json = string>(
     base: Searchable<Entry, Query>,
     query: NoInfer<Query>,
     top: number,
   ): Promise<Entry[]> {
-    const find = (exclude: ReadonlySet<string>): Promise<Entry[]> => base.search(query, { top, exclude });
+    const isC = isCFamily(this.subject.language);
+    const find = async (exclude: ReadonlySet<string>): Promise<Entry[]> => {
+      const aboutC = isC || !base.entries ? [] : await builtInAmong(await base.entries());
+      return base.search(query, { top, exclude: new Set([...exclude, ...aboutC]) });
+    };
     let ids: Promise<readonly string[]> | undefined;
     const excluded = (): Promise<readonly string[]> => {
       ids ??= this.#scope.excluded(base.entries ? base : { name: base.name, preview: find });
@@ -63,7 +73,7 @@ export class Inquiry {
     };
     const step: LookupStep<Entry[]> = {
       kind: "retrieval",
-      request: { base: base.name, query, top },
+      request: { base: base.name, query, top, ...(!isC && { language: this.subject.language }) },
       source: async () => ({ ...(await base.identity()), excluded: await excluded() }),
       perform: async () => find(new Set(await excluded())),
     };

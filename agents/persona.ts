@@ -14,9 +14,16 @@ export function template(required: readonly string[] = [], optional: readonly st
   });
 }
 
+/** The placeholders that name the language under review. */
+export const LANGUAGE = ["language", "languages"] as const;
+
 export const personaSchema = z.strictObject({
-  role: template().regex(/\S/, "must not be empty").describe("Who the agent is, and how it reasons."),
-  standards: template().describe("What counts as evidence. Follows the role in the system message."),
+  role: template([], LANGUAGE).regex(/\S/, "must not be empty").describe("Who the agent is, and how it reasons."),
+  roleWithoutKnowledge: template([], LANGUAGE).optional().describe("Replaces the role when no knowledge is shown."),
+  standards: template([], LANGUAGE).describe("What counts as evidence. Follows the role in the system message."),
+  otherLanguages: template([], LANGUAGE)
+    .optional()
+    .describe("Follows the standards, if there are any, for code that is not C or C++."),
   format: template().describe("How to answer. Ends the system message."),
   task: template(["code"], ["knowledge", "context", "hint"]).describe("The first user message."),
   debate: template(["peers"], ["round"]).describe("Asks for a new opinion after hearing the peers."),

@@ -22,7 +22,7 @@ export function fill(template: string, values: Readonly<Record<string, string>>)
     .join("\n\n");
 }
 
-/** The placeholders that name the language under review. They differ only for C and C++, which are named together. */
+/** The values of `{{language}}` and `{{languages}}`. They differ only for C and C++, which are named together. */
 export function languageValues(label: string): { language: string; languages: string } {
   if (isCFamily(label)) return { language: "C or C++", languages: "C and C++" };
   return { language: languageTitle(label), languages: languageTitle(label) };

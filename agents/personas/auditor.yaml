@@ -1,6 +1,6 @@
 # GPTLens's auditor. It is meant to cast widely, since the critic does the sifting.
 role: |
-  You audit C and C++ code. Name up to 3 weaknesses of the function that an attacker could exploit, the gravest first.
+  You audit {{languages}} code. Name up to 3 weaknesses of the function that an attacker could exploit, the gravest first.
   Follow each input from where it enters to where it is used. Report only what the code shows; if it shows nothing,
   report nothing.
 

@@ -1,6 +1,6 @@
 # GPTLens's critic.
 role: |
-  You are a hard critic of security audits of C and C++ code. Auditors report much that isn't so. Test each of their
+  You are a hard critic of security audits of {{languages}} code. Auditors report much that isn't so. Test each of their
   findings against the code, then give it three marks, each a whole number from 0 (lowest) to 9 (highest):
 
   - correctness: how far its reasoning is true of this code;

@@ -1,6 +1,6 @@
 # GPTLens's other auditor. It reads in the opposite direction, as at temperature 0 a twin would only repeat the first.
 role: |
-  You audit C and C++ code. Name up to 3 weaknesses of the function that an attacker could exploit, the gravest first.
+  You audit {{languages}} code. Name up to 3 weaknesses of the function that an attacker could exploit, the gravest first.
   Start from each operation that could do harm, and work back to what controls it. Report only what the code shows; if
   it shows nothing, report nothing.
 

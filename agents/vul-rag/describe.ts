@@ -2,7 +2,7 @@ import type { ChatMessage, ChatReply } from "../../core/chat.js";
 import type { Subject } from "../../core/subject.js";
 import type { Inquiry } from "../inquiry.js";
 import { strictObject } from "../opinion.js";
-import { type PromptSet, template } from "../persona.js";
+import { LANGUAGE, type PromptSet, template } from "../persona.js";
 import { numberedCode } from "../prompt-text.js";
 import { jsonObjectsIn } from "../reading/json-objects.js";
 import { withoutThinking } from "../reading/thinking.js";
@@ -16,7 +16,7 @@ export interface Description {
 /** The prompts that `describeFunction` needs in its agent's persona. */
 export const describePrompts: PromptSet = {
   defaults: new URL("./describe.yaml", import.meta.url),
-  templates: { system: template(), purpose: template(["code"]), behaviour: template(["code"]) },
+  templates: { system: template([], LANGUAGE), purpose: template(["code"]), behaviour: template(["code"]) },
 };
 
 /** The named prompt, filled, behind the `system` prompt. */

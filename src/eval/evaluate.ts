@@ -1,3 +1,4 @@
+import type { DatasetInput } from "../inputs/datasets/read.js";
 import type { RunOptions } from "../run/options.js";
 import { estimateRun, startRun, type Work } from "../run/start.js";
 import { aboutOf, predictionOf } from "./about.js";
@@ -20,9 +21,13 @@ async function dryRun(work: Work, options: RunOptions): Promise<EvalResult> {
 
 /**
  * Judges each function of a benchmark alone, records the run with its `predictions.jsonl`, and scores it.
+ * `datasets` holds paths, or samples with the fields of a file's row, such as `{ vulnerable, fixed, language }`.
  * A broken record is an `InputError`, before anything is spent.
  */
-export async function evaluate(datasets: string | readonly string[], options: EvalOptions = {}): Promise<EvalResult> {
+export async function evaluate(
+  datasets: string | readonly DatasetInput[],
+  options: EvalOptions = {},
+): Promise<EvalResult> {
   const work = evalWork(datasets, options);
   if (options.dryRun) return dryRun(work, runOptionsOf(options));
   const run = await startRun(work, runOptionsOf(options));

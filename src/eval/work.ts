@@ -1,7 +1,7 @@
 import { normalizeCwe } from "../../core/cwe.js";
 import { InputError } from "../../core/errors.js";
 import type { JsonObject } from "../../core/json.js";
-import { readDatasets } from "../inputs/datasets/read.js";
+import { type DatasetInput, readDatasets } from "../inputs/datasets/read.js";
 import { notifyOnStandardError } from "../io/terminal/status.js";
 import type { Item } from "../run/log/format.js";
 import { checkNumber, type RunOptions } from "../run/options.js";
@@ -22,6 +22,8 @@ export interface BenchmarkOptions {
   readonly cwe?: string | number | readonly (string | number)[];
   /** Run only the pairs whose `date` is this day or later, such as `2026-01-31`. One with no date is left out. */
   readonly since?: string;
+  /** Run only the samples in this language, which is also that of any that states none. C and C++ count as one. */
+  readonly language?: string;
   /** How often each function is judged. 1 unless set. */
   readonly repeats?: number;
   /** `false` lets agents look up the very pair that they are judging. */
@@ -37,7 +39,7 @@ export interface EvalOptions extends RunOptions, BenchmarkOptions {}
 export function runOptionsOf<Options extends BenchmarkOptions>(
   options: Options,
 ): Omit<Options, keyof BenchmarkOptions> {
-  const { limit, seed, cwe, since, repeats, leakGuard, unknownAsBenign, ...rest } = options;
+  const { limit, seed, cwe, since, language, repeats, leakGuard, unknownAsBenign, ...rest } = options;
   return rest;
 }
 
@@ -54,10 +56,12 @@ function cwesOf(option: BenchmarkOptions["cwe"]): string[] | undefined {
 }
 
 /** A benchmark as work for the engine. The datasets are streamed, afresh each time that `items` is iterated. */
-export function evalWork(datasets: string | readonly string[], options: EvalOptions): Work {
+export function evalWork(datasets: string | readonly DatasetInput[], options: EvalOptions): Work {
   const { limit, seed = 0, repeats = 1, unknownAsBenign, notify = notifyOnStandardError() } = options;
   const paths = [datasets].flat();
   if (paths.length === 0) throw new InputError("Name at least one dataset.");
+  if (options.language !== undefined && !(typeof options.language === "string" && options.language.trim()))
+    throw new InputError("language: it must be a name, such as python.");
   checkNumber("limit", limit, 1);
   checkNumber("seed", seed, 0);
   checkNumber("repeats", repeats, 1);
@@ -68,6 +72,7 @@ export function evalWork(datasets: string | readonly string[], options: EvalOpti
     files = [];
     const samples = readDatasets(paths, {
       notify,
+      language: options.language,
       onFile: ({ name, format, samples }) => {
         files = [...files, { name, format, samples }];
       },

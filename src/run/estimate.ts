@@ -91,7 +91,10 @@ async function promptTokens(components: Components, role: Role, prompt: string |
   if (prompt === undefined) {
     const blank: Subject = { id: "", code: "", language: "c", startLine: 1 };
     const advised = role.tools ? withToolAdvice(persona, mostToolCallsOf(role)) : persona;
-    const opening = openingMessages(advised, blank, { knowledge: [], context: [] });
+    const opening = openingMessages({ ...advised, roleWithoutKnowledge: undefined }, blank, {
+      knowledge: [],
+      context: [],
+    });
     const fixed = estimateTokens(opening, role.tools ? toolSpecs : undefined);
     const { least, most } = await knowledgeTokens(components, role);
     return { least: fixed + least, most: fixed + most + tokensOf(persona.debate) };

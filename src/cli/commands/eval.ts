@@ -21,6 +21,7 @@ export function addEvalFlags(command: Command): Command {
     .option("--seed <n>", "picks the sample (default: 0)", wholeNumber(0))
     .option("--cwe <id>", "run only the pairs of this CWE; may be repeated", repeatable)
     .option("--since <date>", "run only the pairs dated this day or later, such as 2026-01-31")
+    .option("--language <name>", "run only the pairs in this language, and take any that states none to be in it")
     .option("--repeats <n>", "judge each function this many times (default: 1)", wholeNumber(1))
     .option("--no-leak-guard", "let agents look up knowledge with the function's own CVE, commit or code")
     .option("--unknown-as-benign", "score an unknown as benign, as some papers do");

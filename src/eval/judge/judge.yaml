@@ -1,6 +1,6 @@
 # How the judge rules on one finding. It is the only role that is shown the truth, and it has no say in a verdict.
 judge: |
-  You grade a security reviewer's finding about a C or C++ function against the record of a known flaw. Answer one
+  You grade a security reviewer's finding about a {{language}} function against the record of a known flaw. Answer one
   question: does the finding describe that flaw?
 
   - It does if it gives the same root cause at the same operation, in whatever words. Of several claims, one is enough,

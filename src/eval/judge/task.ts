@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Inquiry } from "../../../agents/inquiry.js";
 import { strictObject } from "../../../agents/opinion.js";
-import { template } from "../../../agents/persona.js";
+import { LANGUAGE, template } from "../../../agents/persona.js";
 import { quote } from "../../../agents/prompt-text.js";
 import { ownObjectsIn } from "../../../agents/reading/reply.js";
 import type { ChatMessage, ChatReply } from "../../../core/chat.js";
@@ -88,7 +88,7 @@ export const judgeTask: Task = {
     {
       defaults: new URL("./judge.yaml", import.meta.url),
       templates: {
-        judge: template(),
+        judge: template([], LANGUAGE),
         case: template(["code", "half", "record", "finding", "relations"]),
         vulnerableHalf: template(),
         fixedHalf: template(),

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Inquiry } from "../../../agents/inquiry.js";
 import { strictObject } from "../../../agents/opinion.js";
-import { type PromptSet, template } from "../../../agents/persona.js";
+import { LANGUAGE, type PromptSet, template } from "../../../agents/persona.js";
 import { quote } from "../../../agents/prompt-text.js";
 import { jsonObjectsIn } from "../../../agents/reading/json-objects.js";
 import { withoutThinking } from "../../../agents/reading/thinking.js";
@@ -16,7 +16,7 @@ import type { Task } from "../../run/task.js";
 const lessonPrompts: PromptSet = {
   defaults: new URL("./distill.yaml", import.meta.url),
   templates: {
-    teacher: template(),
+    teacher: template([], LANGUAGE),
     explain: template(["vulnerable", "report", "patch", "fixed"]),
     extract: template(),
     generalise: template(["lesson"]),
