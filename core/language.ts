@@ -26,7 +26,10 @@ const byName = new Map(
 
 /** A label as one short word, which can neither end a fence's first line nor hold markup. */
 export function languageTag(label: string): string {
-  const words = label.slice(0, 200).match(/[\p{L}\p{N}+#.]+/gu);
+  const words = label
+    .slice(0, 200)
+    .normalize("NFKC")
+    .match(/(?:[\p{L}\p{N}+#]|\.(?=\w))+/gu);
   return words?.join("-").toLowerCase().slice(0, 40) ?? "text";
 }
 

@@ -49,6 +49,7 @@ test("nor is it where an export drops empty or unwanted fields", async () => {
     { func_before: bad, func: good, is_vul: true },
   ];
   expect(await labelled(lines(...rows, { func: good, abstract_func: "x", is_vul: true }))).toEqual([[pair[1]], pair]);
+  await expect(readAll(table({ func: good, is_vul: true }))).rejects.toThrow('line 2: "func_before" is missing');
 });
 
 test.each([
@@ -115,6 +116,7 @@ test.each([
 test.each([
   [{ file_name: "app/views.py" }, "python"],
   [{ filepath: "A.JAVA" }, "java"],
+  [{ language: "Ｐython." }, "python"],
   [{ path: "a.zig" }, "zig"],
   [{ language: "C#", file: "a.c" }, "csharp"],
   [{ lang: "C/C++", file: "a.cc" }, "cpp"],

@@ -42,7 +42,14 @@ function isVulnerable(row: PlacedRecord): boolean {
   const column = columnIn(row.value, names.label) ?? "label";
   if (column === "safety" && !/vulnerable|safe|benign|fixed|patched/i.test(textOf(row.value, column) ?? ""))
     throw new InputError(`${row.place}: "safety" must be the word vulnerable or the word safe.`);
-  return labelIn(row, column);
+  const label = labelIn(row, column);
+  if (label && column === "is_vul" && columnIn(row.value, names.code) === "func") {
+    throw new InputError(
+      `${row.place}: "func_before" is missing. Where MegaVul's "is_vul" is true, "func" is the fixed code. ` +
+        'If this is another set, and "func" is the flawed code, rename "is_vul" to "label".',
+    );
+  }
+  return label;
 }
 
 function detailsOf(record: unknown): Pick<Draft, "date" | "source" | "licence"> {
