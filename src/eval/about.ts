@@ -37,6 +37,9 @@ export interface EvalDetails {
   readonly unknownAsBenign?: boolean | undefined;
 }
 
+/** The bases of an `unknown` decision which mean that the run stopped early, and not that a call failed. */
+export const UNFINISHED = ["not-run", "interrupted", "pending", "budget"];
+
 export function aboutOf({ about }: Item): About {
   return about as unknown as About;
 }

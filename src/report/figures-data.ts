@@ -53,8 +53,8 @@ export interface ScatterChart {
   readonly y: string;
   readonly dollars: boolean;
   readonly reference?: number | undefined;
-  /** In the order of the legend's `letter` keys. */
-  readonly points: readonly (Ranged & { readonly x: number })[];
+  /** In the order of the legend's `letter` keys. A line joins the baselines. */
+  readonly points: readonly (Ranged & { readonly x: number; readonly baseline?: boolean })[];
 }
 
 /** A line through shares, on axes from 0 to 1. */

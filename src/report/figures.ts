@@ -1,11 +1,12 @@
 import { digest, isRecord } from "../../core/json.js";
-import { predictionsOf } from "../eval/about.js";
+import { predictionsOf, UNFINISHED } from "../eval/about.js";
 import { riskCurve } from "../eval/metrics/risk.js";
 import { type EvalResult, evalResultOf } from "../eval/result.js";
 import { hintNote, leakNote, missingRiskWarnings, predictionWarnings, samplesText } from "../eval/score/notes.js";
 import { cellText } from "../io/tables/document.js";
 import { count } from "../io/terminal/text.js";
 import type { Run } from "../run/log/run.js";
+import { budgetFigure } from "./figures-budget.js";
 import { costFigure } from "./figures-cost.js";
 import type { Figure, FigureData } from "./figures-data.js";
 import { influenceFigure, overlapFigure, type RoundScore, roundsFigure } from "./figures-debate.js";
@@ -16,12 +17,10 @@ import { comparedFigure, cweFigure, metricsFigure, pairsFigure } from "./figures
 interface Benchmark {
   readonly name: string;
   readonly run: Run;
+  readonly baseline?: boolean | undefined;
   readonly score: EvalResult;
   readonly warnings: readonly string[];
 }
-
-/** The bases of an `unknown` decision which mean that the run stopped early, and not that a call failed. */
-export const UNFINISHED = ["not-run", "interrupted", "pending", "budget"];
 
 function warningsOf(run: Run, score: EvalResult): string[] {
   const decided = score.functions.unknown > 0 ? [...run.decisions()] : [];
@@ -83,6 +82,7 @@ function roundScoresOf(runs: readonly Benchmark[]): RoundScore[] {
 
 function figuresOfAll(runs: readonly Benchmark[]): Figure[] {
   const drafts = [
+    budgetFigure(runs),
     pairsFigure(runs),
     comparedFigure(runs),
     roundsFigure(roundScoresOf(runs), "Each point is a run of its own, with that limit on rounds."),
@@ -107,12 +107,12 @@ function figuresOfOne(benchmark: Benchmark): Figure[] {
 }
 
 /** The figures of those runs that are benchmarks, each scored as its own command scored it. */
-export function figureData(runs: readonly { readonly name: string; readonly run: Run }[]): FigureData | undefined {
+export function figureData(runs: readonly Pick<Benchmark, "name" | "run" | "baseline">[]): FigureData | undefined {
   const benchmarks = runs
     .filter(({ run }) => run.manifest.command === "eval")
-    .map(({ name, run }): Benchmark => {
+    .map(({ name, run, baseline }): Benchmark => {
       const score = evalResultOf(run);
-      return { name, run, score, warnings: warningsOf(run, score) };
+      return { name, run, baseline, score, warnings: warningsOf(run, score) };
     });
   if (benchmarks.length === 0) return undefined;
   return {

@@ -1,6 +1,6 @@
 import type { Notify } from "../../core/notices.js";
 import { publicDecision, withPublicFailure } from "../../core/public-failure.js";
-import { aboutOf, hintSetting } from "../eval/about.js";
+import { aboutOf, hintSetting, UNFINISHED } from "../eval/about.js";
 import { rulingsOf } from "../eval/judge/rulings.js";
 import { hintNote } from "../eval/score/notes.js";
 import { count } from "../io/terminal/text.js";
@@ -8,7 +8,6 @@ import type { StoredRun } from "../run/log/run.js";
 import type { ScanAbout } from "../scan/gate/finding-status.js";
 import type { ScanDetails } from "../scan/result.js";
 import type { Row, RunIndex } from "./data.js";
-import { UNFINISHED } from "./figures.js";
 import { dataElement } from "./html.js";
 import { debateOf, type Reviewed, rowOf, wordsOf } from "./rows.js";
 import type { NamedRun } from "./sources.js";

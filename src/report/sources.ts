@@ -9,6 +9,8 @@ import { kindOf } from "../run-kinds.js";
 export interface NamedRun {
   readonly name: string;
   readonly run: StoredRun;
+  /** Whether it is a baseline of a study, which is reported alone. */
+  readonly baseline?: boolean | undefined;
 }
 
 export interface Sources {
@@ -25,18 +27,18 @@ export async function openSources(paths: readonly string[], notify: Notify): Pro
   const runs: NamedRun[] = [];
   const notStarted: string[] = [];
   const folders: string[] = [];
-  const add = (wanted: string, run: StoredRun): void => {
+  const add = (wanted: string, run: StoredRun, baseline?: boolean): void => {
     if (runs.some((other) => other.run.folder === run.folder)) return;
     let name = wanted;
     for (let number = 2; runs.some((other) => other.name === name); number++) name = `${wanted} (${number})`;
-    runs.push({ name, run });
+    runs.push({ name, run, baseline });
   };
   for (const path of paths) {
     const study = basename(path) === STUDY_FILE ? dirname(path) : path;
     if (isStudy(study)) {
       folders.push(resolve(study));
-      for (const { name, folder, started } of studyRuns(study)) {
-        if (started) add(name, openWholeRun(folder, notify));
+      for (const { name, folder, started, baseline } of studyRuns(study)) {
+        if (started) add(name, openWholeRun(folder, notify), baseline && paths.length === 1);
         else notStarted.push(name);
       }
       continue;

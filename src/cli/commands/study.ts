@@ -5,16 +5,17 @@ import { jsonText } from "../../io/terminal/text.js";
 import { formatFlag, runOptions } from "../flags.js";
 import type { Session } from "../session.js";
 import { addEvalFlags, type EvalFlags } from "./eval.js";
-import { addJudgeFlags } from "./score.js";
+import { addJudgeFlags, thresholdFlag } from "./score.js";
 
-type StudyFlags = EvalFlags & JudgeChoice & { readonly format: TableFormat | "json" };
+type StudyFlags = EvalFlags & JudgeChoice & { readonly format: TableFormat | "json"; readonly threshold?: number };
 
 export function addStudy(program: Command, session: Session): void {
   const command = program
     .command("study")
     .description("run a benchmark for each variant of a config, sharing their calls")
-    .argument("<name>", "a built-in study (agents, rounds, models, mavul, protocols), or a file of variants")
+    .argument("<name>", "a built-in study (budget, agents, rounds, models, mavul, protocols), or a file of variants")
     .argument("<dataset...>", "as for eval")
+    .addOption(thresholdFlag("also score each variant by its risk: vulnerable from this number up"))
     .addOption(formatFlag("text", "json", "csv", "markdown", "latex"));
   addJudgeFlags(addEvalFlags(command)).action(
     async (name: string, datasets: string[], { format, ...flags }: StudyFlags) => {

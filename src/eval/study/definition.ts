@@ -39,6 +39,7 @@ const variantSchema = z.strictObject({
     .custom<ReviewRunnable>((graph) => isRecord(graph) && "invoke" in graph, "must be a compiled graph")
     .optional(),
   callbacks: z.custom<Callbacks>((given) => typeof given === "object", "must be LangChain callbacks").optional(),
+  baseline: z.boolean().optional(),
   preset: z.string().min(1).optional(),
   set: z.union([z.string(), z.array(z.string())]).optional(),
   paper: z.partialRecord(z.enum(metricNames), percent).optional(),
@@ -51,7 +52,10 @@ const studySchema = z.strictObject({
   variants: z.array(variantSchema).min(1, "list at least one"),
 });
 
-/** A name, and any of `preset`, config keys, `set` and live objects. `paper` and `paperJudged` hold published figures, in percent. */
+/**
+ * A name, and any of `preset`, config keys, `set` and live objects. `paper` and `paperJudged` hold published figures,
+ * in percent. Every other variant is tested against the `baseline` that is nearest to it in tokens.
+ */
 export type VariantDefinition = z.input<typeof variantSchema> & Readonly<Record<string, unknown>>;
 
 /** Where a study's published figures come from, and the dataset and presets that they go with. */
@@ -66,6 +70,7 @@ export interface Variant {
   readonly name: string;
   /** Its run's folder, inside the study's. */
   readonly folder: string;
+  readonly baseline?: boolean | undefined;
   readonly change: ConfigVariant;
   /** Reviews by this graph, and by no config. */
   readonly graph?: ReviewRunnable | undefined;
@@ -123,7 +128,7 @@ export function planOf(definition: unknown, source: { name: string; place: strin
   const study = validate(studySchema, Array.isArray(definition) ? { variants: definition } : definition, place);
   const variants: Variant[] = [];
   const firstHolders = new Map<unknown, string>();
-  for (const { name, preset, set = [], paper, paperJudged, graph, callbacks, ...keys } of study.variants) {
+  for (const { name, baseline, preset, set = [], paper, paperJudged, graph, callbacks, ...keys } of study.variants) {
     const origin = `${place}: variant ${JSON.stringify(name)}`;
     if (variants.some((other) => other.name === name)) throw new InputError(`${origin} is listed twice.`);
     const settings = [set].flat().map((setting) => {
@@ -139,6 +144,7 @@ export function planOf(definition: unknown, source: { name: string; place: strin
     for (const { values } of layers) resolvePaths(values, source.folder);
     variants.push({
       name,
+      baseline,
       folder: folderOf(name, variants),
       change: { ...change, layers },
       graph,

@@ -23,7 +23,7 @@ export async function loadStudy(source: string | StudyDefinition, options: Confi
   const derive = PANEL_STUDIES.get(source);
   if (derive) {
     const { sources, supplied } = await splitOptions(options);
-    return planOf(derive((await loadConfig(sources)).config, supplied), builtIn);
+    return planOf(await derive((await loadConfig(sources)).config, supplied), builtIn);
   }
   const names = [...PANEL_STUDIES.keys(), ...(await readdir(builtInFolder)).map((file) => parse(file).name)].sort();
   if (names.includes(source)) return planOf(await readYamlFile(resolve(builtInFolder, `${source}.yaml`)), builtIn);

@@ -3,6 +3,7 @@ import { digest } from "../../../core/json.js";
 import { JUDGE_MODEL } from "../../config/load.js";
 import type { Config } from "../../config/schema.js";
 import type { Supplied } from "../../config/setup/options.js";
+import { budgetStudy } from "./budget-study.js";
 import type { StudyDefinition, VariantDefinition } from "./definition.js";
 
 const PRESETS = ["reasonvul", "default"];
@@ -76,8 +77,11 @@ function models(config: Config, supplied: Supplied): StudyDefinition {
   return { paper: { source: "ReasonVul, table 1, on PairVul", dataset: "pairvul", presets: PRESETS }, variants };
 }
 
+type Derive = (config: Config, supplied: Supplied) => StudyDefinition | Promise<StudyDefinition>;
+
 /** The built-in studies whose variants depend on the user's config. The others are files in `studies`. */
-export const PANEL_STUDIES: ReadonlyMap<string, (config: Config, supplied: Supplied) => StudyDefinition> = new Map([
+export const PANEL_STUDIES: ReadonlyMap<string, Derive> = new Map<string, Derive>([
   ["agents", agents],
+  ["budget", budgetStudy],
   ["models", models],
 ]);

@@ -7,6 +7,7 @@ import { type JudgedScore, judgedScore } from "../judge/judged-score.js";
 import type { Rulings } from "../judge/rulings.js";
 import { type MetricName, type Score, scorePredictions } from "../metrics/score.js";
 import type { JudgedFigureName, Plan, Variant } from "./definition.js";
+import type { EqualCost } from "./equal-cost.js";
 
 /** Replies, and the tokens that the service reported for them. */
 export type Calls = Pick<Spending, "calls" | "inputTokens" | "outputTokens">;
@@ -39,6 +40,8 @@ export interface StudyResult {
   readonly folder: string | null;
   readonly complete: boolean;
   readonly variants: readonly VariantResult[];
+  /** With baselines or `threshold`: score against tokens, and the paired tests. */
+  readonly equalCost?: EqualCost;
   /** What the study has paid for, over all its attempts. */
   readonly made: Calls & Pick<Spending, "cost">;
   /** The sum of the variants' `used`. */

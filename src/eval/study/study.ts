@@ -18,13 +18,19 @@ import { finishEval } from "../finish.js";
 import { Judge } from "../judge/judge.js";
 import { type JudgeChoice, judgeKind } from "../judge/options.js";
 import type { Rulings } from "../judge/rulings.js";
+import { checkThreshold } from "../metrics/risk.js";
 import { type EvalOptions, evalWork, runOptionsOf } from "../work.js";
 import type { Plan, StudyDefinition, Variant } from "./definition.js";
+import { equalCost } from "./equal-cost.js";
 import { loadStudy } from "./load.js";
 import { notStarted, type StudyResult, studyResult, type VariantResult, variantResult } from "./result.js";
 
 /** The flags of `vulmoot study`. `out` is the study's folder, and budgets hold for all its variants together. */
-export type StudyOptions = Omit<EvalOptions, "graph"> & JudgeChoice;
+export type StudyOptions = Omit<EvalOptions, "graph"> &
+  JudgeChoice & {
+    /** Also score each variant by its risk: vulnerable from this number up. It changes no call. */
+    readonly threshold?: number | undefined;
+  };
 
 /** The datasets are read once, so that every variant has the same functions, and a warning is given once. */
 async function readOnce(work: Work): Promise<Work & { readonly items: readonly Item[] }> {
@@ -79,7 +85,7 @@ async function runVariants(
   plan: Plan,
   work: Work,
   options: RunOptions & { notify: Notify },
-  choice: JudgeChoice,
+  { threshold, ...choice }: JudgeChoice & Pick<StudyOptions, "threshold">,
 ): Promise<StudyResult> {
   const { notify } = options;
   const { folder, resumed, release } = claimFolder(options.out, options.resume ?? false, STUDY_FILE);
@@ -91,7 +97,7 @@ async function runVariants(
       await checkRun(workOf(variant), optionsOf(variant, options), runs.get(variant));
     const judge = judgeKind(choice) && new Judge({ ...options, ...choice }, limits);
     await judge?.check();
-    const variants = plan.variants.map(({ name, folder }) => ({ name, folder }));
+    const variants = plan.variants.map(({ name, folder, baseline }) => ({ name, folder, baseline }));
     await writeManifest(folder, { format: 1, version: packageVersion(), name: plan.name, variants }, STUDY_FILE);
 
     // Existing runs resume first, so that changed datasets are refused before a new run spends anything.
@@ -114,7 +120,14 @@ async function runVariants(
     const results = plan.variants.map((variant) =>
       variantResult(plan, variant, runs.get(variant), rulings?.get(variant)),
     );
-    return studyResult(plan, results, { folder, runs: [...runs.values()], leakGuard: !!work.settings?.leakGuard });
+    const result = studyResult(plan, results, {
+      folder,
+      runs: [...runs.values()],
+      leakGuard: !!work.settings?.leakGuard,
+    });
+    if (threshold === undefined && !variants.some(({ baseline }) => baseline)) return result;
+    const contenders = plan.variants.map((variant) => ({ ...variant, run: runs.get(variant) }));
+    return { ...result, equalCost: equalCost(contenders, threshold) };
   } finally {
     release();
   }
@@ -127,9 +140,10 @@ async function runVariants(
 export async function study(
   source: string | StudyDefinition,
   datasets: string | readonly string[],
-  { judge, judgeModel, judgeBaseUrl, ...options }: StudyOptions = {},
+  { judge, judgeModel, judgeBaseUrl, threshold, ...options }: StudyOptions = {},
 ): Promise<StudyResult> {
   const notify = options.notify ?? notifyOnStandardError();
+  checkThreshold(threshold);
   const choice = { judge, judgeModel, judgeBaseUrl };
   const runOptions = { ...runOptionsOf(options), notify };
   const { controls, config } = splitRunOptions(runOptions);
@@ -141,7 +155,7 @@ export async function study(
       "This study varies the agents' tools, but the dataset has no callers or callees for them to look up. JitVul has them.";
     notify({ kind: "warning", message });
   }
-  if (!options.dryRun) return runVariants(plan, work, runOptions, choice);
+  if (!options.dryRun) return runVariants(plan, work, runOptions, { ...choice, threshold });
   if (judgeKind(choice) === "model")
     notify({ kind: "warning", message: "The estimate leaves out the judge, which takes one call for each finding." });
   const results: VariantResult[] = [];

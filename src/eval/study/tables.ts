@@ -5,6 +5,7 @@ import { metricNames } from "../metrics/score.js";
 import { CELL_COLUMNS, cellShares, ERROR_RATE_NOTE, judgeName, unruledWarning } from "../score/judge-tables.js";
 import { COIN_NOTE, FIGURE_TITLES } from "../score/score-tables.js";
 import { type JudgedFigureName, judgedFigureNames } from "./definition.js";
+import { equalCostTables } from "./equal-cost-tables.js";
 import type { StudyResult, VariantResult } from "./result.js";
 import { type Calls, totalOf } from "./result.js";
 
@@ -141,6 +142,7 @@ export function studyDocument(result: StudyResult): Document {
       rows: variants.map((variant) => columns.map(([, cell]) => cell(variant))),
       notes,
     },
+    ...(result.equalCost ? equalCostTables(result.equalCost) : []),
     ...cellTables(result),
     ...warningsOf(result),
   ];

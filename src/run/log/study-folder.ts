@@ -10,7 +10,9 @@ const studyManifestSchema = z.object({
   version: z.string(),
   name: z.string(),
   /** A study may be a stranger's, so a folder is a plain name that can't lead out of it. */
-  variants: z.array(z.object({ name: z.string(), folder: z.string().regex(/^[a-z\d][a-z\d-]*$/) })),
+  variants: z.array(
+    z.object({ name: z.string(), folder: z.string().regex(/^[a-z\d][a-z\d-]*$/), baseline: z.boolean().optional() }),
+  ),
 });
 
 /** The content of `study.json`. */
@@ -20,6 +22,8 @@ export type StudyManifest = z.infer<typeof studyManifestSchema>;
 export interface StudyRun {
   readonly name: string;
   readonly folder: string;
+  /** Whether other variants are tested against it. */
+  readonly baseline?: boolean | undefined;
   /** Whether the folder holds a run yet. */
   readonly started: boolean;
 }
@@ -34,8 +38,8 @@ export function readStudyManifest(folder: string): StudyManifest {
 
 /** The variants in a study's folder, in the order of its table. `loadRun` opens each that is started. */
 export function studyRuns(study: string): StudyRun[] {
-  return readStudyManifest(study).variants.map(({ name, folder }) => ({
-    name,
+  return readStudyManifest(study).variants.map(({ folder, ...variant }) => ({
+    ...variant,
     folder: resolve(study, folder),
     started: existsSync(join(study, folder, MANIFEST_FILE)),
   }));

@@ -57,7 +57,7 @@ it("counts an unknown function as wrong, or on request as benign", () => {
 it("gives null for a zero denominator", () => {
   const { metrics } = scorePredictions(pairsOf({ bb: 3 }));
   expect(metrics).toMatchObject({ precision: NONE, balancedPrecision: NONE, f1: { value: 0 } });
-  expect(Object.values(scorePredictions([]).metrics)).toEqual(new Array(8).fill(NONE));
+  expect(Object.values(scorePredictions([]).metrics)).toEqual(new Array(12).fill(NONE));
 });
 
 it("scores single functions without pair figures", () => {

@@ -88,6 +88,10 @@ export function scatterChart(chart: ScatterChart, width: number): Plot.PlotOptio
     marks: [
       ...marks,
       Plot.ruleX(points, { x: "x", y1: "low", y2: "high", stroke: TONES.right, strokeOpacity: 0.6 }),
+      Plot.line(
+        points.filter(({ baseline }) => baseline),
+        { x: "x", y: "value", sort: "x", stroke: seriesStyle(0).colour, strokeWidth: 2 },
+      ),
       Plot.dot(points, { x: "x", y: "value", r: 4, fill: TONES.right }),
       Plot.text(labels, {
         x: "x",
