@@ -75,6 +75,8 @@ export class CallGraph {
   /** `functions` are in the order of their paths. */
   constructor(functions: readonly StoredFunction[]) {
     for (const one of functions) {
+      // A region calls functions, but no call leads to it.
+      if (one.outline.isRegion) continue;
       this.#byFullName.add(one.name, one);
       for (let at = one.name.indexOf("::"); at >= 0; at = one.name.indexOf("::", at + 2)) {
         this.#bySuffix.add(one.name.slice(at + 2), one);

@@ -165,11 +165,11 @@ function declarationsOf(
   lines: Lines,
 ): Declaration[] {
   const distinct = merged(declared, (kept, other) => {
-    for (const name of other.names) if (!kept.names.includes(name)) kept.names.push(name);
+    for (const name of other.names) kept.names.push(name);
   });
   const placed = ({ kind, names }: Declared, { start, end }: Span): Declaration => ({
     kind,
-    names,
+    names: names.length > 1 ? [...new Set(names)] : names,
     start,
     end,
     startLine: lines.lineOf(start),

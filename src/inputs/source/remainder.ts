@@ -5,6 +5,9 @@ import type { Outline } from "./outline.js";
 import { isName } from "./signature.js";
 import { isIdentifier, isMacroCase, operatorWords, statementWords, type Tokens, typeWords, wordSet } from "./tokens.js";
 
+/** So that a long list of small regions still fits in a prompt. */
+const MOST_JOINED_TOKENS = 2000;
+
 /** What follows one of these is worked out by the compiler. */
 const constantWords = wordSet("constexpr typedef using concept enum");
 
@@ -85,11 +88,12 @@ export class Remainder {
     finish(to);
   }
 
-  /** Regions that touch become one. */
+  /** Regions that overlap become one, and so do short ones that touch. */
   #addRegion(from: number, to: number, { prefix }: Scope): void {
     const tokens = this.#tokens;
     const previous = this.regions.at(-1);
-    if (previous && previous.first <= from && previous.last + 1 >= from) {
+    const touches = previous?.last === from - 1 && to - previous.first <= MOST_JOINED_TOKENS;
+    if (previous && previous.first <= from && (touches || previous.last >= from)) {
       previous.last = to - 1;
       return;
     }

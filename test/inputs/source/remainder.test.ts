@@ -45,6 +45,13 @@ test.each([
   expect(await findFunctions(text, path)).toMatchObject({ functions: [], unread: [] });
 });
 
+test("a long list of initializers is reviewed whole, in parts that fit a prompt", async () => {
+  const text = Array.from({ length: 1000 }, (_, n) => `int v${n} = next(${n});`).join("\n");
+  const parts = (await findFunctions(text, "a.cc")).functions.map(({ code }) => code);
+  expect(parts).toHaveLength(4);
+  expect(parts.join("\n")).toBe(text);
+});
+
 test("declarations have their kind, names and lines", async () => {
   const text = `#include <a.h>
 #if defined(A) && B
