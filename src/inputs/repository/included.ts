@@ -1,7 +1,7 @@
 import { basename, dirname, resolve, sep } from "node:path";
 import { decodeText } from "../../io/files/decode.js";
 import { isSourcePath } from "../source/language.js";
-import { lex, SPLICE } from "../source/lexer.js";
+import { JoinedLines, lex } from "../source/lexer.js";
 
 /** What a file says about the files it includes. Those with the extension of a source are left out. */
 interface Includes {
@@ -18,7 +18,7 @@ const INCLUDE =
 function directivesIn(bytes: Buffer | undefined, worthReading: (text: string) => boolean): (readonly string[])[] {
   const found: (readonly string[])[] = [];
   const isWide = (bytes?.[0] ?? 0) >= 0xfe;
-  if (!bytes || !(isWide || worthReading(bytes.toString("latin1").replace(SPLICE, "")))) return found;
+  if (!bytes || !(isWide || worthReading(new JoinedLines(bytes.toString("latin1")).text))) return found;
   lex(decodeText(bytes) ?? bytes.toString(), (kind, _start, _end, _word, words) => {
     if (kind === "directive") found.push(words);
   });

@@ -85,7 +85,7 @@ async function read(text: string, path: string, lines: Lines): Promise<FoundFunc
   const ends = new Map<number, number>();
   const defines = configurations.directives
     .filter(({ words }) => words[0] === "define")
-    .map((define) => ({ ...define, code: codeInMacro(define.words) }));
+    .map(({ start, end, words }) => ({ start, end, words, code: codeInMacro(words) }));
   const macros = new Macros(defines);
   const regionOf = (start: number, end: number, name: string): FunctionSpan => ({
     start,
@@ -155,7 +155,7 @@ async function read(text: string, path: string, lines: Lines): Promise<FoundFunc
     });
   const declarations = declarationsOf(declared, configurations.directives, definitions, lines);
   // A copy, since a slice of a string keeps the whole file in memory.
-  return structuredClone({ language, functions, unread, declarations });
+  return { ...structuredClone({ language, functions, unread }), declarations };
 }
 
 function declarationsOf(
@@ -169,7 +169,7 @@ function declarationsOf(
   });
   const placed = ({ kind, names }: Declared, { start, end }: Span): Declaration => ({
     kind,
-    names: names.length > 1 ? [...new Set(names)] : names,
+    names: (names.length > 1 ? [...new Set(names)] : names).map(copyOf),
     start,
     end,
     startLine: lines.lineOf(start),
@@ -182,6 +182,11 @@ function declarationsOf(
   return [...distinct.filter((one) => !isWithin(one, functions)).map((one) => placed(one, one)), ...ofDirectives].sort(
     byStart,
   );
+}
+
+/** Joining makes V8 copy the characters, so that the result doesn't keep the file's text in memory. */
+function copyOf(slice: string): string {
+  return ` ${slice}`.slice(1);
 }
 
 function byStart(one: Pick<Span, "start">, other: Pick<Span, "start">): number {

@@ -16,12 +16,17 @@ export interface Ambiguity {
 
 export const SPLICE = /\\[ \t\f\v]*\r?\n/g;
 
+const splice = new RegExp(SPLICE.source, "y");
 const word = /[\w$\u00a1-\u2fff\u3001-\ufefe]+/y;
 const number = /\d(?:[eEpP][+-]|'\w|[\w.]){0,4096}/y;
 const operator = /::|->|&&|\|\||[=!]=|\.\.\.|<%|%>|<:(?!:[^:>])|:>|%:/y;
 const digraphs = new Map(Object.entries({ "<%": "{", "%>": "}", "<:": "[", ":>": "]", "%:": "#" }));
-/** The commonest tokens, which need no pattern. */
-const SINGLES = new Set(Array.from("(){}[];,*+>", (sign) => sign.charCodeAt(0)));
+const [SINGLE, LETTER] = [1, 2];
+/** The characters of the commonest tokens, which need no pattern. */
+const CLASSES = Uint8Array.from({ length: 128 }, (_, code) => {
+  const character = String.fromCharCode(code);
+  return "(){}[];,*+>".includes(character) ? SINGLE : /[\w$]/.test(character) ? LETTER : 0;
+});
 const rawString = /(?:u8|[uUL])?R"([^\s()\\]{0,16})\(/y;
 const headerName = /<[^>\n]{0,4096}>|"[^"\n]{0,4096}"/y;
 const trigraph = /\?\?[=/'<>()]/y;
@@ -30,7 +35,7 @@ const afterSeparator = /[^\n]{0,500}?(?:['"]|\/\*(?![^\n]{0,500}\*\/))/y;
 const NONE: readonly string[] = [];
 
 /** A text without its line splices, and the way back to the offsets as written. */
-class JoinedLines {
+export class JoinedLines {
   readonly text: string;
   /** For each splice, its offset in `text` and the characters removed up to its end. */
   readonly #cuts: number[] = [];
@@ -38,13 +43,18 @@ class JoinedLines {
   #passed = 0;
 
   constructor(written: string) {
-    let removed = 0;
-    this.text = written.replace(SPLICE, (splice, at: number) => {
+    const parts: string[] = [];
+    let [from, removed] = [0, 0];
+    for (let at = written.indexOf("\\"); at >= 0; at = written.indexOf("\\", at + 1)) {
+      const end = matchEnd(splice, written, at);
+      if (!end) continue;
+      parts.push(written.slice(from, at));
       this.#cuts.push(at - removed);
-      removed += splice.length;
+      removed += end - at;
       this.#removed.push(removed);
-      return "";
-    });
+      from = end;
+    }
+    this.text = from === 0 ? written : [...parts, written.slice(from)].join("");
   }
 
   /** Quick for an offset near the one before. */
@@ -83,7 +93,8 @@ export function lex(written: string, report: Report, doubt?: (ambiguity: Ambigui
     const header =
       directive >= 0 && (code === 60 || code === 34) && takesHeader(words) && matchEnd(headerName, text, at);
     let end = comment || header || tokenEnd(text, at, code);
-    const raw = text.charCodeAt(end) === 34 && !comment ? rawStringEnd(written, joined, at, end) : 0;
+    const raw =
+      end < text.length && text.charCodeAt(end) === 34 && !comment ? rawStringEnd(written, joined, at, end) : 0;
     if (raw && raw !== quoteEnd(text, end, 34)) doubt?.({ offset: start, what: "a raw string", onlyInC: true });
     end = raw || end;
     const last = joined.written(end - 1) + 1;
@@ -141,8 +152,11 @@ function commentEnd(text: string, at: number): number {
 function tokenEnd(text: string, at: number, code: number): number {
   if (code === 34 || code === 39) return quoteEnd(text, at, code);
   if (code >= 48 && code <= 57) return matchEnd(number, text, at);
-  if (SINGLES.has(code)) return at + 1;
-  return matchEnd(word, text, at) || matchEnd(operator, text, at) || at + 1;
+  if (code < 128 && CLASSES[code] === SINGLE) return at + 1;
+  let end = at;
+  while (end < text.length && text.charCodeAt(end) < 128 && CLASSES[text.charCodeAt(end)] === LETTER) end++;
+  if (end === text.length || text.charCodeAt(end) < 128) return end > at ? end : matchEnd(operator, text, at) || at + 1;
+  return matchEnd(word, text, at) || at + 1;
 }
 
 /** 0 unless a raw string starts at `at`. Lines are not joined within one, so its end is sought in the text as written. */

@@ -31,13 +31,16 @@ export function fingerprintOf(
   repositoryPath: string,
   fn: { readonly name: string; readonly macroName?: string; readonly code: string },
 ): string {
-  const code = blankComments(fn.code.replace(/\r\n?/g, "\n"));
+  const written = fn.code.replace(/\r\n?/g, "\n");
+  // Only a directive holds its comments in its text.
+  const code = /#|%:/.test(written) ? blankComments(written) : written;
   const tokens: string[] = [];
   let last = -1;
   lex(code, (kind, start, end, word) => {
-    const text = code.slice(start, end);
+    if (kind === "comment") return;
+    const text = end - start === word.length ? word : code.slice(start, end);
     // The lexer splits most operators, and `a++ + b` is not `a + ++b`.
-    const joins = start === last && /^(\+\+|--|&&)$/.test(`${code[start - 1]}${code[start]}`);
+    const joins = start === last && code[start] === code[start - 1] && "+-&".includes(code[start] ?? " ");
     if (kind === "directive") tokens.push(withSingleSpaces(text));
     // A token that is split over lines, or a digraph, counts by its parts.
     else if (text !== word && !/["']/.test(text))

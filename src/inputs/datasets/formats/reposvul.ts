@@ -30,7 +30,7 @@ async function changedByName(functions: Listed[], others: Listed[], path: string
   const unchanged = new Set(others.map(({ code }) => code));
   const named = new Map<string, Listed[]>();
   for (const listed of functions.filter(({ code }) => !unchanged.has(code))) {
-    const found = (await findFunctions(listed.code, path)).functions;
+    const found = (await findFunctions(listed.code, path)).functions.filter(({ isRegion }) => !isRegion);
     const name = (found.length === 1 && found[0]?.name) || "";
     named.set(name, [...(named.get(name) ?? []), listed]);
   }
