@@ -98,7 +98,13 @@ export function createAgent(parts: AgentParts): Agent {
     const inquiry = new Inquiry(scope, parts, round);
     const { value, failure } = await attempt(() => speak(inquiry, notes));
     const outcome = failure ? { failure } : { opinion: value };
-    return endTurn(scope, input, { ...inquiry.turn, heard: namesHeard(name, peers), ...outcome, ...notes });
+    return endTurn(scope, input, {
+      ...inquiry.turn,
+      ...inquiry.served,
+      heard: namesHeard(name, peers),
+      ...outcome,
+      ...notes,
+    });
   }
 
   async function opine(

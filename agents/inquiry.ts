@@ -34,6 +34,8 @@ export class Inquiry {
   readonly turn: TurnId;
   readonly #scope: Scope;
   readonly #voice: Voice;
+  #served: string | undefined;
+  #defaultPrompts: Readonly<Record<string, string>> = {};
 
   constructor(scope: Scope, voice: Voice, round: number) {
     this.subject = scope.subject;
@@ -43,9 +45,19 @@ export class Inquiry {
     this.turn = scope.nextTurn(voice.name, round);
   }
 
+  /** What its turn records of the model that the service says it served. */
+  get served(): { readonly model?: string } {
+    return this.#served === undefined ? {} : { model: this.#served };
+  }
+
+  /** Supplies the prompts that the agent's persona doesn't have. */
+  useDefaultPrompts(prompts: Readonly<Record<string, string>>): void {
+    this.#defaultPrompts = { ...this.#defaultPrompts, ...prompts };
+  }
+
   /** One of the `prompts` of the agent's persona, filled from `values`. `{{code}}` is the function, with line numbers. */
   prompt(name: string, values: Readonly<Record<string, string>> = {}): string {
-    const { prompts = {} } = this.#voice.persona;
+    const prompts = { ...this.#defaultPrompts, ...this.#voice.persona.prompts };
     if (!Object.hasOwn(prompts, name))
       throw new InputError(`agents.${this.#voice.name}.persona needs prompts.${name}.`);
     return fill(prompts[name] as string, {
@@ -142,6 +154,7 @@ export class Inquiry {
     };
     const readable = (reply: ChatReply): boolean => readOnce(reply) !== undefined;
     const reply = await this.#take<ChatReply>({ kind: "model", request, model: this.#voice.model, readable });
+    this.#served = reply.model;
     return { reply, value: readOnce(reply) };
   }
 

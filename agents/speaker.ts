@@ -43,9 +43,9 @@ export interface Speaker extends Agent {
   speak<Answer extends Gist>(shape: Shape<Answer>, cue: Cue, config: NodeConfig): Promise<Turn>;
 }
 
-/** All that its shape read from a turn of `speak`. A graph's state keeps that; the log has the reply itself. */
+/** All that its shape read from a turn of `speak`. A stored run has it as JSON. */
 export function answerOf<Answer extends Gist>(turn: Turn | undefined): Answer | undefined {
-  return (turn as { answer?: Answer } | undefined)?.answer;
+  return turn?.answer as Answer | undefined;
 }
 
 const LEFT_OUT = "(Its output is left out for lack of room.)";
@@ -107,8 +107,8 @@ export function createSpeaker(parts: AgentParts): Speaker {
     );
     const outcome = failure ? { failure } : { opinion: checkCitations(answer, subject, []) };
     const heard = namesHeard(parts.name, cue.heard ?? []);
-    const turn: Turn = { ...inquiry.turn, heard, ...outcome, ...(shed.length > 0 && { shed }) };
-    return endTurn(scope, cue, turn, answer && { answer });
+    const turn: Turn = { ...inquiry.turn, ...inquiry.served, heard, ...outcome, ...(shed.length > 0 && { shed }) };
+    return endTurn(scope, cue, answer ? { ...turn, answer } : turn);
   }
 
   return { ...createAgent(parts), speak };

@@ -54,6 +54,10 @@ const turnFields = {
   edited: z.boolean().optional(),
   /** The other agents whose opinions it was shown. Absent in a log that was written without it. */
   heard: z.array(z.string()).optional(),
+  /** The model that the service says gave its last reply. Absent if the service named none. */
+  model: z.string().optional(),
+  /** All that the shape of a `speak` read from the reply. */
+  answer: z.unknown().optional(),
   /** What the agent looked up. Only its first turn has any. */
   references: z.array(referenceSchema).optional(),
   /** The ids of what was left out of the prompt to fit the model's context. */

@@ -2,11 +2,11 @@
 // graphs import LangGraph without it, and the command runs without it.
 import "@langchain/langgraph";
 
-export type { Agent } from "../agents/agent.js";
+export type { Agent, Hearing } from "../agents/agent.js";
 export type { Inquiry } from "../agents/inquiry.js";
-export { answerOf, type Shape, type Speaker } from "../agents/speaker.js";
+export { answerOf, type Cue, type Gist, type Shape, type Speaker } from "../agents/speaker.js";
 export { type Briefing, pairReference, type Resources, ruleReference, type Strategy } from "../agents/strategies.js";
-export type { Decision, Opinion, Turn, Verdict } from "../core/decision.js";
+export type { Decision, Opinion, Reference, SpokenTurn, Turn, Verdict } from "../core/decision.js";
 export { InputError } from "../core/errors.js";
 export type { Subject } from "../core/subject.js";
 export type { DeadlockRule } from "../graphs/deadlock.js";
@@ -21,6 +21,7 @@ export type { KnowledgeBase } from "../knowledge-bases/knowledge-base.js";
 export { fromVectorStore } from "../knowledge-bases/vector-store-base.js";
 export type { ConfigOptions } from "./config/setup/options.js";
 export { createPanel } from "./config/setup/panel.js";
+export { vulRag } from "./config/setup/strategies.js";
 export { evaluate } from "./eval/evaluate.js";
 export { type MinedPair, type MineOptions, mine } from "./eval/mine/mine.js";
 export type { EvalResult } from "./eval/result.js";

@@ -113,6 +113,10 @@ export const configSchema = z.strictObject({
     .prefault({}),
   mavul: z.strictObject({ maxRounds: threeRounds.describe("The most answers by the analyst.") }).prefault({}),
   vultrial: z.strictObject({ maxRounds: threeRounds.describe("The most rounds before the board rules.") }).prefault({}),
+  options: z
+    .record(z.string(), z.json())
+    .optional()
+    .describe("Settings of your own, which a protocol module gets as its second argument."),
   knowledge: z
     .strictObject({
       rules: sources("cert", "A rule base's name or a file of rules, or a list of them."),

@@ -5,7 +5,7 @@ import { isRecord, type JsonObject } from "../../core/json.js";
 import type { Layer } from "../config/layers.js";
 import { loadPersona } from "../config/personas.js";
 import { type Config, configSchema, storedRoleSchema } from "../config/schema.js";
-import type { Components } from "../config/setup/components.js";
+import type { Components, Role } from "../config/setup/components.js";
 import { packageVersion } from "../io/version.js";
 import { MASK, redactUrl, scrubJson, writtenSecretsOf } from "../models/secrets.js";
 import type { ServiceSettings } from "../models/settings.js";
@@ -46,6 +46,19 @@ function storedConfig(components: Components): Pick<Manifest, "config" | "extraR
   return { config: stored as JsonObject, extraRoles: settingsOf(false) };
 }
 
+type StoredRole = Manifest["roles"][number];
+
+export function describeRole({ name, modelName, model, plan }: Role, components: Components): StoredRole {
+  const { label, identity, contextTokens, maxTokens, price } = model;
+  return {
+    name,
+    model: modelName,
+    ...{ label, identity, contextTokens, maxTokens, price },
+    ...(identity.provider === "embedded" && { named: !components.isUnnamed(modelName) }),
+    strategyFunction: plan.sourceDigest,
+  };
+}
+
 export type Particulars = Pick<Manifest, "command" | "repeats" | "inputs" | "settings" | "details" | "forkOf">;
 
 /** `components` is absent for a user's own graph. `knowledge` spares opening the bases when their digests are known. */
@@ -59,14 +72,7 @@ export async function describeRun(
     : await Promise.all(
         (components?.bases() ?? []).map(async (base) => [base, await components?.knowledge[base].identity()]),
       );
-  const roles = (components?.roles ?? []).map(
-    ({ name, modelName, model: { label, identity, contextTokens, maxTokens, price } }) => ({
-      name,
-      model: modelName,
-      ...{ label, identity, contextTokens, maxTokens, price },
-      ...(identity.provider === "embedded" && { named: !components?.isUnnamed(modelName) }),
-    }),
-  );
+  const roles = components?.roles.map((role) => describeRole(role, components)) ?? [];
   const manifest: Manifest = {
     format: FORMAT_VERSION,
     version: packageVersion(),
@@ -117,8 +123,10 @@ export function searchSettings({ knowledge, retrieval, embeddings }: Record<stri
 
 /** All that shapes a run's requests and decisions. Addresses, keys, limits, prices and paths are not in it. */
 async function decisiveSettings(manifest: Manifest): Promise<unknown> {
-  const { command, repeats, settings, config, extraRoles, roles, knowledge } = manifest;
+  const { command, repeats, settings, config, extraRoles, knowledge } = manifest;
   const { models, embeddings, knowledge: sources, preset, $schema, agents, ...protocol } = currentConfig(manifest);
+  // A user's own graph shows its agents only as they speak, and each is compared then.
+  const roles = config ? manifest.roles : [];
   const seats = roles.map(async ({ name, identity, contextTokens }) => {
     const own = await currentRole({ ...(agents as JsonObject), ...extraRoles }[name]);
     return [name, { ...own, model: { ...identity, contextTokens } }];
@@ -132,7 +140,7 @@ async function decisiveSettings(manifest: Manifest): Promise<unknown> {
     ...protocol,
     panel: order,
     agents: Object.fromEntries(await Promise.all(seats)),
-    knowledge,
+    knowledge: config && knowledge,
   };
 }
 
@@ -149,11 +157,35 @@ function differences(was: unknown, now: unknown, path: string, wording: Wording,
   return [`${path} ${before.length + after.length > 160 ? briefly : wording(before, after)}`];
 }
 
+/** A run can't be resumed with what was given. */
+export class OtherRun extends InputError {}
+
 export function refuseResuming(folder: string, changes: readonly string[]): never {
   const more = changes.length > 3 ? `; and ${changes.length - 3} more` : "";
-  throw new InputError(
+  throw new OtherRun(
     `${folder} can't be resumed with other requests or decisions: ${changes.slice(0, 3).join("; ")}${more}. Undo that, or use a new --out.`,
   );
+}
+
+const since: Wording = (before, after) => `was ${before} and is now ${after}`;
+
+/** The first release didn't store a function's digest. */
+function changedFunction(was: StoredRole, now: StoredRole | undefined): string[] {
+  const changed = was.strategyFunction && now?.strategyFunction && was.strategyFunction !== now.strategyFunction;
+  return changed ? [`agents.${was.name}.strategy is another function`] : [];
+}
+
+/** How an agent of a user's own graph differs from the one in `run`. Another release has other built-in prompts. */
+export async function roleChanges(run: Manifest, was: StoredRole, now: StoredRole): Promise<string[]> {
+  const [before, after] = await Promise.all(
+    [was, now].map(async ({ identity, contextTokens, settings, knowledge }) => ({
+      ...(await currentRole(settings)),
+      model: { ...identity, contextTokens },
+      ...(isOlderRun(run) && { persona: undefined }),
+      knowledge,
+    })),
+  );
+  return [...differences(before, after, `agents.${was.name}`, since, "has changed"), ...changedFunction(was, now)];
 }
 
 /** Whatever would make a worker's requests or decisions differ from those of the run that it is to serve. */
@@ -163,13 +195,19 @@ export async function mismatches(run: Manifest, worker: Manifest): Promise<strin
 }
 
 export async function checkResumable(folder: string, was: Manifest, now: Manifest): Promise<void> {
-  const wording: Wording = (before, after) => `was ${before} and is now ${after}`;
   const changes = differences(
     await decisiveSettings(isOlderRun(was) ? withTodaysIdentities(was) : was),
     await decisiveSettings(now),
     "",
-    wording,
+    since,
     "has changed",
   );
+  for (const role of was.roles)
+    changes.push(
+      ...changedFunction(
+        role,
+        now.roles.find(({ name }) => name === role.name),
+      ),
+    );
   if (changes.length > 0) refuseResuming(folder, changes);
 }

@@ -130,7 +130,7 @@ export async function prepareRun(
   const { task, reports = false } = kind;
   const job = task
     ? await taskJob(task, components, earlier?.manifest.extraRoles)
-    : reviewJob(await buildProtocol(components, { reports, stored: extraRoles }), components, callbacks);
+    : reviewJob(await buildProtocol(components, { reports, stored: extraRoles, variant }), components, callbacks);
   if (stored && earlier?.use !== "replay" && !offline) checkUnmasked(components, stored);
   return { components, suppliedKnowledge: !!(supplied.rules ?? supplied.pairs ?? supplied.embedder), ...job };
 }

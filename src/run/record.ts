@@ -8,6 +8,7 @@ import type { RecordingHandler } from "../../core/node-scope.js";
 import { turnKey } from "../../core/place.js";
 import { createScope, type NodeConfig, type Scope } from "../../core/seam.js";
 import { type CodeInput, type Subject, subjectOf } from "../../core/subject.js";
+import { graphAgents } from "./graph-agents.js";
 import { claimFolder, writeManifest } from "./log/folder.js";
 import { MANIFEST_FILE, type RunEvent } from "./log/format.js";
 import { RunLog } from "./log/log.js";
@@ -65,6 +66,7 @@ class Recorder extends BaseCallbackHandler implements RecordingHandler {
   readonly #repeats = new Map<string, number>();
   #log: Promise<RunLog> | undefined;
   #openLog: RunLog | undefined;
+  #agents: Layer[] = [];
   #release: (() => void) | undefined;
   #holders = 0;
 
@@ -135,7 +137,7 @@ class Recorder extends BaseCallbackHandler implements RecordingHandler {
         (resumed && (this.#threads.get(invocation.thread) ?? this.#paused(log, subject))) || this.#add(log, subject);
       if (invocation.thread !== undefined) this.#threads.set(invocation.thread, slot);
       const own = log.history(slot.subject.id, slot.repeat);
-      const seam = seamOf([cancellable, ownLog(own, (event) => log.append(event))], this.#handler);
+      const seam = seamOf([...this.#agents, cancellable, ownLog(own, (event) => log.append(event))], this.#handler);
       invocation.scope = createScope({
         ...slot,
         seam: async (place, step) => {
@@ -171,6 +173,9 @@ class Recorder extends BaseCallbackHandler implements RecordingHandler {
   async #start(): Promise<RunLog> {
     const particulars = { command: "graph", repeats: 1, inputs: { count: 0, digest: "" }, settings: {}, details: {} };
     if (!this.#isRecording()) await writeManifest(this.#folder, await describeRun(particulars));
+    const manifest = readManifest(this.#folder);
+    const save = (): Promise<void> => writeManifest(this.#folder, manifest);
+    this.#agents = [graphAgents(this.#folder, manifest, { live: true, save })];
     this.#openLog = new RunLog(this.#folder, () => {});
     return this.#openLog;
   }

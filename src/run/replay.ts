@@ -32,10 +32,12 @@ function decisionDeparture(replayed: Decision, logged: Decision): string | undef
 /** The logged turns are what people are shown, so they too must follow from the logged replies. No reply tells `shed`. */
 function turnDeparture(replayed: readonly Turn[], logged: readonly Turn[]): string | undefined {
   const odd = logged.find((turn) => {
-    const again = replayed.findLast((other) => turnKey(other) === turnKey(turn));
-    // An older log doesn't say who was heard.
-    const untold = { shed: [], ...(!turn.heard && { heard: [] }) };
-    return again !== undefined && digest({ ...again, ...untold }) !== digest({ ...turn, ...untold });
+    // The first release logged no `heard`, and of an agent's turns in a round a reader got only the last.
+    const keyOf = (one: Turn): string => turnKey(turn.heard ? one : { ...one, sample: undefined });
+    const again = replayed.findLast((other) => keyOf(other) === keyOf(turn));
+    const untold = { shed: [], ...(!turn.heard && { heard: [], sample: 0, model: "", answer: null }) };
+    const asLogged = (one: Turn): string => digest(JSON.parse(JSON.stringify({ ...one, ...untold })));
+    return again !== undefined && asLogged(again) !== asLogged(turn);
   });
   return odd && `agent ${odd.agent}, round ${odd.round}: the turn differs from the logged one`;
 }
@@ -50,7 +52,7 @@ export async function replayRun(run: StoredRun, kind: RunKind, { graph, ...optio
   }
   const earlier = { manifest, layer: storedLayer(folder, manifest), use: "replay" as const };
   const notify = options.notify ?? notifyOnStandardError();
-  const prepared = graph ? reviewJob({ graph }) : await prepareRun(options, { kind, notify, earlier });
+  const prepared = graph ? reviewJob({ graph, isOwn: true }) : await prepareRun(options, { kind, notify, earlier });
   let readDifferently = 0;
   for (const [id, repeat] of run.slots()) {
     const logged = log.decision(id, repeat);
@@ -80,11 +82,17 @@ export async function replayRun(run: StoredRun, kind: RunKind, { graph, ...optio
       (digest([replayed?.output]) === digest([logged.output])
         ? undefined
         : "the output: it differs from the logged one");
-    if (!replayed || (isOlder && reading)) {
+    // `record()` and the first release logged a graph's decision as it was given.
+    const decision =
+      logged.decision.verdict === "benign" ? (replayed?.overruled ?? replayed?.decision) : replayed?.decision;
+    const decided = decision && decisionDeparture(decision, logged.decision);
+    // That release also dropped a graph's earlier turns when an agent opened again.
+    const reopened = turns.some(({ round, sample }) => round === 0 && sample);
+    if (!replayed || (isOlder && (reading || (decided && reopened)))) {
       readDifferently++;
       continue;
     }
-    const departure = decisionDeparture(replayed.decision, logged.decision) ?? reading;
+    const departure = decided ?? reading;
     if (departure) {
       const place = `${id}${repeat > 0 ? `, repeat ${repeat}` : ""}`;
       throw new InputError(`${log.path}: the replay departs from the log at ${place}, ${departure}.`);

@@ -1,16 +1,21 @@
 import type { Seam } from "../../core/seam.js";
 import { type ForkLookups, forkLayers } from "./forking.js";
 import type { StoredRun } from "./log/run.js";
-import { type Handler, seamOf } from "./seam/layer.js";
+import { type Handler, type Layer, seamOf } from "./seam/layer.js";
 import { otherRuns } from "./seam/other-runs.js";
 import { ownLog } from "./seam/own-log.js";
 import type { Work } from "./start.js";
 
-/** Each review's chain: this run's log, then the logs of its parent or of a study's other runs, then `handler`. */
+/** Each review's chain: `first`, this run's log, then the logs of its parent or of a study's other runs, then `handler`. */
 export function seamsOf(
   { log }: StoredRun,
   { fork, task, otherRuns: others = [] }: Work,
-  { keeps, lookups, handler }: { keeps: (reason: string) => boolean; lookups: ForkLookups; handler: Handler },
+  {
+    keeps,
+    lookups,
+    handler,
+    first,
+  }: { first: readonly Layer[]; keeps: (reason: string) => boolean; lookups: ForkLookups; handler: Handler },
 ): (id: string, repeat: number) => Seam {
   return (id, repeat) => {
     const own = log.history(id, repeat);
@@ -21,6 +26,6 @@ export function seamsOf(
       otherRuns([...(parent ? [parent] : []), ...others.map((run) => run.log.history(id, repeat))]),
     ];
     const { before = [], after = [] } = parent ? forkLayers(lookups, own, parent) : {};
-    return seamOf([...before, ...logs, ...after], handler);
+    return seamOf([...first, ...before, ...logs, ...after], handler);
   };
 }

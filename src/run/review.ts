@@ -7,11 +7,15 @@ import type { Outcome, Scope, Seam } from "../../core/seam.js";
 import type { Components } from "../config/setup/components.js";
 import type { Protocol, ReviewRunnable } from "../config/setup/protocols.js";
 import { validate } from "../io/files/validate.js";
+import { watchReview } from "./clearance.js";
 import { createEstimator, type Estimate } from "./estimate.js";
 import type { DecisionEvent, Item } from "./log/format.js";
 
 /** How a review ended. */
-export type Conclusion = Pick<DecisionEvent, "decision" | "output">;
+export type Conclusion = Pick<DecisionEvent, "decision" | "output"> & {
+  /** The benign decision of a user's graph, where the run has made it `unknown`. */
+  readonly overruled?: Decision;
+};
 
 /** What a run does with each item: review it by a graph, or perform a task on it. */
 export interface Job {
@@ -64,10 +68,18 @@ async function review(graph: ReviewRunnable, scope: Scope, callbacks?: Callbacks
   return pending ? unknownDecision(pending, decision.rounds) : decision;
 }
 
+async function checkedReview(graph: ReviewRunnable, scope: Scope, callbacks?: Callbacks): Promise<Conclusion> {
+  const watch = watchReview(scope);
+  const decision = await review(graph, watch.scope, callbacks);
+  const unknown = watch.overrule(decision);
+  return unknown ? { decision: unknown, overruled: decision } : { decision };
+}
+
 /** A graph is given only the scope, never the item, which may hold a label. */
-export function reviewJob({ graph, calls }: Protocol, components?: Components, callbacks?: Callbacks): Job {
+export function reviewJob({ graph, calls, isOwn }: Protocol, components?: Components, callbacks?: Callbacks): Job {
   return {
-    perform: async (_item, scope) => ({ decision: await review(graph, scope, callbacks) }),
+    perform: async (_item, scope) =>
+      isOwn ? checkedReview(graph, scope, callbacks) : { decision: await review(graph, scope, callbacks) },
     estimator:
       components &&
       calls &&

@@ -9,6 +9,7 @@ import { checkBatchable, writeBatchFiles } from "./batch/write.js";
 import { type Estimate, emptyEstimate } from "./estimate.js";
 import { execute } from "./execute.js";
 import { type Fork, type ForkLookups, hasSameKnowledge, inheritedKnowledge, NOT_LIVE } from "./forking.js";
+import { type GraphAgentsOptions, graphAgents } from "./graph-agents.js";
 import { hintsFor } from "./hints.js";
 import { checkInputs, extendInputs, type Items, logInputs } from "./inputs.js";
 import type { RunKind } from "./kind.js";
@@ -19,6 +20,7 @@ import { readManifest, StoredRun } from "./log/run.js";
 import { checkResumable, describeRun, type Particulars, storedLayer } from "./manifest.js";
 import { isOlderRun } from "./older-runs.js";
 import { type RunControls, type RunOptions, splitRunOptions } from "./options.js";
+import { checkSameCode, usesOwnCode, warnOfChangedModules } from "./own-code.js";
 import { checkServable, type PreparedRun, type PrepareOptions, prepareRun } from "./prepare.js";
 import { reviewJob } from "./review.js";
 import { seamsOf } from "./review-seams.js";
@@ -38,6 +40,8 @@ export interface Work extends RunKind {
   /** Other runs over the same functions, whose answers are taken wherever a request is the same. */
   readonly otherRuns?: readonly StoredRun[];
   readonly fork?: Fork;
+  /** Throws if the command can't use this agent of a user's own graph. It comes before the agent's first call. */
+  readonly checkAgent?: GraphAgentsOptions["check"];
   readonly variant?: ConfigVariant;
   /** For a run that is one of several. Whoever gives it also writes the batch files, for them all. */
   readonly limits?: CallLimits;
@@ -75,7 +79,7 @@ async function prepareWork(
 ): Promise<PreparedRun> {
   const { controls, config } = splitRunOptions(options);
   if (controls.graph && work.task) throw new InputError(`${work.command} takes no graph.`);
-  if (controls.graph) return reviewJob({ graph: controls.graph }, undefined, controls.callbacks);
+  if (controls.graph) return reviewJob({ graph: controls.graph, isOwn: true }, undefined, controls.callbacks);
   const notify = config.notify ?? notifyOnStandardError();
   return prepareRun(config, { kind: work, variant: work.variant, callbacks: controls.callbacks, notify, ...more });
 }
@@ -101,6 +105,9 @@ export async function checkRun(work: Work, options: RunOptions & FoundConfig, wa
   if (!was) return;
   const now = await describeRun(particularsOf(work, was.manifest.inputs), prepared.components);
   await checkResumable(was.folder, was.manifest, now);
+  if (!usesOwnCode(now)) return;
+  const agents = graphAgents(was.folder, structuredClone(was.manifest), { live: !options.batch, save: async () => {} });
+  await checkSameCode(was, work, prepared, [agents]);
 }
 
 /** Makes, forks or resumes a run: checks all that can be checked, logs the inputs, then reviews each of them. */
@@ -147,8 +154,16 @@ export async function startRun(work: Work, options: RunOptions & FoundConfig): P
     if (was) await checkResumable(folder, was, manifest);
     const beginning = was && { createdAt: was.createdAt, startedWith: was.startedWith, forkOf: was.forkOf };
     const hints = hintsFor(manifest, work, log, [was, parent?.manifest], notify);
-    const run = new StoredRun(folder, { ...manifest, ...beginning, ...(hints && { hints }) }, log);
-    await writeManifest(folder, run.manifest);
+    const known = was && !components && { roles: was.roles, knowledge: was.knowledge };
+    const run = new StoredRun(folder, { ...manifest, ...beginning, ...known, ...(hints && { hints }) }, log);
+    let isChecked = false;
+    const save = async (): Promise<void> => (isChecked ? writeManifest(folder, run.manifest) : undefined);
+    const live = !offline && !controls.batch;
+    const first = components ? [] : [graphAgents(folder, run.manifest, { live, check: work.checkAgent, save })];
+    if (was && usesOwnCode(was)) await checkSameCode(run, work, prepared, first);
+    if (parent) warnOfChangedModules(parent, manifest, notify);
+    isChecked = true;
+    await save();
     embeddings.logTo((event) => run.log.append(event));
 
     const estimate = budget.isLimited ? await prepared.estimator?.() : undefined;
@@ -170,7 +185,7 @@ export async function startRun(work: Work, options: RunOptions & FoundConfig): P
         const most = estimate?.(item).most;
         return { calls: most?.calls ?? Infinity, cost: most?.cost ?? Infinity };
       },
-      seamFor: seamsOf(run, work, { keeps, lookups, handler }),
+      seamFor: seamsOf(run, work, { keeps, lookups, handler, first }),
       keeps,
       signal: controls.signal,
       onProgress: controls.onProgress,

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../core/errors.js";
 import { foundLayerForScan } from "../config/find.js";
-import type { Components } from "../config/setup/components.js";
+import type { Components, Role } from "../config/setup/components.js";
 import type { FoundConfig } from "../config/setup/options.js";
 import { relativePath } from "../inputs/repository/root.js";
 import { notifyOnStandardError } from "../io/terminal/status.js";
@@ -35,11 +35,10 @@ function asResumed(scope: Scope, { out, resume }: ScanOptions): Scope {
 }
 
 /** A gate or a baseline decides what code is accepted, so it needs a model that the user named. */
-function checkGateModels(components: Components | undefined, { diff, baseline, writeBaseline }: ScanOptions): void {
+function checkGateModel(components: Components, role: Role, { diff, baseline, writeBaseline }: ScanOptions): void {
   const flags = Object.entries({ "--diff": diff, "--baseline": baseline, "--write-baseline": writeBaseline });
   const [flag] = flags.find(([, value]) => value !== undefined) ?? [];
-  const role = components?.roles.find(({ modelName }) => components.isUnnamed(modelName));
-  if (!flag || !role) return;
+  if (!flag || !components.isUnnamed(role.modelName)) return;
   throw new InputError(
     `${flag} needs a model that you name, and ${role.name} has none: give --model, such as ollama:phi4:14b, or --model embedded to accept a small model's weak verdicts.`,
   );
@@ -81,9 +80,10 @@ export async function runScan(
   const work: Work = {
     ...scanKind,
     items: (components) => {
-      if (!options.dryRun) checkGateModels(components, options);
+      if (!options.dryRun && components) for (const role of components.roles) checkGateModel(components, role, options);
       return sources.items(components ? components.roles.some(({ context }) => context) : options.context !== false);
     },
+    checkAgent: (components, role) => checkGateModel(components, role, options),
     codeMaps: (item) => sources.codeMapOf(item),
     details: (): ScanDetails => ({
       skipped: skipped(),

@@ -15,17 +15,20 @@ interface ReplayFlags extends RunFlags {
 }
 
 async function replayLogged(run: StoredRun, notify: Notify): Promise<void> {
-  if (run.manifest.config) {
+  const { usesOwnCode } = await import("../../run/own-code.js");
+  if (!usesOwnCode(run.manifest)) {
     const [{ replayRun }, { kindOf }] = await Promise.all([
       import("../../run/replay.js"),
       import("../../run-kinds.js"),
     ]);
     return replayRun(run, await kindOf(run.manifest), { notify });
   }
+  const [what, how] = run.manifest.config
+    ? ["a module or a function", "pass the --config that names the module, or give replay() the function"]
+    : ["a graph", "call replay(folder, { graph })"];
   notify({
     kind: "warning",
-    message:
-      "This run used a graph of its own, so it is shown as logged. To run it again, call replay(folder, { graph }).",
+    message: `This run used ${what} of its own, so it is shown as logged. To run it again, ${how}.`,
   });
 }
 

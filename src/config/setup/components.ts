@@ -28,7 +28,7 @@ export interface Role extends AgentParts {
   readonly context: boolean;
   readonly settings: AgentSettings;
   readonly bases: readonly BaseName[];
-  readonly plan: Pick<StrategyEntry, "calls" | "opens" | "lessons">;
+  readonly plan: Pick<StrategyEntry, "calls" | "opens" | "lessons" | "sourceDigest">;
 }
 
 export interface ComponentOptions {

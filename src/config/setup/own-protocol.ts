@@ -6,7 +6,9 @@ import type { Components } from "./components.js";
 import { importFunction } from "./own-module.js";
 
 /** The graph that a user's module makes of the config's agents. Loading the config has checked that it is trusted. */
-export async function ownGraph<Runnable>(components: Components): Promise<Runnable> {
+export async function ownGraph<Runnable>(
+  components: Components,
+): Promise<{ graph: Runnable; readsOption: (key: string) => boolean }> {
   const path = components.config.protocol;
   const stored = storedModuleName(path);
   if (stored !== undefined) {
@@ -14,7 +16,7 @@ export async function ownGraph<Runnable>(components: Components): Promise<Runnab
       `protocol: the run used the module ${stored}, and a run holds no code. Pass --config with the config that names it.`,
     );
   }
-  const { exported, storedName } = await importFunction(path, "protocol");
+  const { exported, storedName, text } = await importFunction(path, "protocol");
   components.config.protocol = storedName;
   const agents = Object.fromEntries((await components.agents()).map((role) => [role.name, createSpeaker(role)]));
   // A missing agent is reported while the graph is built, before any call is paid for.
@@ -24,9 +26,16 @@ export async function ownGraph<Runnable>(components: Components): Promise<Runnab
       throw new InputError(`agents has no ${name}, only ${Object.keys(agents).join(", ")}.`);
     },
   });
+  const read = new Set<PropertyKey>();
+  const options = new Proxy(structuredClone(components.config.options ?? {}), {
+    get(target, key) {
+      read.add(key);
+      return Reflect.get(target, key);
+    },
+  });
   let graph: unknown;
   try {
-    const made = await exported(checked);
+    const made = await exported(checked, options);
     graph = isRecord(made) && typeof made.compile === "function" ? made.compile() : made;
   } catch (cause) {
     throw new InputError(`protocol: ${path} could not build its graph: ${messageOf(cause).split("\n")[0]}`, { cause });
@@ -34,5 +43,8 @@ export async function ownGraph<Runnable>(components: Components): Promise<Runnab
   if (!isRecord(graph) || typeof graph.invoke !== "function") {
     throw new InputError(`protocol: the default export of ${path} must return a graph.`);
   }
-  return graph as Runnable;
+  // A node may read an option only when it runs, so a key that the module names counts too.
+  const words = new Set(text.match(/[\p{L}\p{N}_$]+/gu));
+  const isNamed = (key: string): boolean => key.split("-").every((word) => words.has(word));
+  return { graph: graph as Runnable, readsOption: (key) => read.has(key) || isNamed(key) };
 }

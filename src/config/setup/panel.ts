@@ -1,8 +1,16 @@
 import { createSpeaker, type Speaker } from "../../../agents/speaker.js";
+import type { ChatModel } from "../../../core/chat.js";
 import { notifyOnStandardError } from "../../io/terminal/status.js";
 import { loadConfig } from "../load.js";
 import { Components } from "./components.js";
 import { type ConfigOptions, splitOptions } from "./options.js";
+
+const panels = new WeakMap<ChatModel, Components>();
+
+/** What `createPanel` made this model for. A run learns by it who speaks in a user's graph. */
+export function panelOf(model: ChatModel): Components | undefined {
+  return panels.get(model);
+}
 
 /**
  * The agents of a preset or config: by default, ReasonVul's three. It checks the config and the knowledge files, but
@@ -15,5 +23,6 @@ export async function createPanel(options: ConfigOptions = {}): Promise<Speaker[
   });
   const roles = await components.agents();
   await components.check();
+  for (const { model } of roles) panels.set(model, components);
   return roles.map(createSpeaker);
 }

@@ -4,12 +4,14 @@ import { asksForRisk } from "../../../agents/opinion.js";
 import { createReporter } from "../../../agents/reporter.js";
 import { createSpeaker } from "../../../agents/speaker.js";
 import { InputError } from "../../../core/errors.js";
+import { isRecord } from "../../../core/json.js";
 import type { NodeConfig } from "../../../core/seam.js";
 import type { CodeInput } from "../../../core/subject.js";
 import { hears } from "../../../graphs/debate-rules.js";
 import { type Panel, seatPanel } from "../../../graphs/panel.js";
 import { validate } from "../../io/files/validate.js";
 import { type Config, protocolNames, SUPPLIED_FUNCTION, storedRoleSchema } from "../schema.js";
+import type { ConfigVariant } from "../variant.js";
 import type { Components, Role } from "./components.js";
 import { ownGraph } from "./own-protocol.js";
 import { ProtocolRoles } from "./protocol-roles.js";
@@ -36,6 +38,8 @@ export interface Protocol {
   readonly graph: ReviewRunnable;
   /** Absent for a user's own graph, or a strategy of theirs that doesn't say how many calls it makes. */
   readonly calls?: readonly PlannedCall[] | undefined;
+  /** The graph is a user's, so its benign verdicts are checked. */
+  readonly isOwn?: boolean;
 }
 
 export interface Purpose {
@@ -43,6 +47,8 @@ export interface Purpose {
   readonly reports: boolean;
   /** The reporter's settings in a stored run, which keep its prompts as they were. */
   readonly stored?: Config["agents"] | undefined;
+  /** What a study changes in this run. */
+  readonly variant?: ConfigVariant | undefined;
 }
 
 /** What it takes an agent to reach its opening opinion: its strategy's calls, then its own unless that has answered. */
@@ -172,8 +178,32 @@ const PROTOCOLS: Record<
   vultrial,
 };
 
+/** Variants that differ in a key which nothing reads would give equal rows, and that would pass for a finding. */
+function checkVariedKeys(
+  variant: ConfigVariant | undefined,
+  protocol: string,
+  reads: (section: string, key: string) => boolean,
+): void {
+  for (const { values } of variant?.layers ?? []) {
+    for (const section of [...protocolNames, "options"]) {
+      const unread = Object.keys(isRecord(values[section]) ? values[section] : {}).find((key) => !reads(section, key));
+      if (unread === undefined) continue;
+      throw new InputError(
+        `${variant?.origin} varies ${section}.${unread}, which the protocol ${protocol} never reads. A built-in protocol reads the keys under its name, and a module those that it takes from options.`,
+      );
+    }
+  }
+}
+
 /** The graph of the config's protocol. LangGraph is loaded only here, as commands that run no graph don't need it. */
 export async function buildProtocol(components: Components, purpose: Purpose): Promise<Protocol> {
   const name = protocolNames.find((name) => name === components.config.protocol);
-  return name ? PROTOCOLS[name](components, purpose) : { graph: await ownGraph<ReviewRunnable>(components) };
+  if (name) {
+    checkVariedKeys(purpose.variant, name, (section) => section === name);
+    return PROTOCOLS[name](components, purpose);
+  }
+  const path = components.config.protocol;
+  const { graph, readsOption } = await ownGraph<ReviewRunnable>(components);
+  checkVariedKeys(purpose.variant, path, (section, key) => section === "options" && readsOption(key));
+  return { graph, isOwn: true };
 }

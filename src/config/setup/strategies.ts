@@ -5,10 +5,12 @@ import { describePrompts } from "../../../agents/vul-rag/describe.js";
 import { createVulRag, PAPER, RELEASED, type Variant } from "../../../agents/vul-rag/detect.js";
 import { detectPrompts } from "../../../agents/vul-rag/questions.js";
 import { InputError } from "../../../core/errors.js";
+import { digest } from "../../../core/json.js";
 import { suggestion } from "../../io/files/validate.js";
 import { isPath } from "../paths.js";
 import { importFunction } from "./own-module.js";
 import { checkedStrategy, refuseStoredStrategy } from "./own-strategy.js";
+import { defaultPrompts } from "./prompts.js";
 
 export type BaseName = "rules" | "pairs";
 
@@ -33,13 +35,15 @@ export interface StrategyEntry {
   readonly lessons?: number;
   /** What a run stores in place of a module's path. */
   readonly storedName?: string;
+  /** For a function that was passed from code: the digest of its text. */
+  readonly sourceDigest?: string;
 }
 
 function lookUp(strategy: Strategy, ...bases: BaseName[]): StrategyEntry {
   return { strategy, bases, calls: [], opens: "never" };
 }
 
-function vulRag(variant: Variant, lessons = variant.tried): StrategyEntry {
+function vulRagEntry(variant: Variant, lessons = variant.tried): StrategyEntry {
   const questions = Array.from({ length: lessons }, () => ["cause", "fix"]).flat();
   return {
     strategy: createVulRag(variant),
@@ -50,6 +54,16 @@ function vulRag(variant: Variant, lessons = variant.tried): StrategyEntry {
     lessons,
   };
 }
+
+const detectAsPublished = createVulRag(PAPER);
+let vulRagPrompts: ReturnType<typeof defaultPrompts> | undefined;
+
+/** The strategy `vul-rag`, to call from one of your own. It brings the prompts that the agent's persona doesn't have. */
+export const vulRag: Strategy = async (inquiry, resources) => {
+  vulRagPrompts ??= defaultPrompts([describePrompts, detectPrompts]);
+  inquiry.useDefaultPrompts(await vulRagPrompts);
+  return detectAsPublished(inquiry, resources);
+};
 
 function own(given: Strategy, place: string): StrategyEntry {
   const strategy = checkedStrategy(given, place);
@@ -63,13 +77,13 @@ const BUILT_IN = new Map<string, (top?: number) => StrategyEntry>([
   ["rules", () => lookUp(lookUpRules, "rules")],
   ["pairs", () => lookUp(lookUpPairs, "pairs")],
   ["code-pairs", () => lookUp(lookUpCodePairs, "pairs")],
-  ["vul-rag", (top) => vulRag(PAPER, top)],
-  ["vul-rag-released", (top) => vulRag(RELEASED, top)],
+  ["vul-rag", (top) => vulRagEntry(PAPER, top)],
+  ["vul-rag-released", (top) => vulRagEntry(RELEASED, top)],
 ]);
 
 /** A strategy from its name, its module's path or its function. The caller has checked that a path is trusted. */
 export async function loadStrategy(source: string | Strategy, place: string, top?: number): Promise<StrategyEntry> {
-  if (typeof source === "function") return own(source, place);
+  if (typeof source === "function") return { ...own(source, place), sourceDigest: digest(String(source)).slice(0, 16) };
   if (isPath(source) as boolean) {
     const { exported, storedName } = await importFunction(source, place);
     return { ...own(exported as Strategy, place), storedName };

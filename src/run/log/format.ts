@@ -41,6 +41,11 @@ export const manifestSchema = z.object({
       price: price.optional(),
       /** For an embedded model, whether the user chose it. A scan clears no code if this is `false`. */
       named: z.boolean().optional(),
+      /** The digest of the text of a strategy that was passed as a function. */
+      strategyFunction: z.string().optional(),
+      /** In a user's own graph, which has no `config`: the agent's settings, and the bases that it may search. */
+      settings: object.optional(),
+      knowledge: object.optional(),
     }),
   ),
   /** The digest and settings of each knowledge base. */

@@ -13,6 +13,22 @@ export function stepAt({ steps }: History, place: Place): StepEvent | undefined 
   return steps.find((event) => placeKey(event.place) === placeKey(place));
 }
 
+/**
+ * Finds the logged step for each step of one review, and must be called once for each, as it is issued. The first
+ * release knew no samples: it went on counting an agent's steps through all its turns in a round.
+ */
+export function stepFinder(history: History): (place: Place) => StepEvent | undefined {
+  const issued = new Map<string, number>();
+  return (place) => {
+    const unsampled = { ...place, sample: undefined };
+    const step = issued.get(turnKey(unsampled)) ?? 0;
+    issued.set(turnKey(unsampled), step + 1);
+    const [current, first] = [stepAt(history, place), stepAt(history, { ...unsampled, step })];
+    if (current?.version !== undefined) return current;
+    return first?.version === undefined ? first : undefined;
+  };
+}
+
 export function turnAt({ turns }: History, place: Place): Turn | undefined {
   return turns.find((turn) => turnKey(turn) === turnKey(place));
 }

@@ -4,7 +4,7 @@ import { type Place, turnKey } from "../../../core/place.js";
 import type { Step } from "../../../core/seam.js";
 import { packageVersion } from "../../io/version.js";
 import type { StepEvent } from "../log/format.js";
-import { type History, isFromOtherRelease, stepAt, turnAt } from "../log/history.js";
+import { type History, isFromOtherRelease, stepFinder, turnAt } from "../log/history.js";
 import { type Answer, identityOf, type Layer, outcomeOf } from "./layer.js";
 
 export interface ResumeRules {
@@ -41,10 +41,11 @@ export function ownLog(history: History, append: (event: StepEvent) => void, rul
     return !lostItsTurn || step.kind !== "model" || step.readable(value as ChatReply);
   }
 
+  const find = stepFinder(history);
   return async (call, next) => {
     const { place, step } = call;
+    const found = find(place);
     const { source, key } = await identityOf(step);
-    const found = stepAt(history, place);
     const logged = found && (found.key === key || matchesByPlace(found, step)) ? found : undefined;
     if (logged && isFinal(logged, step)) return { ...outcomeOf(logged), origin: "log" };
 

@@ -1,7 +1,7 @@
 import { InputError } from "../../../core/errors.js";
 import { digest } from "../../../core/json.js";
 import { describePlace } from "../../../core/place.js";
-import { type History, isFromOtherRelease, stepAt, turnAt } from "../log/history.js";
+import { type History, isFromOtherRelease, stepFinder, turnAt } from "../log/history.js";
 import { type Handler, outcomeOf } from "./layer.js";
 
 /** A replay asked for a step that the log can't answer. */
@@ -12,8 +12,9 @@ export class UnloggedStep extends InputError {}
  * So is a changed request, unless another release made it, or it was shortened to fit the model.
  */
 export function replayLog(history: History, logPath: string): Handler {
+  const find = stepFinder(history);
   return async ({ place, step }) => {
-    const logged = stepAt(history, place);
+    const logged = find(place);
     const turn = turnAt(history, place);
     const shortened = step.kind === "model" && turn?.shed !== undefined;
     if (logged?.kind === step.kind) {
