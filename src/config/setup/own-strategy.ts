@@ -8,6 +8,7 @@ import { SUPPLIED_FUNCTION } from "../schema.js";
 
 const briefingSchema = z.strictObject({
   references: z.array(z.object({ id: z.string().min(1), text: z.string() })),
+  shed: z.array(z.string()).optional(),
   answer: z
     .strictObject({
       verdict: z.enum(["vulnerable", "benign"]),

@@ -26,7 +26,7 @@ test("a found config loads no protocol module, and a named one does", async () =
     "vulmoot.config.yaml": "protocol: ./mine.mjs",
     "mine.mjs": `import { writeFileSync } from "node:fs";
       writeFileSync("loaded", "");
-      export default () => ({ invoke: async () => ({ decision: { verdict: "benign", basis: "mine" } }) });`,
+      export default () => ({ invoke: async () => ({ decision: { verdict: "vulnerable", basis: "mine" } }) });`,
   });
   const args = ["scan", "a.c", "--format", "json", ...modelFlags(service)];
   const found = await vulmoot(args, { cwd });
