@@ -12,20 +12,36 @@ function licenceOf(folder) {
   return `${name} ${version}\n\n${readFileSync(join(folder, file), "utf8").trim()}\n`;
 }
 
-export async function bundlePage() {
+async function bundle(licenceFile, options) {
   const { metafile } = await build({
-    entryPoints: { page: `${PAGE_FOLDER}/main.tsx` },
     outdir: `dist/${PAGE_FOLDER}`,
     bundle: true,
     minify: true,
-    format: "iife",
-    target: ["chrome123", "firefox120", "safari17.5"],
     legalComments: "none",
     metafile: true,
+    ...options,
   });
   const folders = Object.values(metafile.outputs)
     .flatMap(({ inputs }) => Object.entries(inputs))
     .filter(([, { bytesInOutput }]) => bytesInOutput > 0)
     .flatMap(([path]) => path.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []);
-  writeFileSync(`dist/${PAGE_FOLDER}/LICENSES.txt`, [...new Set(folders)].sort().map(licenceOf).join("\n\n"));
+  writeFileSync(`dist/${PAGE_FOLDER}/${licenceFile}`, [...new Set(folders)].sort().map(licenceOf).join("\n\n"));
+}
+
+export async function bundlePage() {
+  await Promise.all([
+    bundle("LICENSES.txt", {
+      entryPoints: { page: `${PAGE_FOLDER}/main.tsx` },
+      format: "iife",
+      target: ["chrome123", "firefox120", "safari17.5"],
+    }),
+    // The same drawing code for Node. Its DOM is injected, so the user's process gets no global.
+    bundle("drawing.LICENSES.txt", {
+      entryPoints: { drawing: `${PAGE_FOLDER}/figures/drawing.ts` },
+      inject: [`${PAGE_FOLDER}/figures/dom.ts`],
+      external: ["canvas"],
+      format: "esm",
+      target: "node20",
+    }),
+  ]);
 }

@@ -1,7 +1,12 @@
+import { basename, resolve } from "node:path";
+import { analysisTables } from "../eval/analysis/tables.js";
 import { judgeOf, loggedRuling } from "../eval/judge/rulings.js";
+import { type Column, withColumns } from "../eval/score/columns.js";
 import { rulingsTable } from "../eval/score/judge-tables.js";
 import type { ScoreResult } from "../eval/score/score.js";
+import type { StudyScore } from "../eval/score/score-study.js";
 import { scoreTables } from "../eval/score/score-tables.js";
+import { studyScoreTables } from "../eval/score/study-tables.js";
 import type { Document } from "../io/tables/document.js";
 import { render } from "../io/tables/render.js";
 import { jsonText } from "../io/terminal/text.js";
@@ -20,11 +25,27 @@ export function printTables(result: unknown, document: Document, format: Format,
     if ("note" in block && block.warning) session.status.notify({ kind: "warning", message: block.note });
 }
 
+interface Shown {
+  readonly debate?: boolean | undefined;
+  readonly columns?: readonly Column[] | undefined;
+}
+
+function tablesOf(result: ScoreResult, { debate, columns }: Shown): Document {
+  if (!columns) return scoreTables(result, { debate });
+  const name = basename(resolve(result.run ?? result.file ?? ""));
+  const rows = { heading: "Run", rows: [{ ...result, name }], judged: result.judged && [{ ...result.judged, name }] };
+  const analysis = debate && result.debate ? analysisTables(result.debate) : [];
+  return [...withColumns(scoreTables(result), columns, rows), ...analysis];
+}
+
+export function printStudyScore(result: StudyScore, format: Format, session: Session, shown: Shown): void {
+  printTables(result, studyScoreTables(result, shown), format, session);
+}
+
 /** Leaves the exit status to the caller. */
-export function printScore(result: ScoreResult, format: Format, session: Session, { debate = false } = {}): void {
+export function printScore(result: ScoreResult, format: Format, session: Session, shown: Shown = {}): void {
   const { judgeEstimate } = result;
-  if (judgeEstimate === undefined || format === "json")
-    printTables(result, scoreTables(result, { debate }), format, session);
+  if (judgeEstimate === undefined || format === "json") printTables(result, tablesOf(result, shown), format, session);
   else session.print(`Dry run: what ruling on every finding would take.\n\n${estimateText(judgeEstimate)}\n`);
 }
 

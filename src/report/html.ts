@@ -40,9 +40,13 @@ export function isPage(file: string): boolean {
 }
 
 /** A part of the bundled page. It is found from the package's root, since it exists only in dist/. */
-function built(name: string): string {
+export function builtFile(name: string): URL {
   const root = pathToFileURL(createRequire(import.meta.url).resolve("vulmoot/package.json"));
-  return readFileSync(new URL(`dist/src/report/page/${name}`, root), "utf8");
+  return new URL(`dist/src/report/page/${name}`, root);
+}
+
+function built(name: string): string {
+  return readFileSync(builtFile(name), "utf8");
 }
 
 /** The element that holds a JSON text for the page. */

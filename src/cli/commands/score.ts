@@ -9,6 +9,7 @@ import type { Session } from "../session.js";
 export interface ScoreFlags extends MetricOptions, JudgeChoice, RunFlags {
   readonly format: Format;
   readonly threshold?: number;
+  readonly columns?: string;
 }
 
 export function thresholdFlag(description: string): ReturnType<Command["createOption"]> {
@@ -52,6 +53,7 @@ export function addScoreFlags(command: Command, { dryRun = true } = {}): Command
     .option("--unknown-as-benign", "score a function without a verdict as benign, as most papers do, not as wrong")
     .addOption(thresholdFlag("score by the stated risk: vulnerable from this number up"))
     .option("--seed <n>", "the bootstrap's seed (default: 0)", wholeNumber(0))
+    .option("--columns <names>", "print one table of these metrics, such as pairAccuracy,f1,p")
     .addOption(formatFlag("text", "json", "csv", "markdown", "latex"));
   for (const option of addRunFlags(command.createCommand(), { dryRun }).options)
     if (!FLAGS_WITHOUT_EFFECT_ON_JUDGE.includes(option.long ?? ""))
@@ -61,17 +63,26 @@ export function addScoreFlags(command: Command, { dryRun = true } = {}): Command
 
 export function addScore(program: Command, session: Session): void {
   addScoreFlags(program.command("score"))
-    .description("give the metrics of a run or of a file of predictions; only --judge makes calls")
-    .argument("<run-or-file>", "a run's folder, or JSON Lines or CSV with pair, label and prediction")
+    .description("give the metrics of a run, a study or a file of predictions; only --judge makes calls")
+    .argument("<run-or-file>", "a run's or a study's folder, or JSON Lines or CSV with pair, label and prediction")
     .option("--debate", "add what the debate bought, which JSON always holds")
     .action(async (path: string, given: ScoreFlags & { readonly debate?: boolean }) => {
-      const { format, debate, ...flags } = given;
-      const [{ score }, { printScore }] = await Promise.all([
-        import("../../eval/score/score.js"),
-        import("../print-score.js"),
-      ]);
-      const result = await score(path, await runOptions(flags, session));
-      printScore(result, format, session, { debate });
-      if (result.judged?.unruled) session.exitStatus = 3;
+      const { format, debate, columns: list, ...flags } = given;
+      const [{ score }, { scoreStudy }, { studyAt }, { chooseColumns }, { printScore, printStudyScore }] =
+        await Promise.all([
+          import("../../eval/score/score.js"),
+          import("../../eval/score/score-study.js"),
+          import("../../run/log/started-variants.js"),
+          import("../../eval/score/columns.js"),
+          import("../print-score.js"),
+        ]);
+      const oneRow = studyAt(path) === undefined;
+      const columns = list === undefined ? undefined : chooseColumns(list, { oneRow });
+      const options = await runOptions(flags, session);
+      const result = await (oneRow ? score : scoreStudy)(path, options);
+      if ("study" in result) printStudyScore(result, format, session, { debate, columns });
+      else printScore(result, format, session, { debate, columns });
+      if (("study" in result ? result.variants : [result]).some(({ judged }) => judged?.unruled))
+        session.exitStatus = 3;
     });
 }

@@ -12,6 +12,11 @@ export function pValue(p: number): Amount {
   return { amount: p, text: p < 0.0001 ? "<0.0001" : p.toFixed(4) };
 }
 
+export function testNote(comparisons: number): string {
+  const uncorrected = comparisons > 1 ? `, not corrected for the ${comparisons} comparisons` : "";
+  return `p is that of the exact McNemar test, two-sided${uncorrected}.`;
+}
+
 function pairsTable(runs: readonly ComparedRun[], heading: string): Table {
   return {
     title: "Pairs",
@@ -41,12 +46,11 @@ function testTable(runs: readonly ComparedRun[], heading: string, paired: boolea
   const rows = runs.flatMap(({ name, againstFirst: test }): Cell[][] =>
     test ? [[name, { ...test.difference, signed: true }, test.better, test.worse, pValue(test.p)]] : [],
   );
-  const uncorrected = rows.length > 1 ? `, not corrected for the ${rows.length} comparisons` : "";
   return {
     title: `${paired ? "Pair accuracy" : "Accuracy"} against ${runs[0]?.name}`,
     columns: [heading, "Difference", "Better on", "Worse on", "p"],
     rows,
-    notes: [`p is that of the exact McNemar test, two-sided${uncorrected}.`],
+    notes: [testNote(rows.length)],
   };
 }
 

@@ -1,14 +1,18 @@
 import { basename, resolve } from "node:path";
 import { InputError } from "../../../core/errors.js";
+import type { Notify } from "../../../core/notices.js";
+import { notifyOnStandardError } from "../../io/terminal/status.js";
 import type { Run } from "../../run/log/run.js";
 import type { Spending } from "../../run/log/spending.js";
+import { startedVariants } from "../../run/log/started-variants.js";
 import { checkBenchmark, type EvalSettings, hintSetting, predictionsOf } from "../about.js";
 import { judgedPredictions } from "../judge/judged-score.js";
 import type { Rulings } from "../judge/rulings.js";
 import { compareTallies, type Difference, sharedTallies } from "../metrics/compare.js";
 import { type ErrorRate, errorRateOf } from "../metrics/error-rate.js";
-import { type Figures, figuresOf } from "../metrics/score.js";
-import type { Prediction } from "../metrics/tally.js";
+import { riskMetrics } from "../metrics/risk.js";
+import { type Figures, figuresOf, type Score } from "../metrics/score.js";
+import type { Prediction, Tally } from "../metrics/tally.js";
 import { tallyPredictions } from "../metrics/tally.js";
 import type { ScoreOptions } from "./score.js";
 import { decidedBy, judgeFor, openSource } from "./score.js";
@@ -25,6 +29,7 @@ export interface Side {
 /** One side's figures on the shared samples. */
 export interface ComparedRun extends Figures {
   readonly name: string;
+  readonly metrics: Score["metrics"];
   /** Its samples that another side lacks. */
   readonly leftOut: number;
   /** Of the whole run, shared samples or not. `null` for a file, as is `leakGuard`. */
@@ -67,9 +72,8 @@ function sideOf(name: string, run: Run): Side {
 /** Tests each contender against the first. */
 function compareSides(compared: readonly Side[], options: ScoreOptions = {}): Comparison {
   const { seed = 0, unknownAsBenign = false, threshold } = options;
-  const whole = compared.map(({ name, predictions }) =>
-    tallyPredictions(decidedBy(threshold, predictions, name), options),
-  );
+  const decided = compared.map(({ name, predictions }) => decidedBy(threshold, predictions, name));
+  const whole = decided.map((predictions) => tallyPredictions(predictions, options));
   const sides = sharedTallies(whole);
   const [first = []] = sides;
   if (first.length === 0) {
@@ -78,9 +82,13 @@ function compareSides(compared: readonly Side[], options: ScoreOptions = {}): Co
   }
   const runs = compared.map(({ name, spending = null, leakGuard = null, hint }, side): ComparedRun => {
     const tallies = sides[side] ?? [];
+    const figures = figuresOf(tallies, seed);
+    const kept = new Set<Tally | undefined>(tallies);
+    const shared = decided[side]?.filter(({ pair }) => kept.has(whole[side]?.get(pair))) ?? [];
     return {
       name,
-      ...figuresOf(tallies, seed),
+      ...figures,
+      metrics: { ...figures.metrics, ...riskMetrics(shared, seed) },
       leftOut: (whole[side]?.size ?? 0) - tallies.length,
       spending,
       leakGuard,
@@ -114,20 +122,34 @@ function compareJudged(
   });
 }
 
-/** Compares runs' folders or files of predictions, each with the first, by an exact paired test. */
+/** Each path, or for a study each variant. A name that several have gets the path too. */
+function namedSources(paths: readonly string[], notify: Notify): { name: string; path: string }[] {
+  const sources = paths.flatMap(
+    (path) =>
+      startedVariants(path, notify)?.map(({ name, folder }) => ({ name, long: `${path}: ${name}`, path: folder })) ?? {
+        name: basename(resolve(path)),
+        long: path,
+        path,
+      },
+  );
+  const distinct = new Set(sources.map(({ name }) => name)).size === sources.length;
+  return sources.map(({ name, long, path }) => ({ name: distinct ? name : long, path }));
+}
+
+/** Compares runs' folders, studies' variants or files of predictions, each with the first, by an exact paired test. */
 export async function compare(
   runsOrFiles: readonly string[],
   options: Omit<ScoreOptions, "dryRun"> = {},
 ): Promise<Comparison> {
-  if (runsOrFiles.length < 2) throw new InputError("A comparison needs at least two runs or files of predictions.");
-  const names = runsOrFiles.map((path) => basename(resolve(path)));
+  const sources = namedSources(runsOrFiles, options.notify ?? notifyOnStandardError());
+  if (sources.length < 2)
+    throw new InputError("A comparison needs at least two runs or files of predictions, or a study of two variants.");
   if ("dryRun" in options && options.dryRun)
     throw new InputError("A comparison has no dry run. Score each run with one.");
   const compared: Side[] = [];
   const runs: { name: string; run: Run }[] = [];
   let file: string | undefined;
-  for (const [side, path] of runsOrFiles.entries()) {
-    const name = new Set(names).size === names.length ? (names[side] as string) : path;
+  for (const { name, path } of sources) {
     const source = await openSource(path, options.notify);
     compared.push(Array.isArray(source) ? { name, predictions: source } : sideOf(name, source));
     if (Array.isArray(source)) file ??= path;

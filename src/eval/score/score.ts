@@ -7,6 +7,7 @@ import { EVENTS_FILE, MANIFEST_FILE } from "../../run/log/format.js";
 import type { LoggedReview, Run } from "../../run/log/run.js";
 import { loadRun } from "../../run/log/run.js";
 import type { SpendingReport } from "../../run/log/spending.js";
+import { studyAt } from "../../run/log/started-variants.js";
 import { checkBenchmark, hintSetting, predictionOf } from "../about.js";
 import { analyseDebate, type DebateAnalysis } from "../analysis/debate.js";
 import type { Judge, JudgeOptions } from "../judge/judge.js";
@@ -46,6 +47,7 @@ function isFolder(path: string): boolean {
 
 /** A run, for its folder or either of its own files. Any other file holds predictions. */
 export async function openSource(path: string, notify?: Notify): Promise<Run | Prediction[]> {
+  if (studyAt(path) !== undefined) throw new InputError(`${path} is a study. Score it with scoreStudy().`);
   const isRun = isFolder(path) || [MANIFEST_FILE, EVENTS_FILE].includes(basename(path));
   return isRun ? loadRun(path, notify ? { notify } : {}) : readPredictions(path);
 }

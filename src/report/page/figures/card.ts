@@ -1,5 +1,5 @@
 import type { Figure } from "../../figures-data.js";
-import { drawFigure, figureFile } from "./drawing.js";
+import { drawFigure, figureFile, figureStem } from "./drawing.js";
 import { clean } from "./text.js";
 
 const NARROWEST = 240;
@@ -35,8 +35,7 @@ function numbers({ title, table: [heading = [], ...rows] }: Figure): HTMLElement
 
 function save(figure: Figure, name: string): void {
   const href = URL.createObjectURL(new Blob([figureFile(figure)], { type: "image/svg+xml" }));
-  const stem = `${name.slice(0, 60)} ${figure.id}`.toLowerCase().match(/[\p{L}\d]+/gu) ?? [];
-  Object.assign(html("a", ""), { href, download: `${stem.join("-")}.svg` }).click();
+  Object.assign(html("a", ""), { href, download: `${figureStem(figure, name)}.svg` }).click();
   // The browser reads the file after the click has returned.
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -78,6 +78,11 @@ function paragraph(name: string, text: string, { size = 11, bold = false, fill =
   return [name, strip(SAVED.width, height, [label(lines.join("\n"), 0, height / 2, look)])];
 }
 
+/** The name of a figure's file, without its extension. `name` is that of its run. */
+export function figureStem({ id }: Figure, name: string): string {
+  return (`${name.slice(0, 60)} ${id}`.toLowerCase().match(/[\p{L}\d]+/gu) ?? []).join("-");
+}
+
 /** The whole figure as a file that refers to nothing outside itself. */
 export function figureFile(figure: Figure): string {
   const parts = [

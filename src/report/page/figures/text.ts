@@ -3,7 +3,16 @@ import { FONT, FONT_SIZE } from "./style.js";
 /** What XML can't hold, and the marks that reorder text. */
 const UNFIT = /[\p{Cc}\p{Cs}\ufffe\uffff\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/gu;
 
-let measuringContext: CanvasRenderingContext2D | null = null;
+/** `null` where there is no canvas, as under Node. */
+let measuringContext: CanvasRenderingContext2D | null | undefined;
+
+/** About the width of a character in Helvetica, in ems, and rather more than less. */
+function emsOf(character: string): number {
+  if (/[ !'.,:;/[\]fijltI|·]/.test(character)) return 0.28;
+  if (/[()r-]/.test(character)) return 0.34;
+  if (/[mwMW%@…\u{1100}-\u{10ffff}]/u.test(character)) return 1;
+  return /\p{Lu}/u.test(character) ? 0.75 : 0.56;
+}
 
 /** Users' text as one line that any SVG file can hold. */
 export function clean(text: string): string {
@@ -16,8 +25,8 @@ export function letterOf(index: number): string {
 }
 
 export function widthOf(text: string, size = FONT_SIZE, bold = false): number {
-  measuringContext ??= document.createElement("canvas").getContext("2d");
-  if (!measuringContext) return text.length * size * 0.6;
+  if (measuringContext === undefined) measuringContext = document.createElement("canvas").getContext("2d");
+  if (!measuringContext) return [...text].reduce((sum, next) => sum + emsOf(next), 0) * size * (bold ? 1.1 : 1);
   measuringContext.font = `${bold ? "bold " : ""}${size}px ${FONT}`;
   return measuringContext.measureText(text).width;
 }
