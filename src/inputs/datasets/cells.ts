@@ -1,6 +1,6 @@
 import { normalizeCwe } from "../../../core/cwe.js";
 import { InputError } from "../../../core/errors.js";
-import { fieldOf, labelOf } from "../../io/files/fields.js";
+import { fieldOf, hasField, labelOf } from "../../io/files/fields.js";
 import type { PlacedRecord } from "../../io/files/records.js";
 import { sourceLimits } from "../source/limits.js";
 import type { Truth } from "./sample.js";
@@ -13,8 +13,10 @@ export function textOf(value: unknown, ...names: readonly string[]): string | un
     .find((text) => !/^(none|null|nan|#?n\/a)$/i.test(text));
 }
 
-/** A function's code, or "" where the record has none. */
+/** A function's code, or "" where its field is empty. */
 export function codeIn({ value, place }: PlacedRecord, ...names: readonly string[]): string {
+  if (!hasField(value, ...names))
+    throw new InputError(`${place}: "${names[0]}" is missing. It must hold a function's code.`);
   const code = fieldOf(value, ...names);
   if (
     code === undefined ||

@@ -22,7 +22,7 @@ test.each([
   ["pairvul", /test data beside knowledge and training data.*pairvul.test\.$/],
   ["pairvul/knowledge", /Vul-RAG knowledge, not a dataset/],
   ["pairvul/knowledge-2024-gpt35", /Vul-RAG knowledge, not a dataset/],
-  ["reposvul", /left out: \d+ not C or C\+\+/],
+  ["reposvul", /left out: 4 without lists of functions; 2 not C or C\+\+/],
 ])("refuses %s", async (path, message) => {
   await expect(readAll(dataPath(path))).rejects.toThrow(message);
 });

@@ -29,9 +29,8 @@ function columnIn(record: unknown, among: readonly string[]): string | undefined
 export function pairColumnsIn(record: unknown): [string, string] | undefined {
   const [flawed, fix] = [columnIn(record, names.vulnerable), columnIn(record, names.fixed)];
   if (flawed && fix && labelOf(fieldOf(record, flawed)) === undefined) return [flawed, fix];
-  // Beside the code before a fix, the plain column is the code after it, whatever the label says. That is so in MegaVul,
-  // which its `abstract_func` shows even where `func_before` was dropped.
-  const earlier = columnIn(record, before) ?? (hasField(record, "abstract_func") ? "func_before" : undefined);
+  // Beside the code before a fix, the plain column is the code after it, whatever the label says. That is so in MegaVul.
+  const earlier = columnIn(record, before);
   const later = columnIn(record, body);
   return earlier && later ? [earlier, later] : undefined;
 }
