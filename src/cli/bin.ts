@@ -1,10 +1,25 @@
 #!/usr/bin/env node
+import { fstatSync, writeFileSync } from "node:fs";
 import { main } from "./program.js";
+
+// Node takes a short write to a file, as on a full disk, for a whole one. This writes the rest, or fails.
+if (fstatSync(1).isFile()) {
+  process.stdout._write = (chunk: Buffer, _encoding, done): void => {
+    try {
+      writeFileSync(1, chunk);
+      done();
+    } catch (error) {
+      done(error as Error);
+    }
+  };
+}
 
 // A reader that has seen enough, such as `head`, closes the pipe. That is no fault of the run.
 for (const stream of [process.stdout, process.stderr]) {
   stream.on("error", (error: NodeJS.ErrnoException) => {
-    if (error.code !== "EPIPE") process.exitCode = 3;
+    if (error.code === "EPIPE") return;
+    process.exitCode = 3;
+    if (stream === process.stdout) console.error(`error: standard output is incomplete: ${error.message}.`);
   });
 }
 

@@ -14,7 +14,17 @@ export type ConfigFlags = Pick<ConfigOptions, "config" | "preset" | "set" | "bas
 export type RunFlags = ConfigFlags &
   Pick<
     RunOptions,
-    "out" | "resume" | "concurrency" | "dryRun" | "maxCalls" | "maxCost" | "cache" | "batch" | "batchTokens" | "redis"
+    | "out"
+    | "resume"
+    | "concurrency"
+    | "dryRun"
+    | "maxCalls"
+    | "maxCost"
+    | "maxMinutes"
+    | "cache"
+    | "batch"
+    | "batchTokens"
+    | "redis"
   >;
 
 export function wholeNumber(least: number): (text: string) => number {
@@ -24,9 +34,11 @@ export function wholeNumber(least: number): (text: string) => number {
   };
 }
 
-function amount(text: string): number {
-  if (/^(\d+\.?\d*|\.\d+)$/.test(text)) return Number(text);
-  throw new InvalidArgumentError("It must be an amount of US dollars, such as 2.50.");
+function amountOf(unit: string): (text: string) => number {
+  return (text) => {
+    if (/^(\d+\.?\d*|\.\d+)$/.test(text)) return Number(text);
+    throw new InvalidArgumentError(`It must be an amount of ${unit}, such as 2.50.`);
+  };
 }
 
 export function repeatable(value: string, earlier: readonly string[] = []): string[] {
@@ -62,7 +74,8 @@ export function addRunFlags(command: Command, { dryRun = true } = {}): Command {
     .option("--resume", "go on with the run that is in --out")
     .option("--concurrency <n>", "model calls in flight, all models together (default: 8)", wholeNumber(1))
     .option("--max-calls <n>", "send at most this many requests", wholeNumber(0))
-    .option("--max-cost <usd>", "spend at most this much, by the prices in the config", amount)
+    .option("--max-cost <usd>", "spend at most this much, by the prices in the config", amountOf("US dollars"))
+    .option("--max-minutes <n>", "stop after this long, giving up the calls in flight", amountOf("minutes"))
     .option("--no-cache", "neither read nor write the cache of replies")
     .option("--batch", "send nothing; write the open requests to requests.jsonl in the run's folder")
     .option("--batch-tokens <n>", "with --batch, put at most about this many prompt tokens in a file", wholeNumber(1));

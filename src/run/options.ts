@@ -14,6 +14,8 @@ export interface RunControls extends Limits, BatchControls {
   readonly resume?: boolean;
   /** Most model calls in flight, all models together. 8 unless set. */
   readonly concurrency?: number;
+  /** Stops the run after this long, and gives up the calls in flight. It can be resumed. */
+  readonly maxMinutes?: number;
   /** `false` neither reads nor writes the cache. */
   readonly cache?: boolean;
   /** A Redis address. `scan` and `evaluate` then call no model, and hand each function to a `vulmoot worker`. */
@@ -42,13 +44,14 @@ export function splitRunOptions(options: RunOptions & FoundConfig): {
   config: ConfigOptions & FoundConfig;
 } {
   const { out, resume, concurrency, cache, batch, redis, dryRun, signal, onProgress, graph, ...rest } = options;
-  const { callbacks, maxCalls, maxCost, batchTokens, onBatch, ...config } = rest;
+  const { callbacks, maxCalls, maxCost, maxMinutes, batchTokens, onBatch, ...config } = rest;
   checkNumber("concurrency", concurrency, 1);
   checkNumber("batchTokens", batchTokens, 1);
   if (batchTokens !== undefined && !batch)
     throw new InputError("--batch-tokens sizes the files of --batch, so it needs that.");
   checkNumber("maxCalls", maxCalls, 0);
   checkNumber("maxCost", maxCost, 0, false);
+  checkNumber("maxMinutes", maxMinutes, 0, false);
   if (graph !== undefined && typeof graph.invoke !== "function") {
     throw new InputError("graph must be compiled: pass the result of its .compile().");
   }
@@ -71,6 +74,7 @@ export function splitRunOptions(options: RunOptions & FoundConfig): {
       callbacks,
       maxCalls,
       maxCost,
+      maxMinutes,
       batchTokens,
       onBatch,
     },

@@ -13,6 +13,7 @@ import { suggestion } from "../io/files/validate.js";
 import type { Item } from "../run/log/format.js";
 import { repositoryCodeMap } from "./code-map.js";
 import type { Baseline } from "./gate/baseline.js";
+import { type EarlierDecoding, earlierDecoding } from "./gate/earlier-decoding.js";
 import type { ScanAbout } from "./gate/finding-status.js";
 import { fingerprintOf } from "./gate/fingerprint.js";
 import { type Suppression, suppressionOf, warnOfUnattached } from "./gate/suppression.js";
@@ -23,8 +24,8 @@ import { earlierSuppressions } from "./waivers.js";
 export type { Skipped } from "./scope.js";
 
 export interface Selection extends ScopeOptions {
-  /** Review only the functions of this name. */
-  readonly function?: string;
+  /** Review only the functions of this name, or of these. */
+  readonly function?: string | readonly string[];
   /** What the path `-` stands for. */
   readonly stdin?: string | Uint8Array;
   /** Show agents spaces in place of comments. Unless set, only with `diff`. */
@@ -42,6 +43,8 @@ export class Sources {
   readonly #blanks: boolean;
   readonly #repository: Repository;
   readonly #otherNames = new Set<string>();
+  /** The names in `function` that no function has had so far. */
+  readonly #unmatched: Set<string>;
   readonly #streams = new Set<string>();
   #linesOutside = 0;
   #isBlank = true;
@@ -52,6 +55,7 @@ export class Sources {
     this.#scope = scope;
     this.#selection = selection;
     this.#notify = notify;
+    this.#unmatched = new Set([selection.function ?? []].flat());
     this.#blanks = selection.blankComments ?? scope.base !== undefined;
     this.#repository = openRepository(scope.root, { blankComments: this.#blanks, exclude: selection.exclude, notify });
   }
@@ -65,9 +69,8 @@ export class Sources {
         yield item;
       }
     }
-    if (found === 0 && !this.#scope.base) throw new InputError(this.#whyNone());
-    const wanted = this.#selection.function;
-    if (found === 0 && wanted !== undefined) {
+    if ((found === 0 || this.#unmatched.size > 0) && !this.#scope.base) throw new InputError(this.#whyNone());
+    for (const wanted of this.#unmatched) {
       const message = `No changed function is named "${wanted}". ${suggestion(wanted, [...this.#otherNames])}`;
       this.#notify({ kind: "warning", message: message.trim() });
     }
@@ -99,6 +102,7 @@ export class Sources {
     const wasAtBase = this.#scope.base && earlierSuppressions(file, before);
     warnOfUnattached(file.text, file.functions, path, this.#notify);
     const repositoryPath = stream ? path : relativePath(this.#scope.origin, path);
+    const earlier = earlierDecoding(path, stream);
     const seen = new Map<string, number>();
     for (const one of touched.functions.filter((one) => this.#isChosen(one))) {
       const { name, startLine } = one;
@@ -110,7 +114,7 @@ export class Sources {
       const subject: Subject = { id, code, language: file.language, startLine, name, path };
       const context = withContext && !stream ? await this.#repository.contextOf(path, one) : undefined;
       const hasNeighbours = context && context.callers.length + context.callees.length > 0;
-      const fingerprint = this.#olderFingerprintOf(path, one) ?? fingerprintOf(repositoryPath, one);
+      const fingerprint = (await this.#acceptedFingerprintOf(path, one, earlier)) ?? fingerprintOf(repositoryPath, one);
       const suppression = this.#suppressionOf(path, file, one, wasAtBase);
       const about: ScanAbout = {
         repositoryPath,
@@ -122,12 +126,21 @@ export class Sources {
     }
   }
 
-  /** Outside git, a stored baseline's paths may start at the folder that was scanned. Its entry is then still used. */
-  #olderFingerprintOf(path: string, one: SourceFunction): string | undefined {
-    const { root, origin } = this.#scope;
-    if (!this.#baseline || origin === root.folder) return undefined;
-    const fingerprints = [origin, root.folder].map((folder) => fingerprintOf(relativePath(folder, path), one));
-    return fingerprints.find((fingerprint) => this.#baseline?.has(fingerprint));
+  /**
+   * The fingerprint under which the baseline holds a function. In a stored one, paths outside git may start at the
+   * folder that was scanned, and non-ASCII text may have been decoded otherwise.
+   */
+  async #acceptedFingerprintOf(
+    path: string,
+    one: SourceFunction,
+    earlier: EarlierDecoding,
+  ): Promise<string | undefined> {
+    if (!this.#baseline?.size) return undefined;
+    const folders = new Set([this.#scope.origin, this.#scope.root.folder]);
+    const paths = this.#streams.has(path) ? [path] : Array.from(folders, (folder) => relativePath(folder, path));
+    const accepted = (version: SourceFunction | undefined): string | undefined =>
+      version && paths.map((from) => fingerprintOf(from, version)).find((found) => this.#baseline?.has(found));
+    return accepted(one) ?? accepted(await earlier(one));
   }
 
   #suppressionOf(
@@ -161,16 +174,19 @@ export class Sources {
   }
 
   #isChosen({ name }: SourceFunction): boolean {
-    const wanted = this.#selection.function ?? name;
-    if (name === wanted || name.endsWith(`::${wanted}`)) return true;
+    if (this.#selection.function === undefined) return true;
+    const matched = [this.#selection.function]
+      .flat()
+      .filter((wanted) => name === wanted || name.endsWith(`::${wanted}`));
+    for (const wanted of matched) this.#unmatched.delete(wanted);
     this.#otherNames.add(name);
-    return false;
+    return matched.length > 0;
   }
 
   #whyNone(): string {
     const [first, ...others] = this.#scope.targets;
     const where = first && others.length === 0 ? labelOf(first.path) : `the ${others.length + 1} files`;
-    const wanted = this.#selection.function ?? "";
+    const [wanted = ""] = this.#unmatched;
     if (this.#otherNames.size > 0)
       return `${where}: no function is named "${wanted}". ${suggestion(wanted, [...this.#otherNames])}`;
     if (this.skipped[0]) return `${labelOf(this.skipped[0].path)}: ${this.skipped[0].reason}.`;

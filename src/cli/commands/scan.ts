@@ -4,7 +4,7 @@ import type { Session } from "../session.js";
 
 interface ScanFlags extends RunFlags {
   readonly format: Format;
-  readonly function?: string;
+  readonly function?: string[];
   readonly allowIncomplete?: boolean;
   readonly context: boolean;
 }
@@ -20,7 +20,7 @@ export function addScan(program: Command, session: Session): void {
     .option("--no-context", "show agents no callers and callees")
     .option("--blank-comments", "hide comments from agents (the default with --diff)")
     .option("--no-blank-comments", "show comments to agents")
-    .option("--function <name>", "review only the functions of this name")
+    .option("--function <name>", "review only the functions of this name; may be repeated", repeatable)
     .option("--allow-incomplete", "let the findings decide the exit status, even if some code can't be reviewed")
     .option("--baseline <file>", "don't fail on the findings that this file holds")
     .option("--write-baseline <file>", "accept this scan's findings into a baseline file")

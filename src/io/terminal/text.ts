@@ -3,20 +3,26 @@ import { visible } from "../wording.js";
 
 export { count, dollars } from "../wording.js";
 
+/** How a CI runner's command begins, wherever in a line: `##[`, `##vso[`, `##teamcity[`. */
+const RUNNER_COMMAND = /##(?=\w{0,20}\[)/g;
+
 /** Users' text or a model's reply, made unable to move the cursor, recolour the terminal or command a CI runner. */
 export function plain(text: string): string {
   return visible(text.replace(/\r\n/g, "\n"))
     .replace(/^(\s*):(?=:)/gm, "$1: ")
-    .replace(/##(?=(vso)?\[)/g, "## ");
+    .replace(RUNNER_COMMAND, "## ");
 }
 
 export function oneLine(text: string): string {
   return plain(text.replace(/\s+/g, " ").trim());
 }
 
-/** Indented JSON in which the characters that a terminal would act on are escaped. */
+/** Indented JSON in which the characters that a terminal or a CI runner would act on are escaped. */
 export function jsonText(value: unknown): string {
-  return `${visible(JSON.stringify(value, null, 2))}\n`;
+  // Strict readers, such as jq, refuse half of a surrogate pair.
+  const wellFormed = (_: string, part: unknown): unknown =>
+    typeof part === "string" ? part.replace(/\p{Surrogate}/gu, "\ufffd") : part;
+  return `${visible(JSON.stringify(value, wellFormed, 2)).replace(RUNNER_COMMAND, "#\\u0023")}\n`;
 }
 
 /** Untrusted text, wrapped at `width` and indented. */

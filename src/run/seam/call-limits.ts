@@ -59,6 +59,7 @@ interface CallLimitsOptions {
 export function openCallLimits(controls: RunControls, notify: Notify, options: CallLimitsOptions = {}): CallLimits {
   const budget = new Budget(controls);
   const stopper = new Stopper();
+  if (controls.maxMinutes !== undefined) stopper.abortAfter(controls.maxMinutes);
   const cache = controls.cache === false ? options.memory : new AnswerCache(notify);
   const concurrency = controls.concurrency ?? DEFAULT_CONCURRENCY;
   const withheld = controls.batch ? PENDING : options.withheld;

@@ -7,6 +7,9 @@ import type { Layer } from "./layer.js";
 /** So many calls in a row to one model that fail after all their retries mean that the service is down. */
 const OUTAGE_CALLS = 30;
 
+/** About 24 days. A timer that is set for longer fires at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
 /** Whether a run may still send requests. An interrupt stops it, and so does a failure that every later call would share. */
 export class Stopper {
   readonly #stopping = new AbortController();
@@ -47,6 +50,16 @@ export class Stopper {
   /** Gives up on the calls in flight. */
   abort(): void {
     this.#aborting.abort();
+  }
+
+  /** Sends nothing more once `minutes` have passed, and gives up on the calls in flight. */
+  abortAfter(minutes: number): void {
+    const end = (): void => {
+      this.stop({ reason: "interrupted", message: `The time of --max-minutes ${minutes} is up. Go on with --resume.` });
+      this.abort();
+    };
+    if (minutes === 0) end();
+    else setTimeout(end, Math.min(minutes * 60_000, LONGEST_TIMER_MS)).unref();
   }
 
   /** Lets no call by once the run has stopped, and stops it on a fatal failure or an outage. */

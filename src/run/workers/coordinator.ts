@@ -62,6 +62,9 @@ export class Coordinator implements WorkerPool {
     stopper.stopping.addEventListener("abort", () => {
       for (const review of this.#open.reviews) if (!review.holder) review.resolve(undefined);
     });
+    stopper.aborting.addEventListener("abort", () => {
+      for (const review of this.#open.reviews) review.resolve(undefined);
+    });
   }
 
   static async connect(address: string, parts: Parts): Promise<Coordinator> {
