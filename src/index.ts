@@ -27,6 +27,7 @@ export { type MinedPair, type MineOptions, mine } from "./eval/mine/mine.js";
 export type { EvalResult } from "./eval/result.js";
 export { type Comparison, compare } from "./eval/score/compare.js";
 export { type ScoreOptions, type ScoreResult, score } from "./eval/score/score.js";
+export { type StudyScore, scoreStudy } from "./eval/score/score-study.js";
 export type { StudyDefinition } from "./eval/study/definition.js";
 export type { StudyResult } from "./eval/study/result.js";
 export { type StudyOptions, study } from "./eval/study/study.js";

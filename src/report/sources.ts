@@ -1,9 +1,8 @@
-import { basename, dirname, resolve } from "node:path";
+import { basename, resolve } from "node:path";
 import { InputError } from "../../core/errors.js";
 import type { Notify } from "../../core/notices.js";
-import { STUDY_FILE } from "../run/log/format.js";
 import { openWholeRun, type StoredRun } from "../run/log/run.js";
-import { isStudy, studyRuns } from "../run/log/study-folder.js";
+import { studyAt, studyRuns } from "../run/log/study-folder.js";
 import { kindOf } from "../run-kinds.js";
 
 export interface NamedRun {
@@ -34,8 +33,8 @@ export async function openSources(paths: readonly string[], notify: Notify): Pro
     runs.push({ name, run, baseline });
   };
   for (const path of paths) {
-    const study = basename(path) === STUDY_FILE ? dirname(path) : path;
-    if (isStudy(study)) {
+    const study = studyAt(path);
+    if (study !== undefined) {
       folders.push(resolve(study));
       for (const { name, folder, started, baseline } of studyRuns(study)) {
         if (started) add(name, openWholeRun(folder, notify), baseline && paths.length === 1);

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { codeOf, messageOf } from "../../../core/errors.js";
 import { plain } from "../../io/terminal/text.js";
 import type { ExportFormat } from "../../report/export/lines.js";
 import { formatFlag } from "../flags.js";
@@ -23,9 +24,10 @@ export function addExport(program: Command, session: Session): void {
       ]);
       const { stdout } = process;
       for (const line of exportLines(await openExport(path, { decisions, notify: session.status.notify }), format)) {
-        // Waiting for each write keeps a slow reader from filling memory. `bin.ts` sets the status if one fails.
+        // Waiting for each write keeps a slow reader from filling memory.
         const failed = await new Promise((done) => stdout.write(stdout.isTTY ? plain(line) : line, done));
-        if (failed) return;
+        if (codeOf(failed) === "EPIPE") return;
+        if (failed) throw new Error(`The export is incomplete: ${messageOf(failed)}.`, { cause: failed });
       }
     });
 }

@@ -72,7 +72,7 @@ export function addScore(program: Command, session: Session): void {
         await Promise.all([
           import("../../eval/score/score.js"),
           import("../../eval/score/score-study.js"),
-          import("../../run/log/started-variants.js"),
+          import("../../run/log/study-folder.js"),
           import("../../eval/score/columns.js"),
           import("../print-score.js"),
         ]);

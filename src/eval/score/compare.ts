@@ -4,7 +4,7 @@ import type { Notify } from "../../../core/notices.js";
 import { notifyOnStandardError } from "../../io/terminal/status.js";
 import type { Run } from "../../run/log/run.js";
 import type { Spending } from "../../run/log/spending.js";
-import { startedVariants } from "../../run/log/started-variants.js";
+import { startedVariants } from "../../run/log/study-folder.js";
 import { checkBenchmark, type EvalSettings, hintSetting, predictionsOf } from "../about.js";
 import { judgedPredictions } from "../judge/judged-score.js";
 import type { Rulings } from "../judge/rulings.js";

@@ -1,7 +1,7 @@
 import { InputError } from "../../../core/errors.js";
 import { notifyOnStandardError } from "../../io/terminal/status.js";
 import { openWholeRun } from "../../run/log/run.js";
-import { startedVariants } from "../../run/log/started-variants.js";
+import { startedVariants } from "../../run/log/study-folder.js";
 import { predictionsOf } from "../about.js";
 import { judgedPredictions } from "../judge/judged-score.js";
 import { compareTallies, type Difference, sharedTallies } from "../metrics/compare.js";

@@ -7,7 +7,7 @@ import { EVENTS_FILE, MANIFEST_FILE } from "../../run/log/format.js";
 import type { LoggedReview, Run } from "../../run/log/run.js";
 import { loadRun } from "../../run/log/run.js";
 import type { SpendingReport } from "../../run/log/spending.js";
-import { studyAt } from "../../run/log/started-variants.js";
+import { studyAt } from "../../run/log/study-folder.js";
 import { checkBenchmark, hintSetting, predictionOf } from "../about.js";
 import { analyseDebate, type DebateAnalysis } from "../analysis/debate.js";
 import type { Judge, JudgeOptions } from "../judge/judge.js";

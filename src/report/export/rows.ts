@@ -9,7 +9,7 @@ import { notifyOnStandardError } from "../../io/terminal/status.js";
 import type { StepEvent } from "../../run/log/format.js";
 import { type Decided, openWholeRun, type StoredRun } from "../../run/log/run.js";
 import { EMBEDDINGS, Ledger, type Spending } from "../../run/log/spending.js";
-import { startedVariants } from "../../run/log/started-variants.js";
+import { startedVariants } from "../../run/log/study-folder.js";
 import { kindOf } from "../../run-kinds.js";
 
 /** Which function a row is about. */

@@ -2,8 +2,7 @@ import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:f
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { beforeAll, expect, it } from "vitest";
-import { scoreStudy } from "../../../src/eval/score/score-study.js";
-import { compare, study } from "../../../src/index.js";
+import { compare, scoreStudy, study } from "../../../src/index.js";
 import { ScriptedModel } from "../../../src/models/testing/scripted-model.js";
 import { ROOT, vulmoot } from "../../support/command.js";
 import { folderWith } from "../../support/files.js";

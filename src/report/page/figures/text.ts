@@ -6,12 +6,12 @@ const UNFIT = /[\p{Cc}\p{Cs}\ufffe\uffff\u061c\u200e\u200f\u202a-\u202e\u2066-\u
 /** `null` where there is no canvas, as under Node. */
 let measuringContext: CanvasRenderingContext2D | null | undefined;
 
-/** About the width of a character in Helvetica, in ems, and rather more than less. */
+/** About the width of a character, in ems, in DejaVu Sans: the widest font that a viewer may use for `FONT`. */
 function emsOf(character: string): number {
-  if (/[ !'.,:;/[\]fijltI|·]/.test(character)) return 0.28;
-  if (/[()r-]/.test(character)) return 0.34;
+  if (/[ !'.,:;/[\]fijltI|·]/.test(character)) return 0.32;
+  if (/[()r-]/.test(character)) return 0.41;
   if (/[mwMW%@…\u{1100}-\u{10ffff}]/u.test(character)) return 1;
-  return /\p{Lu}/u.test(character) ? 0.75 : 0.56;
+  return /\p{Lu}/u.test(character) ? 0.73 : 0.62;
 }
 
 /** Users' text as one line that any SVG file can hold. */
@@ -26,7 +26,7 @@ export function letterOf(index: number): string {
 
 export function widthOf(text: string, size = FONT_SIZE, bold = false): number {
   if (measuringContext === undefined) measuringContext = document.createElement("canvas").getContext("2d");
-  if (!measuringContext) return [...text].reduce((sum, next) => sum + emsOf(next), 0) * size * (bold ? 1.1 : 1);
+  if (!measuringContext) return [...text].reduce((sum, next) => sum + emsOf(next), 0) * size * (bold ? 1.14 : 1);
   measuringContext.font = `${bold ? "bold " : ""}${size}px ${FONT}`;
   return measuringContext.measureText(text).width;
 }
