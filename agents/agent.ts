@@ -9,6 +9,7 @@ import { endTurn } from "./end-turn.js";
 import { Inquiry } from "./inquiry.js";
 import { checkCitations, opinionFormat } from "./opinion.js";
 import type { Persona } from "./persona.js";
+import { wordingOf } from "./question.js";
 import { type Answer, readAnswer } from "./reading/answer.js";
 import type { Briefing } from "./strategies.js";
 import { DEFAULT_MAX_TOOL_CALLS, toolSpecs } from "./tools.js";
@@ -85,7 +86,6 @@ export function createAgent(parts: AgentParts): Agent {
   const { name, model, brief } = parts;
   const mostToolCalls = mostToolCallsOf(parts);
   const persona = mostToolCalls > 0 ? withToolAdvice(parts.persona, mostToolCalls) : parts.persona;
-  const format = opinionFormat(persona);
 
   async function takeTurn(
     input: CodeInput,
@@ -115,9 +115,14 @@ export function createAgent(parts: AgentParts): Agent {
   ): Promise<Opinion> {
     const { round, own, peers } = sequel;
     const context = parts.context === false ? [] : contextReferences(inquiry.subject);
+    const { question } = inquiry.subject;
+    const format = opinionFormat(persona, question);
+    const asked = question
+      ? { ...persona, format: `${persona.format.trim()}\n${wordingOf(question).format}` }
+      : persona;
     const trail = new ToolTrail(own, round);
     const conversation = (kept: Material): ChatMessage[] =>
-      debateMessages(persona, openingMessages(persona, inquiry.subject, kept, inquiry.hint), sequel, (earlier) =>
+      debateMessages(persona, openingMessages(asked, inquiry.subject, kept, inquiry.hint), sequel, (earlier) =>
         trail.recollection(earlier, shownIn(kept)),
       );
     const closing = (kept: Material): ChatMessage[] => [...conversation(kept), ...trail.closingMessages(shownIn(kept))];

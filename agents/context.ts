@@ -19,16 +19,26 @@ function referencesTo(kind: keyof typeof HEADINGS, neighbours: readonly Neighbou
   });
 }
 
-/** A function's callers and callees by turns, so that the most similar of either list are given room first. */
+function definitionsReference(definitions: readonly Neighbour[], language: string): Reference[] {
+  if (definitions.length === 0) return [];
+  const code = quote(definitions.map((one) => one.code).join("\n"), language);
+  return [{ id: "definitions", text: `Macros, types and globals that the function under review uses:\n${code}` }];
+}
+
+/**
+ * A function's definitions, then its callers and callees by turns, so that the most similar of either list are given
+ * room first.
+ */
 export function contextReferences({ context, language }: Subject): Reference[] {
   if (!context) return [];
   const lists = [referencesTo("callee", context.callees, language), referencesTo("caller", context.callers, language)];
   const ranks = Math.max(context.callers.length, context.callees.length);
-  return Array.from({ length: ranks }, (_, rank) => lists.flatMap((list) => list[rank] ?? [])).flat();
+  const neighbours = Array.from({ length: ranks }, (_, rank) => lists.flatMap((list) => list[rank] ?? []));
+  return [...definitionsReference(context.definitions ?? [], language), ...neighbours.flat()];
 }
 
-/** The order in which they are shown. */
-export function callersFirst(references: readonly Reference[]): Reference[] {
-  const isCaller = ({ id }: Reference): number => Number(id.startsWith("caller:"));
-  return references.toSorted((a, b) => isCaller(b) - isCaller(a));
+/** Definitions, then callers, then callees. */
+export function inShownOrder(references: readonly Reference[]): Reference[] {
+  const placeOf = ({ id }: Reference): number => (id === "definitions" ? 0 : id.startsWith("caller:") ? 1 : 2);
+  return references.toSorted((a, b) => placeOf(a) - placeOf(b));
 }

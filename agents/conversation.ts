@@ -4,11 +4,12 @@ import { CallError } from "../core/errors.js";
 import { isCFamily } from "../core/language.js";
 import type { Scope } from "../core/seam.js";
 import type { Subject } from "../core/subject.js";
-import { callersFirst } from "./context.js";
+import { inShownOrder } from "./context.js";
 import { fits, tooLong } from "./inquiry.js";
 import { opinionText } from "./opinion.js";
 import type { Persona } from "./persona.js";
-import { fill, languageValues, numberedCode, quote } from "./prompt-text.js";
+import { fill, languageValues, quote } from "./prompt-text.js";
+import { codeAndQuestion } from "./question.js";
 
 /** What stands beside the function in a prompt, each list with the most useful first. */
 export interface Material {
@@ -35,14 +36,14 @@ export function openingMessages(
   const system = [role, persona.standards, beyondC || "", persona.format]
     .map((part) => fill(part, languageValues(subject.language)))
     .filter(Boolean);
-  const [knowledge = "", context = ""] = [material.knowledge, callersFirst(material.context)].map((references) =>
+  const [knowledge = "", context = ""] = [material.knowledge, inShownOrder(material.context)].map((references) =>
     references.map(({ text }) => text).join("\n\n"),
   );
   return [
     { role: "system", content: system.join("\n\n") },
     {
       role: "user",
-      content: fill(persona.task, { code: numberedCode(subject), knowledge, context, hint: hintText(hint) }),
+      content: fill(persona.task, { code: codeAndQuestion(subject), knowledge, context, hint: hintText(hint) }),
     },
   ];
 }

@@ -15,7 +15,8 @@ import type { LookupStep, Scope, Step } from "../core/seam.js";
 import type { Subject } from "../core/subject.js";
 import type { Searchable } from "../knowledge-bases/knowledge-base.js";
 import { builtInAmong } from "../knowledge-bases/starter.js";
-import { fill, languageValues, numberedCode } from "./prompt-text.js";
+import { fill, languageValues } from "./prompt-text.js";
+import { codeAndQuestion } from "./question.js";
 import { withoutThinking } from "./reading/thinking.js";
 import { outputLimit, runTool } from "./tools.js";
 
@@ -55,13 +56,13 @@ export class Inquiry {
     this.#defaultPrompts = { ...this.#defaultPrompts, ...prompts };
   }
 
-  /** One of the `prompts` of the agent's persona, filled from `values`. `{{code}}` is the function, with line numbers. */
+  /** One of the `prompts` of the agent's persona, filled from `values`. `{{code}}` is the function, with line numbers and any question. */
   prompt(name: string, values: Readonly<Record<string, string>> = {}): string {
     const prompts = { ...this.#defaultPrompts, ...this.#voice.persona.prompts };
     if (!Object.hasOwn(prompts, name))
       throw new InputError(`agents.${this.#voice.name}.persona needs prompts.${name}.`);
     return fill(prompts[name] as string, {
-      code: numberedCode(this.subject),
+      code: codeAndQuestion(this.subject),
       ...languageValues(this.subject.language),
       ...values,
     });

@@ -1,8 +1,10 @@
 import type { ChatRequest } from "../core/chat.js";
 import { type Opinion, riskSchema } from "../core/decision.js";
 import type { JsonObject } from "../core/json.js";
+import type { Question } from "../core/question.js";
 import { endLineOf, type Subject } from "../core/subject.js";
 import type { Persona } from "./persona.js";
+import { wordingOf } from "./question.js";
 import type { Briefing } from "./strategies.js";
 
 /** A JSON Schema in the strict subset that model services accept: every key is required, and no other allowed. */
@@ -14,7 +16,10 @@ export function strictObject(properties: Readonly<Record<string, JsonObject>>): 
  * The schema of an opinion. The explanation comes first, so that a model reasons before it commits itself. It has a
  * `risk` only if the persona says what that means.
  */
-export function opinionFormat(persona: Pick<Persona, "format">): NonNullable<ChatRequest["format"]> {
+export function opinionFormat(
+  persona: Pick<Persona, "format">,
+  question?: Question,
+): NonNullable<ChatRequest["format"]> {
   const schema = strictObject({
     explanation: { type: "string" },
     verdict: { type: "string", enum: ["vulnerable", "benign"] },
@@ -22,6 +27,7 @@ export function opinionFormat(persona: Pick<Persona, "format">): NonNullable<Cha
     cwe: { type: "array", items: { type: "string" } },
     lines: { type: "array", items: { type: "integer" } },
     cites: { type: "array", items: { type: "string" } },
+    ...(question && wordingOf(question).keys),
   });
   return { name: "opinion", schema };
 }
@@ -33,7 +39,7 @@ export function asksForRisk({ format }: Pick<Persona, "format">): boolean {
 
 /** Sets apart each cited line that is outside the function, and each cited id that is not among the `known`. */
 export function checkCitations(
-  { explanation, verdict, risk, cwe = [], lines = [], cites = [] }: NonNullable<Briefing["answer"]>,
+  { explanation, verdict, risk, introduced, cwe = [], lines = [], cites = [] }: NonNullable<Briefing["answer"]>,
   subject: Subject,
   known: readonly string[],
 ): Opinion {
@@ -44,6 +50,7 @@ export function checkCitations(
     explanation,
     verdict,
     ...(riskSchema.safeParse(risk).success && { risk }),
+    ...(subject.question?.kind === "change" && typeof introduced === "boolean" && { introduced }),
     cwe: [...cwe],
     lines: lines.filter(inside),
     cites: [...new Set(cites.flatMap((cited) => knownAs(cited) ?? []))],
@@ -55,6 +62,7 @@ export function checkCitations(
 }
 
 /** An opinion as it is shown back to a model: in the form that was asked for, less unsupported citations. */
-export function opinionText({ explanation, verdict, risk, cwe, lines, cites }: Opinion): string {
-  return JSON.stringify({ explanation, verdict, risk, cwe, lines, cites });
+export function opinionText({ explanation, verdict, risk, cwe, lines, cites, introduced }: Opinion): string {
+  const age = introduced === undefined ? {} : { introduced: introduced ? "yes" : "no" };
+  return JSON.stringify({ explanation, verdict, risk, cwe, lines, cites, ...age });
 }

@@ -16,6 +16,8 @@ const opinionSchema = z.object({
   verdict: verdictSchema,
   /** From 0 to 100. Absent unless the agent stated it clearly. */
   risk: riskSchema.optional(),
+  /** Whether the change under review brought the flaw. Absent unless the agent said so clearly. */
+  introduced: z.boolean().optional(),
   cwe: z.array(z.string()),
   /** Cited lines that lie in the function. */
   lines: z.array(z.number()),
@@ -84,6 +86,8 @@ export const decisionSchema = z.object({
   basis: z.string(),
   /** The mean risk of the voting agents' last opinions. Absent if one of them stated none. */
   risk: riskSchema.optional(),
+  /** Of a finding in a change: true if an agent says that the change brought it, false if all say that it is old. */
+  introduced: z.boolean().optional(),
   /** Debate rounds used: 0 when the opening opinions settled it. */
   rounds: z.int().default(0),
   explanation: z.string().default(""),
@@ -121,6 +125,14 @@ export function meanRisk(turns: readonly SpokenTurn[]): number | undefined {
   return risks.reduce((sum, risk) => sum + risk) / risks.length;
 }
 
+/** Sets a finding's `introduced` from the turns that found a flaw. The flaw is old only if each of them says so. */
+export function withAgeFrom(turns: readonly SpokenTurn[], { introduced: _, ...decision }: Decision): Decision {
+  const said = turns.filter(({ opinion }) => opinion.verdict === "vulnerable").map(({ opinion }) => opinion.introduced);
+  const introduced = said.includes(true);
+  const isKnown = introduced || (said.length > 0 && !said.includes(undefined));
+  return decision.verdict === "vulnerable" && isKnown ? { ...decision, introduced } : decision;
+}
+
 /** A decision whose explanation, CWEs and citations are merged from those of the `turns` that agree with it. */
 export function decisionFrom(
   outcome: { readonly verdict: Verdict; readonly basis: string; readonly rounds: number },
@@ -132,7 +144,7 @@ export function decisionFrom(
     turns.length > 1 ? `${agent}: ${opinion.explanation}` : opinion.explanation,
   );
   const risk = meanRisk(turns);
-  return {
+  return withAgeFrom(turns, {
     ...outcome,
     ...(risk !== undefined && { risk }),
     explanation: explanations.join("\n\n"),
@@ -140,7 +152,7 @@ export function decisionFrom(
     lines: [...new Set(findings.flatMap(({ lines }) => lines))].sort((a, b) => a - b),
     cites: mostCitedFirst(findings.flatMap(({ cites }) => cites)),
     dissent: turns.filter((turn) => !agreeing.includes(turn)).map(({ agent, opinion }) => ({ agent, ...opinion })),
-  };
+  });
 }
 
 /** The `unknown` decision that the first failed one of `turns` forces. */

@@ -1,8 +1,9 @@
 import { InputError } from "./errors.js";
 import { digest } from "./json.js";
 import { languageNamed } from "./language.js";
+import type { Question } from "./question.js";
 
-/** Another function of the same program. */
+/** Another function, or a definition, of the same program. */
 export interface Neighbour {
   readonly name: string;
   readonly code: string;
@@ -13,6 +14,8 @@ export interface Neighbour {
 export interface Context {
   readonly callers: readonly Neighbour[];
   readonly callees: readonly Neighbour[];
+  /** The macros, types and globals that it uses. */
+  readonly definitions?: readonly Neighbour[] | undefined;
 }
 
 /** The function under review. It holds no label, CWE, CVE or commit message, so no agent can be shown one. */
@@ -27,6 +30,7 @@ export interface Subject {
   readonly name?: string | undefined;
   readonly path?: string | undefined;
   readonly context?: Context | undefined;
+  readonly question?: Question | undefined;
 }
 
 /** What a graph is invoked with, and what it hands to its agents. */

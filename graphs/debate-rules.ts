@@ -1,6 +1,13 @@
 // The rules by which a debate can depart from the paper's. With none set, each function here gives the paper's answer.
 import type { Agent } from "../agents/agent.js";
-import { type Decision, decisionFrom, meanRisk, type SpokenTurn, unknownDecision } from "../core/decision.js";
+import {
+  type Decision,
+  decisionFrom,
+  meanRisk,
+  type SpokenTurn,
+  unknownDecision,
+  withAgeFrom,
+} from "../core/decision.js";
 import { lastRound } from "../core/turns.js";
 import { agreedVerdict } from "./deadlock.js";
 import { isSeatOf, type Panel, type Seat } from "./panel.js";
@@ -70,7 +77,7 @@ export function byAgreement(votes: readonly SpokenTurn[], { agree }: Panel): Dec
 export function byJudge(ruling: SpokenTurn, votes: readonly SpokenTurn[]): Decision {
   const outcome = { verdict: ruling.opinion.verdict, basis: "judge", rounds: lastRound(votes) };
   const { explanation, cwe, lines, cites } = decisionFrom(outcome, [ruling]);
-  return { ...decisionFrom(outcome, votes), explanation, cwe, lines, cites };
+  return withAgeFrom([...votes, ruling], { ...decisionFrom(outcome, votes), explanation, cwe, lines, cites });
 }
 
 /** The decision of the votes' mean risk. Where one is missing, an `agreed` finding stands, and nothing is cleared. */

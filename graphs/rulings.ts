@@ -1,4 +1,4 @@
-import { type Decision, decisionFrom, failedDecision, isSpoken, type Turn } from "../core/decision.js";
+import { type Decision, decisionFrom, failedDecision, isSpoken, type Turn, withAgeFrom } from "../core/decision.js";
 import { InputError } from "../core/errors.js";
 import { lastRound } from "../core/turns.js";
 
@@ -11,7 +11,9 @@ export function lastWord(turns: readonly Turn[], basis: string, ruling: Turn | u
   const rounds = lastRound(turns);
   if (!turns.every(isSpoken) || !isSpoken(ruling)) return failedDecision([...turns, ruling], rounds);
   const { verdict } = ruling.opinion;
-  const latest = new Map([...turns, ruling].map(({ agent, opinion }) => [agent, { agent, ...opinion }]));
-  const dissent = [...latest.values()].filter((opinion) => opinion.verdict !== verdict);
-  return { ...decisionFrom({ verdict, basis, rounds }, [ruling]), dissent };
+  const lastTurns = [...new Map([...turns, ruling].map((turn) => [turn.agent, turn])).values()];
+  const dissent = lastTurns
+    .map(({ agent, opinion }) => ({ agent, ...opinion }))
+    .filter((opinion) => opinion.verdict !== verdict);
+  return { ...withAgeFrom(lastTurns, decisionFrom({ verdict, basis, rounds }, [ruling])), dissent };
 }

@@ -10,6 +10,8 @@ export interface Answer {
   explanation: string;
   /** From 0 to 100. */
   risk?: number | undefined;
+  /** Whether the change under review brought the flaw. */
+  introduced?: boolean | undefined;
   cwe: string[];
   lines: number[];
   /** Ids of rules or precedents. */
@@ -21,6 +23,8 @@ const LONGEST_RANGE = 200;
 const MOST_ITEMS = 1000;
 const LONGEST_ITEM = 2000;
 const LONGEST_ID = 200;
+
+const YES_OR_NO = new Map(Object.entries({ yes: true, true: true, no: false, false: false }));
 
 const RANGE =
   /^(?:(?:lines?|l)[ .:#]{0,2})?(\d{1,9})(?: ?(?:[-–—]|\.{2,3}|to|through) ?(?:line |l)?(\d{1,9}))?(?:$|[:|]| [(-])/i;
@@ -85,10 +89,12 @@ export function readAnswer(reply: Reply, subject?: Subject): Answer | undefined 
   const lines = itemsOf(field("lines", "line", "linenumbers"), ["line", "number"]);
   const verdict = reading.yes ? "vulnerable" : "benign";
   const risk = readRisk(reading.risks, verdict);
+  const introduced = YES_OR_NO.get(String(reading.fields.get("introduced")).trim().toLowerCase());
   return {
     verdict,
     explanation: reading.explanation,
     ...(risk !== undefined && { risk }),
+    ...(introduced !== undefined && { introduced }),
     cwe: distinct(itemsOf(field("cwe", "cwes", "cweid", "cweids"), ["id", "cwe"]), cwesIn),
     lines: distinct(lines, linesIn).filter((line) => line > 0),
     cites: distinct(itemsOf(field("cites", "cite", "citations"), ["id"]), idsIn),

@@ -1,5 +1,6 @@
 import type { Subject } from "../../core/subject.js";
 import { contextReferences } from "../context.js";
+import { wordingOf } from "../question.js";
 import { asSeen } from "./characters.js";
 
 /** Only the words, so that a copy is known whatever its spacing, quotes and C escapes. */
@@ -11,9 +12,10 @@ function wordsOf(text: string): string {
   return ` ${words?.join(" ") ?? ""} `;
 }
 
-/** Makes a test of whether each of some phrases stands in the function under review, its callers or its callees. */
+/** Makes a test of whether each of some phrases stands in the function under review, its question or its context. */
 export function copiedFrom(subject: Subject | undefined): (phrases: readonly string[]) => boolean {
   if (!subject) return () => false;
-  const code = wordsOf([subject.code, ...contextReferences(subject).map(({ text }) => text)].join("\n"));
+  const asked = subject.question ? wordingOf(subject.question).text : "";
+  const code = wordsOf([subject.code, asked, ...contextReferences(subject).map(({ text }) => text)].join("\n"));
   return (phrases) => phrases.every((phrase) => code.includes(wordsOf(phrase)));
 }

@@ -2,6 +2,7 @@ import { mostToolCallsOf } from "../../agents/agent.js";
 import { contextReferences } from "../../agents/context.js";
 import { openingMessages } from "../../agents/conversation.js";
 import { placeholdersIn } from "../../agents/prompt-text.js";
+import { wordingOf } from "../../agents/question.js";
 import { pairReference, ruleReference } from "../../agents/strategies.js";
 import { outputLimit, toolSpecs } from "../../agents/tools.js";
 import { withToolAdvice } from "../../agents/tools-trail.js";
@@ -130,7 +131,11 @@ export async function createEstimator(components: Components, calls: readonly Pl
     const { code, startLine } = subject;
     const contextTokens = contextReferences(subject).reduce((sum, { text }) => sum + tokensOf(text), 0);
     const lines = linesOf(code).length;
-    const codeTokens = tokensOf(code) + Math.ceil((lines * `${startLine + lines}| `.length) / 3);
+    const asked = subject.question && wordingOf(subject.question);
+    const codeTokens =
+      tokensOf(code) +
+      (asked ? tokensOf(asked.text + asked.format) : 0) +
+      Math.ceil((lines * `${startLine + lines}| `.length) / 3);
     const toolCallsSoFar = new Map<Role, number>();
     for (const call of calls) {
       const { role, certain, heard, watches } = call;

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { decisionSchema, failureSchema, turnSchema } from "../../../core/decision.js";
 import type { Json, JsonObject } from "../../../core/json.js";
+import { questionSchema } from "../../../core/question.js";
 import type { Subject } from "../../../core/subject.js";
 
 /** Raise it when an older reader would misread a run, and keep a fixture of each version. */
@@ -87,7 +88,8 @@ const subjectSchema: z.ZodType<Subject> = z.object({
   startLine: z.int().positive(),
   name: z.string().optional(),
   path: z.string().optional(),
-  context: z.object({ callers: neighbours, callees: neighbours }).optional(),
+  context: z.object({ callers: neighbours, callees: neighbours, definitions: neighbours.optional() }).optional(),
+  question: questionSchema.optional(),
 });
 
 const review = { subject: z.string(), repeat: z.int().nonnegative() };
