@@ -72,7 +72,8 @@ for (const row of tags.split("\n").filter(Boolean)) {
 }
 for (const [path, functions] of functionsByPath) {
   total.functions += functions.length;
-  for (const one of functions) if (!tagged.has(one)) count("untagged", `${path}:${one.startLine} ${one.name}`);
+  for (const one of functions)
+    if (!tagged.has(one) && !one.isRegion) count("untagged", `${path}:${one.startLine} ${one.name}`);
 }
 
 const percent = (part) => `${((100 * part) / total.tags).toFixed(2)}%`;

@@ -9,7 +9,7 @@ import { isIdentifier, isMacroCase, operatorWords, statementWords, type Tokens, 
 const MOST_JOINED_TOKENS = 2000;
 
 /** What follows one of these is worked out by the compiler. */
-const constantWords = wordSet("constexpr typedef using concept enum");
+const constantWords = wordSet("constexpr typedef using concept");
 
 /** Tokens by their indexes, with both ends included. */
 export interface Extent {
@@ -143,6 +143,7 @@ export class Remainder {
       else if (word === ";" && groups.at(-1)?.isType === false) return true;
       else if (word === "(" || word === "[" || word === "{") {
         if (word === "{" && !isValue && !isTagged && groups.length === 0 && isBody(tokens, from, at)) return true;
+        if (word === "(" && isValue && !isConstant && !this.#isC && callsValue(tokens, at)) return true;
         if (word === "[" && !this.#isC && isLambda(tokens, at)) return true;
         const isType = word === "{" && isTagged && !this.#isEnum(from, at) && tokens.word(at - 1) !== ")";
         if (tokens.partner(at) > at) groups.push({ close: tokens.partner(at), isType });
@@ -158,7 +159,8 @@ export class Remainder {
         )
           return true;
         if (tagWords.has(word)) isTagged = true;
-        if (constantWords.has(word) && groups.length === 0) isConstant ||= word !== "enum" || definesEnum(tokens, at);
+        if (constantWords.has(word) && groups.length === 0) isConstant = true;
+        else if (word === "enum") at = enumeratorsEnd(tokens, at);
         else if (word === "template") at = Math.max(at, tokens.word(at + 1) === "<" ? tokens.anglePartner(at + 1) : at);
         else if (word === "requires" && !this.#isC) at = requirementsEnd(tokens, at);
         else if (word === "__extension__" && at === leading) leading++;
@@ -212,9 +214,24 @@ function hasValues(tokens: Tokens, open: number): boolean {
   return /^[a-z]/.test(first) && isName(first) && !/_t$|_type$|[A-Z]/.test(first) && /^(?:[,).+-]|->)$/.test(second);
 }
 
-function definesEnum(tokens: Tokens, at: number): boolean {
-  const words = tokens.slice(at, at + 8);
-  return words.find((word) => /^[{=(;]$/.test(word)) === "{";
+/** The brace that closes the constants of the enum at `at`, or `at` if it lists none. */
+function enumeratorsEnd(tokens: Tokens, at: number): number {
+  const head = /^enum(?: class| struct)?(?: \w+)?(?: :(?: \w+| ::)+)? \{/.exec(tokens.slice(at, at + 10).join(" "));
+  const open = at + (head?.[0].split(" ").length ?? 1) - 1;
+  const isList = head && !tokens.slice(open, tokens.next(open)).includes(";");
+  return isList ? tokens.next(open) - 1 : at;
+}
+
+/** Whether the parentheses at `open` call what an expression gives: `(*read)(b)` or `table[0](b)`, unlike `(size_t)(n)`. */
+function callsValue(tokens: Tokens, open: number): boolean {
+  if (tokens.word(open - 1) === "]") return true;
+  const name = tokens.word(open - 2);
+  return (
+    tokens.word(open - 1) === ")" &&
+    isName(name) &&
+    /^[a-z]/.test(name) &&
+    !/_t$|_type$|^u?\w*int\d*$|^[usf]\d+$/.test(name)
+  );
 }
 
 /** The last token of `requires (T a) { a.size(); }`, whose statements never run, or else `at`. */
@@ -255,6 +272,7 @@ function callsFunction(tokens: Tokens, at: number, isValue: boolean, isNested: b
   if (!isName(name) || tokens.word(open) !== "(" || /_cast$|_t$|_type$|offsetof$/.test(name)) return false;
   // These declare a parameter: `handler (*next)(int)`, `int compare(int)` and `function<Result(int)>`.
   if (/^[([]$/.test(tokens.word(tokens.next(open)))) return isValue && !/^[*&]$/.test(tokens.word(open + 1));
+  if (!isValue && previous === "*" && hasValues(tokens, open)) return true;
   if (!isValue && (isIdentifier(previous) || /^[*&<>)]$/.test(previous) || tokens.word(tokens.next(open)) === ">"))
     return false;
   // An annotation of a parameter, and `T value = T()`.
@@ -262,5 +280,6 @@ function callsFunction(tokens: Tokens, at: number, isValue: boolean, isNested: b
   if (!isNested && !isMacroCase(name)) return true;
   // In a table or a default argument, `Point(0, 0)` and `FLAG(READ)` only make a value.
   if (/^[a-z_]/.test(name) && tokens.partner(open) > open + 1 && !isMacroCase(name)) return true;
-  return tokens.slice(open + 1, tokens.partner(open)).some((word) => /^[a-z]/.test(word) && isName(word) && !isNested);
+  if (isNested && isMacroCase(name)) return false;
+  return tokens.slice(open + 1, tokens.partner(open)).some((word) => /^[a-z]/.test(word) && isName(word));
 }

@@ -25,6 +25,8 @@ test.each([
   ["a.c", "GEN(f, gets(b));"],
   ["a.inc", "b[n] = 0;"],
   ["a.c", "#define OPEN void f(int n) {\nOPEN\nint a[n];\nint c = a[9];\nCLOSE"],
+  ["a.cc", "char *p = (*read)(b);"],
+  ["a.cc", "int n[] = { Read(b) };"],
   ["a.inc", "*p = 0;"],
   ["a.inc", "case 1: n++; break;"],
 ])("code of no known shape in %s is a region: %j", async (path, text) => {
