@@ -6,7 +6,7 @@ import { SUPPLIED_FUNCTION } from "../config/schema.js";
 import { hintOf } from "./hints.js";
 import type { RunKind } from "./kind.js";
 import type { Manifest } from "./log/format.js";
-import { type History, isFromOtherRelease, stepAt, turnAt } from "./log/history.js";
+import { type History, isFromOtherRelease, stepFinder, turnAt } from "./log/history.js";
 import type { StoredRun } from "./log/run.js";
 import { OtherRun, refuseResuming } from "./manifest.js";
 import type { Job } from "./review.js";
@@ -43,9 +43,10 @@ export function warnOfChangedModules(parent: StoredRun, fork: Manifest, notify: 
 
 /** Refuses another model, or another opening request, where the log has an answer. It holds for a review in any state. */
 function sameOpenings(folder: string, history: History): Layer {
+  const find = stepFinder(history);
   return (call, next) => {
     const { place, step } = call;
-    const logged = stepAt(history, place);
+    const logged = find(place);
     if (logged?.kind !== step.kind || logged.failure) return next(call);
     const [was, now] = [logged.source.identity, step.kind === "model" && step.model.identity];
     if (isRecord(was) && now && was.name && now.name && was.name !== now.name)

@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { modelFlags, ROOT } from "../support/command.js";
 import { folderWith } from "../support/files.js";
 import { type Service, startService } from "../support/service.js";
@@ -98,6 +98,40 @@ describe.each([
     writeFileSync(join(project, "typed.ts"), TYPED_CONSUMER);
     const flags = "--noEmit --strict --skipLibCheck --module nodenext --target es2023".split(" ");
     expect(await run(project, [join(ROOT, "node_modules/.bin/tsc"), ...flags, "typed.ts"])).toBe("");
+  });
+
+  test("the experiment of the extending guide checks and runs as it is written", async () => {
+    const guide = readFileSync(join(ROOT, "docs/guides/extending.md"), "utf8");
+    const divided = await startService(({ body }) => {
+      const verdict = JSON.stringify(body.messages).includes("You follow every length") ? "vulnerable" : "benign";
+      return JSON.stringify({ explanation: "As the lines show.", verdict, risk: 50 });
+    });
+    onTestFinished(divided.close);
+    const model = JSON.stringify({ provider: "openai-compatible", name: "test", baseUrl: divided.url });
+    for (const [, text = "", file = ""] of guide.matchAll(/^```ts\n(\/\/ (\S+)\n[\s\S]*?)^```$/gm))
+      writeFileSync(join(project, file), text.replace(/"ollama:[^"]+"/, model));
+    cpSync(join(ROOT, "examples/pairs.csv"), join(project, "pairs.csv"));
+
+    const programs: Record<string, string> = {
+      tsc: join(ROOT, "node_modules/.bin/tsc"),
+      node: process.execPath,
+      vulmoot: "node_modules/.bin/vulmoot",
+    };
+    let printed = "";
+    for (const line of /^```sh\n(npx tsc [\s\S]*?)\n```$/m.exec(guide)?.[1]?.split("\n") ?? []) {
+      const [command = "", output] = line.replace(/^npx /, "").split(" > ");
+      const [program = "", ...args] = command.split(" ");
+      const also = program === "tsc" ? ["lessons-only.ts"] : [];
+      const stdout = await run(project, [programs[program] as string, ...args, ...also]);
+      if (output) writeFileSync(join(project, output), stdout);
+      else printed += stdout;
+    }
+    const read = (file: string): string => readFileSync(join(project, file), "utf8");
+    expect(printed).toContain("judged ring, greet: the chair heard 4 agents, and said benign");
+    expect(read("table.tex")).toContain("judged ring");
+    expect(read("turns.csv")).toMatch(/,ring,deductive,1,[^,]*,"?\W*lengths\W*,/);
+    const [figure] = readdirSync(join(project, "figures"));
+    expect(read(`figures/${figure}`)).toContain("<svg");
   });
 
   test("it brings one copy of @langchain/core, and no model runtime", () => {

@@ -1,7 +1,9 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { replay } from "../../src/run-kinds.js";
+import { createPanel, createReviewGraph, lastWord, replay, type Speaker, scan } from "../../src/index.js";
+import { ROOT } from "../support/command.js";
+import { folderWith } from "../support/files.js";
 import { bases, functions, paidService } from "./paid.js";
 
 /** Makes a run look as the first release wrote it, had that had other prompts, requests and model keys. */
@@ -47,4 +49,30 @@ test("a reply that an older release read differently is shown as logged, with a 
   const notify = vi.fn();
   expect(JSON.stringify([...(await replay(folder, { notify })).turns()])).toContain("Thinking. ");
   expect(notify.mock.calls).toEqual([[{ kind: "warning", message: expect.stringContaining("1 review") }]]);
+});
+
+test("a released run in which one agent spoke three times in a round replays, and resumes with its model alone", async () => {
+  const { model, service } = await paidService(() => JSON.stringify({ explanation: "New.", verdict: "benign" }));
+  const graphOf = async (name: string) => {
+    const [agent] = (await createPanel({ preset: "basic", model: { ...model, name } })) as [Speaker];
+    return createReviewGraph()
+      .addNode("ask", async (state, config) => ({
+        turns: [await agent.open(state, config), await agent.open(state, config), await agent.open(state, config)],
+      }))
+      .addNode("decide", ({ turns }) => ({ decision: lastWord(turns, "last") }))
+      .addEdge("__start__", "ask")
+      .addEdge("ask", "decide")
+      .compile();
+  };
+  const [out, notify, graph] = [folderWith(), vi.fn(), await graphOf("m")];
+  cpSync(`${ROOT}test/fixtures/own-graph-format-1`, out, { recursive: true });
+  await replay(out, { graph, notify });
+  const stdin = "int f(void) { return 0; }\nint g(void) { return 1; }\n";
+  const options = { out, notify, stdin, resume: true, cache: false };
+  await expect(scan("-", { ...options, graph: await graphOf("other") })).rejects.toThrow('was "m" and is now "other"');
+  const { results } = await scan("-", { ...options, graph });
+  expect(results.map(({ basis }) => basis)).toEqual(["last", "last"]);
+  expect(service.requests).toHaveLength(2);
+  await replay(out, { graph, notify });
+  expect(notify).not.toHaveBeenCalled();
 });
