@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { afterAll, afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { examine } from "../../src/config/doctor/doctor.js";
 import { writeStarterConfig } from "../../src/config/init.js";
-import { fork, replay } from "../../src/index.js";
+import { createDebateGraph, createPanel, fork, replay } from "../../src/index.js";
 import { markdownOf } from "../../src/scan/findings/markdown.js";
 import { sarifOf } from "../../src/scan/findings/sarif.js";
 import { type ScanResult, scanResultOf, scanStatus } from "../../src/scan/result.js";
@@ -85,6 +85,17 @@ describe("a model that nobody named", () => {
   ])("passes no scan when %s", async (_, options, files) => {
     enter(files);
     expect(scanStatus(await scanHere(options))).toBe(3);
+  });
+
+  test.each([
+    [{}, 3],
+    [{ model: "embedded" }, 0],
+  ])("in a graph of the panel %o, a scan and its resume have the status %i", async (options, status) => {
+    enter();
+    for (const resume of [false, true]) {
+      const graph = createDebateGraph({ agents: await createPanel(options) }).compile();
+      expect(scanStatus(await scan("a.c", { ...quiet, graph, out: "run", resume }))).toBe(status);
+    }
   });
 
   test("is not chosen by running init", async () => {
