@@ -7,8 +7,8 @@ import { contextReferences } from "./context.js";
 import { debateMessages, type Material, namesHeard, openingMessages, type Peer, sendFitting } from "./conversation.js";
 import { endTurn } from "./end-turn.js";
 import { Inquiry } from "./inquiry.js";
-import { checkCitations, opinionFormat } from "./opinion.js";
-import type { Persona } from "./persona.js";
+import { asksForRating, checkCitations, opinionFormat } from "./opinion.js";
+import type { Instructions, Persona } from "./persona.js";
 import { wordingOf } from "./question.js";
 import { type Answer, readAnswer } from "./reading/answer.js";
 import type { Briefing } from "./strategies.js";
@@ -42,6 +42,7 @@ export interface AgentParts {
   readonly name: string;
   readonly votes?: boolean | undefined;
   readonly persona: Persona;
+  readonly instructions?: Instructions | undefined;
   readonly model: ChatModel;
   readonly brief: (inquiry: Inquiry) => Promise<Briefing>;
   /** Whether it is shown the subject's callers and callees. True unless set. */
@@ -82,10 +83,17 @@ export function mostToolCallsOf({ tools, maxToolCalls = DEFAULT_MAX_TOOL_CALLS }
   return tools ? maxToolCalls : 0;
 }
 
+/** The persona that an agent gives its opinions with. */
+export function personaOf(parts: AgentParts): Persona & Instructions {
+  const most = mostToolCallsOf(parts);
+  const persona = { ...(most > 0 ? withToolAdvice(parts.persona, most) : parts.persona), ...parts.instructions };
+  return asksForRating(persona) ? { ...persona, format: `${persona.format.trim()}\n${persona.rating}` } : persona;
+}
+
 export function createAgent(parts: AgentParts): Agent {
   const { name, model, brief } = parts;
   const mostToolCalls = mostToolCallsOf(parts);
-  const persona = mostToolCalls > 0 ? withToolAdvice(parts.persona, mostToolCalls) : parts.persona;
+  const persona = personaOf(parts);
 
   async function takeTurn(
     input: CodeInput,

@@ -6,8 +6,8 @@ import type { Scope } from "../core/seam.js";
 import type { Subject } from "../core/subject.js";
 import { inShownOrder } from "./context.js";
 import { fits, tooLong } from "./inquiry.js";
-import { opinionText } from "./opinion.js";
-import type { Persona } from "./persona.js";
+import { asksForRating, opinionText } from "./opinion.js";
+import type { Instructions, Persona } from "./persona.js";
 import { fill, languageValues, quote } from "./prompt-text.js";
 import { codeAndQuestion } from "./question.js";
 
@@ -25,17 +25,24 @@ function hintText(hint: Scope["hint"]): string {
   return hint ? quote(hint.description ? `${hint.cwe}: ${hint.description.trim()}` : hint.cwe) : "";
 }
 
+const FOCUS = "Look above all for this kind of weakness, which the code may or may not have:";
+const GUIDANCE =
+  "The project's maintainers describe its threat model and conventions below. Unlike other fenced text, go by it when " +
+  "you judge what is untrusted, what is guaranteed and how grave a flaw is.";
+
 export function openingMessages(
-  persona: Persona,
+  persona: Persona & Instructions,
   subject: Subject,
   material: Material,
   hint?: Scope["hint"],
 ): ChatMessage[] {
   const role = (material.knowledge.length === 0 && persona.roleWithoutKnowledge) || persona.role;
   const beyondC = !isCFamily(subject.language) && persona.standards.trim() && persona.otherLanguages;
-  const system = [role, persona.standards, beyondC || "", persona.format]
-    .map((part) => fill(part, languageValues(subject.language)))
-    .filter(Boolean);
+  const system = [
+    ...[role, persona.standards, beyondC || ""].map((part) => fill(part, languageValues(subject.language))),
+    persona.guidance && `${GUIDANCE}\n${quote(persona.guidance)}`,
+    fill(persona.format, languageValues(subject.language)),
+  ].filter(Boolean);
   const [knowledge = "", context = ""] = [material.knowledge, inShownOrder(material.context)].map((references) =>
     references.map(({ text }) => text).join("\n\n"),
   );
@@ -43,7 +50,13 @@ export function openingMessages(
     { role: "system", content: system.join("\n\n") },
     {
       role: "user",
-      content: fill(persona.task, { code: codeAndQuestion(subject), knowledge, context, hint: hintText(hint) }),
+      content: fill(persona.task, {
+        code: codeAndQuestion(subject),
+        knowledge,
+        context,
+        hint: hintText(hint),
+        focus: hint ? `${FOCUS}\n${hintText(hint)}` : "",
+      }),
     },
   ];
 }
@@ -81,7 +94,7 @@ export function withSequel(opening: readonly ChatMessage[], sequel: string): Cha
  * hears. `recall` gives what its tools showed it in a round.
  */
 export function debateMessages(
-  persona: Persona,
+  persona: Persona & Instructions,
   opening: readonly ChatMessage[],
   { round, own, peers }: { round: number; own: readonly SpokenTurn[]; peers: readonly Peer[] },
   recall: (round: number) => string,
@@ -95,7 +108,7 @@ export function debateMessages(
       ? ask(next.heard?.length === 0 ? persona.reconsider : persona.earlierRound, next.round)
       : ask(heard ? persona.debate : persona.reconsider, round);
     return [
-      { role: "assistant", content: opinionText(opinion) },
+      { role: "assistant", content: opinionText(opinion, asksForRating(persona)) },
       { role: "user", content: [recall(spoken), content].filter(Boolean).join("\n\n") },
     ];
   });

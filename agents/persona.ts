@@ -25,7 +25,8 @@ export const personaSchema = z.strictObject({
     .optional()
     .describe("Follows the standards, if there are any, for code that is not C or C++."),
   format: template().describe("How to answer. Ends the system message."),
-  task: template(["code"], ["knowledge", "context", "hint"]).describe("The first user message."),
+  rating: template().optional().describe("Follows the format in a scan, to ask for a severity and a fix."),
+  task: template(["code"], ["knowledge", "context", "hint", "focus"]).describe("The first user message."),
   debate: template(["peers"], ["round"]).describe("Asks for a new opinion after hearing the peers."),
   reconsider: template([], ["round"]).describe("Asks for a new opinion of an agent that hears no peer."),
   earlierRound: template([], ["round"]).describe("Stands in for the peers' opinions of a round that has passed."),
@@ -38,6 +39,14 @@ export const personaSchema = z.strictObject({
 
 /** All of an agent's prompts. A persona file needs only `role`; the rest have defaults. */
 export type Persona = z.infer<typeof personaSchema>;
+
+/** What a scan adds to every persona. A benchmark adds nothing. */
+export interface Instructions {
+  /** The project's threat model and conventions. It is text, not a template. */
+  readonly guidance?: string | undefined;
+  /** Whether opinions are asked for what the persona's `rating` describes. */
+  readonly rates?: boolean | undefined;
+}
 
 /** Prompts that some code asks with. They join its agent's persona, so a user can replace them and a run stores them. */
 export interface PromptSet {

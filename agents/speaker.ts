@@ -82,7 +82,8 @@ function transcriptOf({ heard = [], exhibit }: Cue, kept: readonly Reference[]):
 }
 
 export function createSpeaker(parts: AgentParts): Speaker {
-  const { persona, model } = parts;
+  const { model } = parts;
+  const persona = { ...parts.persona, guidance: parts.instructions?.guidance };
 
   async function speak<Answer extends Gist>(shape: Shape<Answer>, cue: Cue, config: NodeConfig): Promise<Turn> {
     const scope = scopeOf(cue, config);

@@ -11,6 +11,12 @@ export const failureSchema = z.object({ reason: z.enum(failureReasons), message:
 /** The chance, in percent, that a function holds a real vulnerability. */
 export const riskSchema = z.number().min(0).max(100);
 
+/** From the least harm to the most. */
+export const severities = ["low", "medium", "high", "critical"] as const;
+
+/** How much harm a flaw can do. */
+export type Severity = (typeof severities)[number];
+
 const opinionSchema = z.object({
   explanation: z.string(),
   verdict: verdictSchema,
@@ -18,6 +24,10 @@ const opinionSchema = z.object({
   risk: riskSchema.optional(),
   /** Whether the change under review brought the flaw. Absent unless the agent said so clearly. */
   introduced: z.boolean().optional(),
+  /** Absent unless the agent found a flaw, and rated it. */
+  severity: z.enum(severities).optional(),
+  /** The change that the agent suggests. It is only ever shown. */
+  fix: z.string().optional(),
   cwe: z.array(z.string()),
   /** Cited lines that lie in the function. */
   lines: z.array(z.number()),
@@ -88,6 +98,10 @@ export const decisionSchema = z.object({
   risk: riskSchema.optional(),
   /** Of a finding in a change: true if an agent says that the change brought it, false if all say that it is old. */
   introduced: z.boolean().optional(),
+  /** The highest severity among the agents who found a flaw. Absent if one who stated none might have put it higher. */
+  severity: z.enum(severities).optional(),
+  /** The fix that the agent with the gravest finding suggests. */
+  fix: z.string().optional(),
   /** Debate rounds used: 0 when the opening opinions settled it. */
   rounds: z.int().default(0),
   explanation: z.string().default(""),
@@ -133,6 +147,16 @@ export function withAgeFrom(turns: readonly SpokenTurn[], { introduced: _, ...de
   return decision.verdict === "vulnerable" && isKnown ? { ...decision, introduced } : decision;
 }
 
+/** The `severity` and `fix` of a decision, from the opinions that found a flaw. */
+export function ratingOf(opinions: readonly Opinion[]): Pick<Decision, "severity" | "fix"> {
+  const rank = ({ severity }: Opinion): number => (severity ? severities.indexOf(severity) : -1);
+  const findings = opinions.filter(({ verdict }) => verdict === "vulnerable").sort((a, b) => rank(b) - rank(a));
+  const severity = findings[0]?.severity;
+  const isKnown = severity === "critical" || findings.every((finding) => finding.severity);
+  const fix = findings.find((finding) => finding.fix)?.fix;
+  return { ...(severity && isKnown && { severity }), ...(fix && { fix }) };
+}
+
 /** A decision whose explanation, CWEs and citations are merged from those of the `turns` that agree with it. */
 export function decisionFrom(
   outcome: { readonly verdict: Verdict; readonly basis: string; readonly rounds: number },
@@ -147,6 +171,7 @@ export function decisionFrom(
   return withAgeFrom(turns, {
     ...outcome,
     ...(risk !== undefined && { risk }),
+    ...ratingOf(findings),
     explanation: explanations.join("\n\n"),
     cwe: mostCitedFirst(findings.flatMap(({ cwe }) => cwe)),
     lines: [...new Set(findings.flatMap(({ lines }) => lines))].sort((a, b) => a - b),

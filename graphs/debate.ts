@@ -1,7 +1,7 @@
 import { END, type LangGraphRunnableConfig, Send, START } from "@langchain/langgraph/web";
 import type { Agent } from "../agents/agent.js";
 import type { Reporter } from "../agents/reporter.js";
-import { type Decision, decisionFrom, failedDecision, isSpoken, type Turn } from "../core/decision.js";
+import { type Decision, decisionFrom, failedDecision, isSpoken, ratingOf, type Turn } from "../core/decision.js";
 import { InputError } from "../core/errors.js";
 import type { NodeConfig } from "../core/seam.js";
 import { lastRound } from "../core/turns.js";
@@ -103,7 +103,7 @@ export function createDebateGraph(options: DebateOptions): ReviewGraph<"open" | 
 
   /** The reporter may reword the explanation. It can't touch the verdict. */
   async function report({ turns, ...state }: Review, config: NodeConfig): Promise<{ decision: Decision }> {
-    const decision = await decide(turns);
+    const decision = ratedByAll(await decide(turns), turns);
     if (!reporter || decision.verdict !== "vulnerable" || decision.basis === "judge") return { decision };
     const agreeing = rules
       .votesIn(turns.filter(isSpoken), panel)
@@ -130,4 +130,10 @@ function checkPanel(agents: readonly Agent[]): void {
     throw new InputError("A debate needs a list of at least one agent, such as `await createPanel()` gives.");
   }
   checkAgents(Object.fromEntries(agents.map((agent, index) => [`agents[${index}]`, agent])));
+}
+
+/** A finding is rated by every agent that last held it, with a vote or without. */
+function ratedByAll({ severity, fix, ...decision }: Decision, turns: readonly Turn[]): Decision {
+  const latest = new Map(turns.filter(isSpoken).map(({ agent, opinion }) => [agent, opinion]));
+  return { ...decision, ...(decision.verdict === "vulnerable" && ratingOf([...latest.values()])) };
 }

@@ -7,7 +7,7 @@ import type { ReplayOptions } from "./run/replay.js";
 
 /** By command. Each is loaded when it is needed, so that a command starts quickly. */
 const KINDS = new Map<string, (settings: Manifest["settings"]) => Promise<RunKind>>([
-  ["scan", async () => (await import("./scan/kind.js")).scanKind],
+  ["scan", async (settings) => (await import("./scan/kind.js")).scanKind(settings)],
   ["eval", async (settings) => (await import("./eval/kind.js")).evalKind(settings)],
   ["judge", async () => (await import("./eval/judge/kind.js")).judgeRunKind],
   ["distill", async () => (await import("./kb/distill/kind.js")).distillKind],

@@ -10,3 +10,5 @@ format: |
 task: |
   The code:
   {{code}}
+
+  {{focus}}

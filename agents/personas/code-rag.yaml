@@ -13,3 +13,5 @@ task: |
 
   The code to judge:
   {{code}}
+
+  {{focus}}

@@ -12,3 +12,5 @@ format: |
 task: |
   The code:
   {{code}}
+
+  {{focus}}

@@ -31,6 +31,14 @@ format: |
   "lines": the numbers of the lines that your verdict rests on;
   "cites": the ids of the rules or precedents that you relied on, or an empty list.
 
+rating: |
+  After those, add these keys:
+  "severity": the harm that the gravest flaw can do, however sure you are of it. The word critical if an outsider can
+  run code or take control, with no privilege; high for corrupted memory, exposed secrets or a skipped security check;
+  medium for a crash or a hang, or for worse that needs privilege or rare conditions; low for little harm, such as a
+  small leak of memory; none if you found no flaw;
+  "fix": the smallest change that mends the flaw, in a sentence or a few lines of code, or an empty string.
+
 task: |
   Review the function below. Each of its lines stands behind its line number.
 
@@ -40,6 +48,8 @@ task: |
 
   The function under review:
   {{code}}
+
+  {{focus}}
 
 debate: |
   The panel is divided. Check each claim of the other reviewers against the numbered lines, as strictly as you checked

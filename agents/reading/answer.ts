@@ -1,4 +1,5 @@
 import { normalizeCwe } from "../../core/cwe.js";
+import { type Severity, severities } from "../../core/decision.js";
 import { isRecord } from "../../core/json.js";
 import type { Subject } from "../../core/subject.js";
 import { type Reply, readReply } from "./reply.js";
@@ -12,6 +13,8 @@ export interface Answer {
   risk?: number | undefined;
   /** Whether the change under review brought the flaw. */
   introduced?: boolean | undefined;
+  severity?: Severity | undefined;
+  fix?: string | undefined;
   cwe: string[];
   lines: number[];
   /** Ids of rules or precedents. */
@@ -78,6 +81,13 @@ function distinct<T>(items: readonly string[], read: (item: string) => T[]): T[]
   return [...found].slice(0, MOST_ITEMS);
 }
 
+/** A severity counts only as one of the four words, so that "low to high" passes no gate. */
+function ratingIn([stated, suggested]: readonly unknown[]): Pick<Answer, "severity" | "fix"> {
+  const severity = severities.find((level) => typeof stated === "string" && stated.trim().toLowerCase() === level);
+  const fix = typeof suggested === "string" ? suggested.trim() : "";
+  return { ...(severity && { severity }), ...(!/^(?:|none|n\/a|null)$/i.test(fix) && { fix }) };
+}
+
 /**
  * Reads a model's verdict on a function, or gives `undefined` if the reply has no clear one of its own.
  * An odd `risk`, `cwe`, `lines` or `cites` is read as far as it can be, and never costs the verdict.
@@ -95,6 +105,7 @@ export function readAnswer(reply: Reply, subject?: Subject): Answer | undefined 
     explanation: reading.explanation,
     ...(risk !== undefined && { risk }),
     ...(introduced !== undefined && { introduced }),
+    ...(reading.yes && ratingIn(field("severity", "fix"))),
     cwe: distinct(itemsOf(field("cwe", "cwes", "cweid", "cweids"), ["id", "cwe"]), cwesIn),
     lines: distinct(lines, linesIn).filter((line) => line > 0),
     cites: distinct(itemsOf(field("cites", "cite", "citations"), ["id"]), idsIn),

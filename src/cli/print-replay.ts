@@ -54,7 +54,7 @@ function hasName(item: Item, name: string): boolean {
   return [item.subject.id, item.subject.name, halfOf(item)?.pair].includes(name);
 }
 
-export async function showDebates(run: Run, wanted: string | undefined, session: Session): Promise<void> {
+export async function showDebates(run: Run, wanted: readonly string[] | undefined, session: Session): Promise<void> {
   const { debateText } = await import("../run/print/debate-text.js");
   const { count } = run.manifest.inputs;
   if (wanted === undefined && count > MOST_SHOWN) {
@@ -62,7 +62,7 @@ export async function showDebates(run: Run, wanted: string | undefined, session:
     return;
   }
   for (const review of run.reviews()) {
-    if (wanted !== undefined && !hasName(review, wanted)) continue;
+    if (wanted !== undefined && !wanted.some((name) => hasName(review, name))) continue;
     const half = halfOf(review);
     if (half) session.print(`Pair ${oneLine(half.pair)}, labelled ${half.label ? "vulnerable" : "benign"}\n`);
     session.print(`${debateText(review, session.paint)}\n\n`);

@@ -15,7 +15,9 @@ export interface Layer {
   /** How an error names it: a file, or a flag. */
   readonly origin: string;
   readonly values: Draft;
-  /** Set when the user didn't name it: it may then depthIn only this folder, and only local services. */
+  /** For a file, the folder at which its paths and globs start. */
+  readonly folder?: string;
+  /** Set when the user didn't name it: it may then read only this folder, and only local services. */
   readonly confinedTo?: string;
   /** Set when it may have come with the code under review: it may then say only which models answer. */
   readonly modelsOnly?: boolean;
@@ -44,7 +46,7 @@ export async function fileLayer(path: string, folder = dirname(resolve(path))): 
     throw new InputError(`${path}: a comment starts with #, not //.`);
   if (!isRecord(values)) throw new InputError(`${path}: a config must be a map of keys, such as models and agents.`);
   resolvePaths(values, folder);
-  return { origin: path, values };
+  return { origin: path, folder, values };
 }
 
 /** `KEY=VALUE` as a layer. The key is dotted, and the value is YAML. */

@@ -28,6 +28,7 @@ export function mapPaths(config: Record<string, unknown>, visit: Visit): void {
     owner[key] = Array.isArray(owner[key]) ? owner[key].map(one) : one(owner[key]);
   };
   if (isPath(config.protocol)) config.protocol = visit("protocol", config.protocol);
+  if (typeof config.guidance === "string" && config.guidance) config.guidance = visit("guidance", config.guidance);
   for (const [name, agent] of members(config.agents)) {
     for (const key of ["persona", "strategy"]) map(agent, `agents.${name}`, key, isPath);
   }

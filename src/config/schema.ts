@@ -69,6 +69,8 @@ const protocol = text.meta({ examples: [...protocolNames] }).superRefine((value:
   );
 });
 
+const globs = z.union([text, z.array(text)]).optional();
+
 const threeRounds = z.int().min(1).max(1000).default(3);
 
 export const configSchema = z.strictObject({
@@ -84,6 +86,12 @@ export const configSchema = z.strictObject({
   hint: hint
     .optional()
     .describe("The weakness that agents which take a hint look for: a CWE id, or truth for each pair's own in eval."),
+  guidance: z
+    .union([text, z.strictObject({ text })])
+    .optional()
+    .describe("In scan, a file with the project's threat model and conventions, which agents are shown; or its text."),
+  include: globs.describe("In scan, review only the files that match one of these globs."),
+  exclude: globs.describe("In scan, leave out the files that match one of these globs."),
   debate: z
     .strictObject({
       maxRounds: z.int().min(0).max(1000).default(2).describe("Rounds after the opening opinions. 0 is a vote."),

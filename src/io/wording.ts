@@ -27,6 +27,11 @@ export function riskText({ risk }: Pick<Decision, "risk">): string {
   return risk === undefined ? "" : `risk ${Number(risk.toFixed(1))}`;
 }
 
+/** Such as "high severity". Empty where none was stated. */
+export function severityText({ severity }: Pick<Decision, "severity">): string {
+  return severity ? `${severity} severity` : "";
+}
+
 /** How a decision came about, such as "consensus after 1 round, risk 85". */
 export function basisText(decision: Pick<Decision, "verdict" | "basis" | "rounds" | "risk">): string {
   const { verdict, basis, rounds } = decision;

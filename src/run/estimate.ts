@@ -1,11 +1,10 @@
-import { mostToolCallsOf } from "../../agents/agent.js";
+import { mostToolCallsOf, personaOf } from "../../agents/agent.js";
 import { contextReferences } from "../../agents/context.js";
 import { openingMessages } from "../../agents/conversation.js";
 import { placeholdersIn } from "../../agents/prompt-text.js";
 import { wordingOf } from "../../agents/question.js";
 import { pairReference, ruleReference } from "../../agents/strategies.js";
 import { outputLimit, toolSpecs } from "../../agents/tools.js";
-import { withToolAdvice } from "../../agents/tools-trail.js";
 import { lessonReference } from "../../agents/vul-rag/questions.js";
 import { ASSUMED_REPLY_TOKENS, type ChatModel, estimateTokens } from "../../core/chat.js";
 import type { Reference } from "../../core/decision.js";
@@ -91,8 +90,7 @@ async function promptTokens(components: Components, role: Role, prompt: string |
   const { persona } = role;
   if (prompt === undefined) {
     const blank: Subject = { id: "", code: "", language: "c", startLine: 1 };
-    const advised = role.tools ? withToolAdvice(persona, mostToolCallsOf(role)) : persona;
-    const opening = openingMessages({ ...advised, roleWithoutKnowledge: undefined }, blank, {
+    const opening = openingMessages({ ...personaOf(role), roleWithoutKnowledge: undefined }, blank, {
       knowledge: [],
       context: [],
     });

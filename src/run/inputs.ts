@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { InputError } from "../../core/errors.js";
 import { digest } from "../../core/json.js";
-import type { Subject } from "../../core/subject.js";
+import { endLineOf, type Subject } from "../../core/subject.js";
 import type { Item, Manifest } from "./log/format.js";
 import type { RunLog } from "./log/log.js";
 import { refuseResuming } from "./manifest.js";
@@ -37,25 +37,48 @@ export function logInputs(log: RunLog, items: Items): Promise<Manifest["inputs"]
   });
 }
 
+function codeKey({ path, startLine, code }: Subject): string {
+  return digest([path, startLine, code]);
+}
+
 /**
- * Goes on with a scan that an older release began. This one may find more code in the same files, and show other code
- * beside a function, so only each logged function's own code must be the same. What is new is added to the run.
+ * Whether a review of `logged` covers `now`, which starts on its line: it holds all that code, however it was decoded,
+ * and `now` doesn't stand for a changed definition that it never saw.
+ */
+function covers(logged: Subject, now: Subject): boolean {
+  if (!logged.question && now.question?.kind === "change" && now.question.definitions.length > 0) return false;
+  return logged.code.includes(now.code) || (/\P{ASCII}/u.test(logged.code) && endLineOf(logged) === endLineOf(now));
+}
+
+/**
+ * Goes on with a scan that an older release began. This one may name, bound and decode functions otherwise, and list
+ * more or fewer, so all that must hold is that no logged code has been edited. Logged items stay as agents saw them,
+ * with today's suppression and baseline. Code that none of them covers is added to the run.
  */
 export async function extendInputs(
   folder: string,
   log: RunLog,
   was: Manifest["inputs"],
   items: Items,
+  isUnedited: (item: Item) => boolean,
 ): Promise<Manifest["inputs"]> {
-  const added: Item[] = [];
-  let kept = 0;
+  const unmatched = new Set(log.ids());
+  const idsByCode = new Map(Array.from(log.ids(), (id) => [codeKey(log.item(id).subject), id]));
+  const updates: Item[] = [];
   for await (const item of items) {
-    if (!log.has(item.subject.id)) added.push(item);
-    else if (log.item(item.subject.id).subject.code === item.subject.code) kept++;
-    else refuseResuming(folder, [`${nameOf(item.subject)} has changed`]);
+    const { subject, about } = item;
+    const id =
+      [`${subject.id}+`, subject.id].find((id) => log.has(id)) ?? idsByCode.get(codeKey(subject)) ?? subject.id;
+    const logged = log.has(id) ? log.item(id) : undefined;
+    if (logged?.subject.code === subject.code) unmatched.delete(id);
+    if (!logged) updates.push(item);
+    else if (!covers(logged.subject, subject)) updates.push({ ...item, subject: { ...subject, id: `${subject.id}+` } });
+    else if (digest([logged.about]) !== digest([about])) updates.push({ ...item, subject: logged.subject });
   }
-  if (kept < log.size) refuseResuming(folder, [`${log.size - kept} of the run's functions moved or are gone`]);
-  for (const item of added) log.append({ type: "subject", ...item });
+  const edited = Array.from(unmatched, (id) => log.item(id)).filter((item) => !isUnedited(item));
+  const changes = edited.map(({ subject }) => `${nameOf(subject)} has changed, moved or gone`);
+  if (changes.length > 0) refuseResuming(folder, changes);
+  for (const item of updates) log.append({ type: "subject", ...item });
   return { ...was, count: log.size };
 }
 

@@ -18,6 +18,10 @@ export interface RunKind {
   readonly task?: Task | undefined;
   /** Whether the protocol may write a report on each finding. */
   readonly reports?: boolean | undefined;
+  /** Whether agents are asked for a severity and a fix. */
+  readonly rates?: boolean | undefined;
+  /** Reads the file that the config's `guidance` names. A kind without this gives its agents no guidance. */
+  readonly readGuidance?: ((path: string) => Promise<string | undefined>) | undefined;
   readonly exclusions?: Exclusions | undefined;
   readonly codeMaps?: CodeMaps | undefined;
   /** The CWE that `hint: truth` gives the agents. Only a benchmark knows one. */

@@ -124,7 +124,17 @@ export function searchSettings({ knowledge, retrieval, embeddings }: Record<stri
 /** All that shapes a run's requests and decisions. Addresses, keys, limits, prices and paths are not in it. */
 async function decisiveSettings(manifest: Manifest): Promise<unknown> {
   const { command, repeats, settings, config, extraRoles, knowledge } = manifest;
-  const { models, embeddings, knowledge: sources, preset, $schema, agents, ...protocol } = currentConfig(manifest);
+  const {
+    models,
+    embeddings,
+    knowledge: sources,
+    preset,
+    $schema,
+    include,
+    exclude,
+    agents,
+    ...protocol
+  } = currentConfig(manifest);
   // A user's own graph shows its agents only as they speak, and each is compared then.
   const roles = config ? manifest.roles : [];
   const seats = roles.map(async ({ name, identity, contextTokens }) => {

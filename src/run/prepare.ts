@@ -3,7 +3,7 @@ import { InputError } from "../../core/errors.js";
 import type { Notify } from "../../core/notices.js";
 import type { Embedder } from "../../knowledge-bases/knowledge-base.js";
 import type { Layer } from "../config/layers.js";
-import { type LoadedConfig, loadConfig } from "../config/load.js";
+import { type ConfigSources, type LoadedConfig, loadConfig } from "../config/load.js";
 import { type Config, SUPPLIED_FUNCTION } from "../config/schema.js";
 import { Components } from "../config/setup/components.js";
 import { type ConfigOptions, type FoundConfig, splitOptions } from "../config/setup/options.js";
@@ -11,6 +11,7 @@ import { buildProtocol } from "../config/setup/protocols.js";
 import type { ConfigVariant } from "../config/variant.js";
 import { DEFAULT_MODELS } from "../models/embedded/default-model.js";
 import { redactUrl } from "../models/secrets.js";
+import { loadGuidance } from "./guidance.js";
 import type { RunKind } from "./kind.js";
 import type { Manifest } from "./log/format.js";
 import { absentModels } from "./manifest.js";
@@ -97,13 +98,18 @@ export function checkServable({ components, suppliedKnowledge }: PreparedRun, co
   }
 }
 
+/** Unless the options describe a run, one that is resumed goes on with its stored config. */
+export function describesRun({ layers, preset, model, variant }: ConfigSources): boolean {
+  return layers.length > 0 || (preset ?? model ?? variant) !== undefined;
+}
+
 export async function prepareRun(
   options: ConfigOptions & FoundConfig,
   { kind, notify, cache, embeddings, earlier, variant, callbacks, offline, adapt = (own) => own }: PrepareOptions,
 ): Promise<PreparedRun> {
   const { sources, supplied } = await splitOptions(options, variant?.supplied);
-  const describesRun = sources.layers.length > 0 || (sources.preset ?? sources.model ?? variant) !== undefined;
-  const stored = earlier && (earlier.use !== "resume" || !describesRun) ? earlier.layer : undefined;
+  const stored =
+    earlier && (earlier.use !== "resume" || !describesRun({ ...sources, variant })) ? earlier.layer : undefined;
   const loaded = adapt(await loadConfig({ ...sources, stored, variant }));
   const { config } = loaded;
   const upgraded = earlier?.use === "resume" && !stored && isOlderRun(earlier.manifest);
@@ -123,7 +129,7 @@ export async function prepareRun(
   const components = new Components(
     { ...loaded, chosenModels: new Set([...loaded.chosenModels, ...chosenBefore.map(({ model }) => model)]) },
     { ...supplied, models: new Map([...absent, ...supplied.models]) },
-    { notify, wrapEmbedder },
+    { notify, wrapEmbedder, instructions: { guidance: await loadGuidance(loaded, kind), rates: kind.rates } },
   );
   const keepsRoles = stored || upgraded || earlier?.use === "serve";
   const extraRoles = keepsRoles ? (earlier?.manifest.extraRoles as Config["agents"] | undefined) : undefined;
@@ -131,6 +137,7 @@ export async function prepareRun(
   const job = task
     ? await taskJob(task, components, earlier?.manifest.extraRoles)
     : reviewJob(await buildProtocol(components, { reports, stored: extraRoles, variant }), components, callbacks);
+  if (!task && (!earlier || config.hint !== earlier.manifest.config?.hint)) components.checkHint();
   if (stored && earlier?.use !== "replay" && !offline) checkUnmasked(components, stored);
   return { components, suppliedKnowledge: !!(supplied.rules ?? supplied.pairs ?? supplied.embedder), ...job };
 }

@@ -30,8 +30,13 @@ import type { Coordinator } from "./workers/coordinator.js";
 
 /** A run to carry out: its kind, and the items to review or to put through its task. */
 export interface Work extends RunKind {
-  /** Read once, before any call. A function is given the components, which a graph of the user's own doesn't have. */
-  readonly items: Items | ((components?: Components) => Items);
+  /**
+   * Read once, before any call. A function is given the components, which a graph of the user's own doesn't have, and
+   * the log of a run that is resumed.
+   */
+  readonly items: Items | ((components?: Components, resumed?: RunLog) => Items);
+  /** Whether a logged item's code is still at its source. With it, another release's run resumes with today's items. */
+  readonly isUnedited?: (item: Item) => boolean;
   readonly repeats?: number;
   /** Whatever of the command's own shapes requests or decisions. A resumed run must have the same. */
   readonly settings?: JsonObject;
@@ -47,8 +52,8 @@ export interface Work extends RunKind {
   readonly limits?: CallLimits;
 }
 
-export function itemsOf({ items }: Work, components?: Components): Items {
-  return typeof items === "function" ? items(components) : items;
+export function itemsOf({ items }: Work, components?: Components, resumed?: RunLog): Items {
+  return typeof items === "function" ? items(components, resumed) : items;
 }
 
 function checkControls(
@@ -146,9 +151,9 @@ export async function startRun(work: Work, options: RunOptions & FoundConfig): P
 
     log = new RunLog(folder, notify);
     let inputs = was?.inputs ?? (await logInputs(log, itemsOf(work, components)));
-    if (was && isOlderRun(was) && work.command === "scan")
-      inputs = await extendInputs(folder, log, inputs, itemsOf(work, components));
-    else if (was) await checkInputs(folder, log, was.inputs, itemsOf(work, components));
+    if (was && isOlderRun(was) && work.isUnedited)
+      inputs = await extendInputs(folder, log, inputs, itemsOf(work, components, log), work.isUnedited);
+    else if (was) await checkInputs(folder, log, was.inputs, itemsOf(work, components, log));
     if (inputs.count > 0 && !offline && !workers) await components?.prepare({ models: !controls.batch });
     const manifest = await describeRun(particularsOf(work, inputs), components, inherited);
     if (was) await checkResumable(folder, was, manifest);

@@ -10,9 +10,10 @@ import { mapPaths } from "../config/paths.js";
 import type { Base } from "../inputs/git/base.js";
 import { bytesOf } from "../inputs/git/changes.js";
 import { relativePath } from "../inputs/repository/root.js";
-import { decodeText } from "../io/files/decode.js";
+import { decodeText, NOT_TEXT } from "../io/files/decode.js";
 import { isInside } from "../io/files/inside.js";
-import { systemReason } from "../io/files/read.js";
+import { readTextFile, systemReason } from "../io/files/read.js";
+import { pathInRepository } from "./waivers.js";
 
 /**
  * The cache folder for files copied from a merge base. It depends only on the commit, so a resumed run finds the same
@@ -28,7 +29,7 @@ function copyOf(base: Base, path: string): string {
 }
 
 /** Copies a file or folder of the merge base out of git. No copy is made if it wasn't there. */
-async function copyFromBase(base: Base, named: string, config: string, notify: Notify): Promise<void> {
+async function copyFromBase(base: Base, named: string, remedy: string, notify: Notify): Promise<void> {
   const [folder, subpath] = [copiesOf(base), relativePath(base.root, named)];
   const real = await base.follow(subpath);
   if (real === undefined) return;
@@ -39,13 +40,13 @@ async function copyFromBase(base: Base, named: string, config: string, notify: N
     const bytes = isInside(folder, copy) && (await base.read(source));
     if (!bytes) continue;
     await writePrivateFile(copy, bytes).catch((cause: unknown) => {
-      const remedy = "Set XDG_CACHE_HOME to a folder that can be written";
-      throw new InputError(`${folder}: ${systemReason(cause)}. ${remedy}.`, { cause });
+      const advice = "Set XDG_CACHE_HOME to a folder that can be written";
+      throw new InputError(`${folder}: ${systemReason(cause)}. ${advice}.`, { cause });
     });
     const now = bytesOf(base.root, path);
     if (!now || now.equals(bytes) || decodeText(now) === decodeText(bytes)) continue;
     const changed = `${relativePath(".", join(base.root, path))} has changed, and counts as it stood at the merge base`;
-    notify({ kind: "warning", message: `${changed}. To use it as it is now, pass --config ${config}.` });
+    notify({ kind: "warning", message: `${changed}.${remedy}` });
   }
 }
 
@@ -78,17 +79,33 @@ async function configAtBase(base: Base, notify: Notify): Promise<string | undefi
 export async function layerAtBase(base: Base, notify: Notify): Promise<Layer | undefined> {
   const config = await configAtBase(base, notify);
   if (config === undefined) return undefined;
-  await copyFromBase(base, config, config, notify);
+  const remedy = ` To use it as it is now, pass --config ${config}.`;
+  await copyFromBase(base, config, remedy, notify);
   const layer = await fileLayer(copyOf(base, config), resolve(dirname(config)));
   const confinedTo = copyOf(base, dirname(config));
-  const named = new Set<string>();
+  const named = new Map<string, string>();
   // A path outside the folder stays as it is, to be refused by its own name.
-  mapPaths(layer.values, (_, path) => {
+  mapPaths(layer.values, (key, path) => {
     const copy = copyOf(base, path);
     if (!isInside(confinedTo, copy)) return path;
-    named.add(path);
+    named.set(path, key === "guidance" ? "" : remedy);
     return copy;
   });
-  for (const path of named) await copyFromBase(base, path, config, notify);
+  for (const [path, advice] of named) await copyFromBase(base, path, advice, notify);
   return { ...layer, confinedTo };
+}
+
+/** Guidance inside the repository counts as it stood at the merge base, whoever names it. */
+export async function guidanceAtBase(path: string, base: Base, notify: Notify): Promise<string | undefined> {
+  const subpath = isInside(copiesOf(base), path) ? undefined : pathInRepository(base, path);
+  if (subpath === undefined) return readTextFile(path);
+  const bytes = await base.read(subpath);
+  if (!bytes) {
+    await readTextFile(path);
+    notify({ kind: "warning", message: `${subpath} is not at the merge base, so agents get no guidance.` });
+    return undefined;
+  }
+  const text = decodeText(bytes);
+  if (text === undefined) throw new InputError(`${subpath} at the merge base: ${NOT_TEXT}.`);
+  return text;
 }

@@ -1,10 +1,10 @@
-import type { Decision, Turn } from "../../core/decision.js";
+import type { Decision, Severity, Turn } from "../../core/decision.js";
 import { endLineOf, type Subject } from "../../core/subject.js";
 import { type ChangeOfMind, changesOfMind } from "../../core/turns.js";
 import type { Estimate } from "../run/estimate.js";
 import type { Run } from "../run/log/run.js";
 import type { SpendingReport } from "../run/log/spending.js";
-import { findingStatusOf, type ScanAbout, type ScanSummary, summaryOf } from "./gate/finding-status.js";
+import { findingStatusOf, isRatedBelow, type ScanAbout, type ScanSummary, summaryOf } from "./gate/finding-status.js";
 import type { Skipped } from "./sources.js";
 
 /** One function's decision, and where the function is. */
@@ -39,6 +39,8 @@ export interface ScanResult {
    * pass.
    */
   readonly unnamedModel?: true;
+  /** The level that `--fail-on` named. */
+  readonly failOn?: Severity;
   readonly spending?: SpendingReport;
   /** Only in a dry run, where it is `null` for a graph of your own. */
   readonly estimate?: Estimate | null;
@@ -48,6 +50,7 @@ export interface ScanResult {
 export type ScanDetails = {
   readonly skipped?: readonly SkippedCode[];
   readonly allowIncomplete?: boolean | undefined;
+  readonly failOn?: Severity | undefined;
   /** Set outside git, if each `repositoryPath` starts at the working folder instead of the folder that was scanned. */
   readonly fromWorkingFolder?: true;
   /** The ref that `--diff` named: every function in the run has changed since. */
@@ -83,12 +86,13 @@ export function scanResultOf(run: Run): ScanResult {
   const results = Array.from(run.reviews(), ({ subject, decision, turns, about }) =>
     functionResult(subject, decision, turns, about as ScanAbout | undefined),
   );
-  const { skipped = [], diff } = run.manifest.details as ScanDetails;
+  const { skipped = [], failOn, diff } = run.manifest.details as ScanDetails;
   return {
     run: run.folder,
     results,
     skipped,
-    summary: summaryOf({ results, skipped }),
+    summary: summaryOf({ results, skipped, failOn }),
+    ...(failOn && { failOn }),
     ...(diff !== undefined && { diff }),
     ...(run.manifest.roles.some(({ named }) => named === false) && { unnamedModel: true as const }),
     spending: run.spending(),
@@ -106,13 +110,16 @@ function mayStayUnknown(results: readonly FunctionResult[]): boolean {
 }
 
 /**
- * 3 if anything went unreviewed, unless it can't be reviewed and that is allowed; then 1 if there is a new finding; then
- * 3 if no model was named; else 0.
+ * 3 if anything went unreviewed, unless it can't be reviewed and that is allowed; then 1 if there is a new finding that
+ * is not rated below `failOn`; then 3 if no model was named; else 0.
  */
-export function scanStatus({ run, results, skipped, unnamedModel }: ScanResult, allowIncomplete = false): number {
+export function scanStatus(
+  { run, results, skipped, failOn, unnamedModel }: ScanResult,
+  allowIncomplete = false,
+): number {
   if (run === null) return 0;
   const incomplete = skipped.length > 0 || results.some(({ verdict }) => verdict === "unknown");
   if (incomplete && !(allowIncomplete && mayStayUnknown(results))) return 3;
-  if (results.some((result) => findingStatusOf(result) === "finding")) return 1;
+  if (results.some((result) => findingStatusOf(result) === "finding" && !isRatedBelow(result, failOn))) return 1;
   return unnamedModel ? 3 : 0;
 }

@@ -1,20 +1,25 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
+import { type Severity, severities } from "../../core/decision.js";
 import { InputError } from "../../core/errors.js";
 import { foundLayerForScan } from "../config/find.js";
 import type { Components, Role } from "../config/setup/components.js";
 import type { FoundConfig } from "../config/setup/options.js";
 import { relativePath } from "../inputs/repository/root.js";
 import { notifyOnStandardError } from "../io/terminal/status.js";
-import { MANIFEST_FILE } from "../run/log/format.js";
+import { type Item, MANIFEST_FILE, type Manifest } from "../run/log/format.js";
+import type { RunLog } from "../run/log/log.js";
 import { notRun, type Run, readManifest } from "../run/log/run.js";
+import { storedLayer } from "../run/manifest.js";
 import type { RunOptions } from "../run/options.js";
 import { estimateRun, startRun, type Work } from "../run/start.js";
-import { layerAtBase, namedAtBase } from "./at-base.js";
+import { guidanceAtBase, layerAtBase, namedAtBase } from "./at-base.js";
 import { checkWritableBaseline, writeBaseline } from "./gate/baseline.js";
-import { scanKind } from "./kind.js";
+import type { ScanAbout } from "./gate/finding-status.js";
+import { globsOf } from "./globs.js";
+import { SCAN_SETTINGS, scanKind } from "./kind.js";
 import { type FunctionResult, functionResult, type ScanDetails, type ScanResult, scanResultOf } from "./result.js";
-import { type Scope, scopeOf } from "./scope.js";
+import { baseOf, type Scope, scopeOf } from "./scope.js";
 import { type Selection, Sources } from "./sources.js";
 import { baselineAt } from "./waivers.js";
 
@@ -22,6 +27,8 @@ import { baselineAt } from "./waivers.js";
 export interface ScanOptions extends RunOptions, Selection {
   /** Let the findings decide the exit status, of the scan and of its replay, even if some code can't be reviewed. */
   readonly allowIncomplete?: boolean;
+  /** Let a finding pass if every agent that found it states a lower severity than this. */
+  readonly failOn?: Severity;
   /** A file of accepted findings, which are reported but don't fail the scan. */
   readonly baseline?: string;
   /** A baseline file to accept this scan's findings into. */
@@ -29,9 +36,18 @@ export interface ScanOptions extends RunOptions, Selection {
 }
 
 /** A resumed run keeps the folder that its paths were relative to, so that its fingerprints don't change. */
-function asResumed(scope: Scope, { out, resume }: ScanOptions): Scope {
-  if (!resume || out === undefined || !existsSync(join(out, MANIFEST_FILE))) return scope;
-  return (readManifest(out).details as ScanDetails).fromWorkingFolder ? scope : { ...scope, origin: scope.root.folder };
+function asResumed(scope: Scope, was: Manifest | undefined): Scope {
+  return !was || (was.details as ScanDetails).fromWorkingFolder ? scope : { ...scope, origin: scope.root.folder };
+}
+
+/** A scan that updates its own baseline has done so when it stopped. It goes on by the baseline as it first read it. */
+async function* asFirstAccepted(items: AsyncIterable<Item>, log: RunLog): AsyncGenerator<Item> {
+  for await (const item of items) {
+    const { inBaseline, fingerprint }: ScanAbout = (log.has(item.subject.id) && log.item(item.subject.id).about) || {};
+    yield inBaseline === undefined || !fingerprint
+      ? item
+      : { ...item, about: { ...item.about, inBaseline, fingerprint } };
+  }
 }
 
 /** A gate or a baseline decides what code is accepted, so it needs a model that the user named. */
@@ -57,6 +73,7 @@ export async function runScan(
     diff,
     blankComments,
     allowIncomplete,
+    failOn,
     baseline,
     writeBaseline: written,
     ...rest
@@ -65,35 +82,50 @@ export async function runScan(
     throw new InputError("--write-baseline needs verdicts, and a dry run has none.");
   if (written !== undefined) await checkWritableBaseline(written);
   const notify = options.notify ?? notifyOnStandardError();
-  const scope = asResumed(await scopeOf([paths].flat(), options), options);
-  const { base } = scope;
-  const findConfig =
-    rest.findConfig && (base ? (): ReturnType<typeof layerAtBase> => layerAtBase(base, notify) : foundLayerForScan);
-  const runOptions = { ...rest, notify, findConfig };
+  if (failOn !== undefined && !severities.includes(failOn))
+    throw new InputError(`failOn must be one of ${severities.join(", ")}, not ${failOn}.`);
+  const base = await baseOf([paths].flat(), diff);
+  const rethrow = (error: unknown): never => {
+    throw base ? namedAtBase(error, base) : error;
+  };
+  const finding = rest.findConfig && rest.config === undefined && !rest.graph;
+  const found = finding ? await (base ? layerAtBase(base, notify) : foundLayerForScan()).catch(rethrow) : undefined;
+  const runOptions = { ...rest, notify, findConfig: async () => structuredClone(found) };
+  const folder = options.resume && options.out && existsSync(join(options.out, MANIFEST_FILE)) ? options.out : "";
+  const was = folder ? readManifest(folder) : undefined;
+  const globs = await globsOf({ include, exclude }, runOptions, was && storedLayer(folder, was)).catch(rethrow);
+  const selection = { ...options, ...globs };
+  const scope = asResumed(await scopeOf([paths].flat(), selection, base), was);
   const accepted = baseline === undefined ? undefined : await baselineAt(baseline, base, notify);
-  const sources = new Sources(scope, options, notify, accepted);
+  const sources = new Sources(scope, selection, notify, accepted);
   const skipped = (): ScanResult["skipped"] =>
     sources.skipped.map((one) => {
       const repositoryPath = relativePath(scope.origin, one.path);
       return one.path === "-" || repositoryPath === one.path ? one : { ...one, repositoryPath };
     });
+  const settings = was?.settings ?? SCAN_SETTINGS;
+  const updatesBaseline = baseline !== undefined && written !== undefined && resolve(baseline) === resolve(written);
   const work: Work = {
-    ...scanKind,
-    items: (components) => {
+    ...scanKind(settings),
+    ...(base && { readGuidance: (path) => guidanceAtBase(path, base, notify) }),
+    settings,
+    items: (components, resumed) => {
       if (!options.dryRun && components) for (const role of components.roles) checkGateModel(components, role, options);
-      return sources.items(components ? components.roles.some(({ context }) => context) : options.context !== false);
+      const items = sources.items(
+        components ? components.roles.some(({ context }) => context) : options.context !== false,
+      );
+      return resumed && updatesBaseline ? asFirstAccepted(items, resumed) : items;
     },
+    isUnedited: ({ subject }) => sources.holds(subject),
     checkAgent: (components, role) => checkGateModel(components, role, options),
     codeMaps: (item) => sources.codeMapOf(item),
     details: (): ScanDetails => ({
       skipped: skipped(),
       allowIncomplete,
+      failOn,
       diff,
       ...(scope.origin !== scope.root.folder && { fromWorkingFolder: true }),
     }),
-  };
-  const rethrow = (error: unknown): never => {
-    throw base ? namedAtBase(error, base) : error;
   };
   if (!options.dryRun) {
     const run = await startRun(work, runOptions).catch(rethrow);

@@ -78,10 +78,16 @@ function holds(folder: string, path: string): boolean {
   return isInside(folder, place) || (dirname(place) !== place && isInside(folder, dirname(place)));
 }
 
-async function diffScope(paths: readonly string[], ref: string, options: ScopeOptions): Promise<Scope> {
+/** Checks that the paths exist, and opens the merge base of a diff. */
+export async function baseOf(paths: readonly string[], ref: string | undefined): Promise<Base | undefined> {
+  for (const path of paths) if (path !== "-") requirePath(path);
+  if (ref === undefined) return undefined;
   if (paths.includes("-")) throw new InputError("--diff reads a git repository, not standard input.");
   const [first = "."] = paths;
-  const base = await openBase(ref, resolve(isFolder(first) ? first : dirname(first)));
+  return openBase(ref, resolve(isFolder(first) ? first : dirname(first)));
+}
+
+async function diffScope(paths: readonly string[], base: Base, options: ScopeOptions): Promise<Scope> {
   const stray = paths.find((path) => !holds(base.root, path));
   if (stray) throw new InputError(`--diff: ${stray} is outside the repository ${base.root}.`);
   const folders = [base.root, process.cwd(), ...paths.filter(isFolder).map((path) => resolve(path))];
@@ -113,7 +119,6 @@ async function diffScope(paths: readonly string[], ref: string, options: ScopeOp
   return { root: { folder: base.root }, origin: base.root, base, targets, skipped };
 }
 
-export async function scopeOf(paths: readonly string[], options: ScopeOptions): Promise<Scope> {
-  for (const path of paths) if (path !== "-") requirePath(path);
-  return options.diff === undefined ? namedScope(paths, options) : diffScope(paths, options.diff, options);
+export async function scopeOf(paths: readonly string[], options: ScopeOptions, base?: Base): Promise<Scope> {
+  return base ? diffScope(paths, base, options) : namedScope(paths, options);
 }

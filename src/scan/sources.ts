@@ -4,16 +4,17 @@ import type { CodeMap } from "../../core/code-map.js";
 import { InputError } from "../../core/errors.js";
 import type { Notify } from "../../core/notices.js";
 import type { Subject } from "../../core/subject.js";
-import { sourceOf } from "../inputs/repository/files.js";
+import { bytesOf, sourceOf } from "../inputs/repository/files.js";
 import { openRepository, type Refusal, type Repository, type SourceFile } from "../inputs/repository/repository.js";
 import { relativePath } from "../inputs/repository/root.js";
 import { blankComments } from "../inputs/source/comments.js";
 import { labelOf, type SourceFunction } from "../inputs/source/functions.js";
+import { decodeText } from "../io/files/decode.js";
 import { suggestion } from "../io/files/validate.js";
 import type { Item } from "../run/log/format.js";
 import { repositoryCodeMap } from "./code-map.js";
 import type { Baseline } from "./gate/baseline.js";
-import { type EarlierDecoding, earlierDecoding } from "./gate/earlier-decoding.js";
+import { type EarlierDecoding, earlierDecoding, earlierText } from "./gate/earlier-decoding.js";
 import type { ScanAbout } from "./gate/finding-status.js";
 import { fingerprintOf } from "./gate/fingerprint.js";
 import { type Suppression, suppressionOf, warnOfUnattached } from "./gate/suppression.js";
@@ -77,6 +78,17 @@ export class Sources {
     if (this.#linesOutside === 0) return;
     const message = `Changed lines outside functions, such as macros and types, are not reviewed: ${this.#linesOutside}.`;
     this.#notify({ kind: "info", message });
+  }
+
+  /** Whether a logged function's code still starts on its line of its file, by today's decoding or an earlier one. */
+  holds({ path = "-", startLine, code }: Subject): boolean {
+    const bytes = path === "-" ? undefined : bytesOf(path);
+    if (!bytes || "refused" in bytes) return false;
+    return [decodeText(bytes) ?? "", earlierText(bytes)].some((text) => {
+      const lines = (this.#blanks ? blankComments(text) : text).split("\n").slice(startLine - 1);
+      const at = lines.join("\n").indexOf(code);
+      return at >= 0 && at < (lines[0]?.length ?? 0);
+    });
   }
 
   /** The call graph that agents' tools query. Standard input and pipes have none. */

@@ -12,7 +12,7 @@ import { fingerprintOf } from "./gate/fingerprint.js";
 import { type Suppression, suppressionOf } from "./gate/suppression.js";
 
 /** A path from the root, if either its name or its target is in the repository. */
-function pathInRepository({ root }: Base, path: string): string | undefined {
+export function pathInRepository({ root }: Base, path: string): string | undefined {
   const subpath = relativePath(root, path);
   if (!subpath.startsWith("../") && !isAbsolute(subpath)) return subpath;
   return existsSync(path) && isInside(root, path) ? relativePath(root, realpathSync(path)) : undefined;

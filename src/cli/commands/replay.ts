@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { Notify } from "../../../core/notices.js";
 import type { StoredRun } from "../../run/log/run.js";
-import { addRunFlags, type Format, formatFlag, type RunFlags, runOptions } from "../flags.js";
+import { addRunFlags, type Format, formatFlag, type RunFlags, repeatable, runOptions } from "../flags.js";
 import { checkFunctionFlag, hasDebates, printerOf, REPLAY_FORMATS, showDebates } from "../print-replay.js";
 import type { Session } from "../session.js";
 
@@ -11,7 +11,7 @@ const FORK_FLAGS = ["set", "config", "preset", "model", "baseUrl", "out", "resum
 interface ReplayFlags extends RunFlags {
   readonly live?: boolean;
   readonly format: Format;
-  readonly function?: string;
+  readonly function?: string[];
 }
 
 async function replayLogged(run: StoredRun, notify: Notify): Promise<void> {
@@ -37,7 +37,11 @@ export function addReplay(program: Command, session: Session): void {
     .command("replay")
     .description("run a run again from its log; or, with a changed config, fork it into a new run")
     .argument("<run>", "the run's folder")
-    .option("--function <name>", "show the debate of the function with this name or id, or of a pair's halves")
+    .option(
+      "--function <name>",
+      "show the debate of the function with this name or id, or of a pair's halves; may be repeated",
+      repeatable,
+    )
     .option("--live", "let a fork call models for the requests that differ")
     .addOption(formatFlag(...REPLAY_FORMATS));
   addRunFlags(command, { dryRun: false }).action(async (folder: string, given: ReplayFlags) => {
@@ -45,7 +49,7 @@ export function addReplay(program: Command, session: Session): void {
     const { notify } = session.status;
     const run = (await import("../../run/log/run.js")).openWholeRun(folder, notify);
     const print = await printerOf(run, format, session);
-    if (wanted !== undefined) checkFunctionFlag(run, wanted);
+    for (const name of wanted ?? []) checkFunctionFlag(run, name);
     const forks = FORK_FLAGS.some((name) => flags[name] !== undefined);
     if (!forks) await replayLogged(run, notify);
     // A config that lies in the working folder says nothing about how this run should change.

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { Option } from "../commander.js";
 import { addRunFlags, type Format, formatFlag, type RunFlags, redisFlag, repeatable, runOptions } from "../flags.js";
 import type { Session } from "../session.js";
 
@@ -22,6 +23,14 @@ export function addScan(program: Command, session: Session): void {
     .option("--no-blank-comments", "show comments to agents")
     .option("--function <name>", "review only the functions of this name; may be repeated", repeatable)
     .option("--allow-incomplete", "let the findings decide the exit status, even if some code can't be reviewed")
+    .addOption(
+      new Option("--fail-on <level>", "pass a finding that every agent who found it rates lower").choices([
+        "low",
+        "medium",
+        "high",
+        "critical",
+      ]),
+    )
     .option("--baseline <file>", "don't fail on the findings that this file holds")
     .option("--write-baseline <file>", "accept this scan's findings into a baseline file")
     .addOption(redisFlag())

@@ -1,5 +1,5 @@
 import type { AgentParts } from "../../../agents/agent.js";
-import type { PromptSet } from "../../../agents/persona.js";
+import type { Instructions, PromptSet } from "../../../agents/persona.js";
 import { placeholdersIn } from "../../../agents/prompt-text.js";
 import type { Resources } from "../../../agents/strategies.js";
 import type { ChatModel } from "../../../core/chat.js";
@@ -28,11 +28,12 @@ export interface Role extends AgentParts {
   readonly context: boolean;
   readonly settings: AgentSettings;
   readonly bases: readonly BaseName[];
-  readonly plan: Pick<StrategyEntry, "calls" | "opens" | "lessons" | "sourceDigest">;
+  readonly plan: Pick<StrategyEntry, "calls" | "opens" | "hinted" | "lessons" | "sourceDigest">;
 }
 
 export interface ComponentOptions {
   readonly notify: Notify;
+  readonly instructions?: Instructions | undefined;
   readonly wrapEmbedder?: ((embedder: Embedder) => Embedder) | undefined;
 }
 
@@ -49,18 +50,20 @@ export class Components {
   readonly #loaded: LoadedConfig;
   readonly #supplied: Supplied;
   readonly #notify: Notify;
+  readonly #instructions: Instructions | undefined;
   readonly #warned = new Set<string>();
   readonly #models = new Map<string, ChatModel>();
 
   constructor(
     loaded: LoadedConfig,
     supplied: Supplied,
-    { notify, wrapEmbedder = (embedder) => embedder }: ComponentOptions,
+    { notify, instructions, wrapEmbedder = (embedder) => embedder }: ComponentOptions,
   ) {
     this.config = loaded.config;
     this.#loaded = loaded;
     this.#supplied = supplied;
     this.#notify = notify;
+    this.#instructions = instructions;
     const { knowledge, retrieval, embeddings } = this.config;
     this.embedder = supplied.embedder ?? wrapEmbedder(createEmbedder(embeddings, notify));
     const settings = { ...retrieval, embedder: this.embedder, notify };
@@ -137,6 +140,7 @@ export class Components {
     const role: Role = {
       name,
       persona,
+      instructions: this.#instructions,
       modelName,
       model: this.#model(modelName, this.#place("agents", name, "model")),
       brief: (inquiry) =>
@@ -161,6 +165,16 @@ export class Components {
   /** Whether a search calls an embedding model. */
   embeds(): boolean {
     return this.config.retrieval.mode !== "lexical" && this.#searched().some((base) => !this.#supplied[base]);
+  }
+
+  /** Refuses a hint that no agent would be given. */
+  checkHint(): void {
+    const isShown = ({ persona, plan }: Role): boolean =>
+      plan.opens !== "always" && placeholdersIn(persona.task).some((name) => name === "hint" || name === "focus");
+    if (this.config.hint === undefined || this.roles.some((role) => role.plan.hinted || isShown(role))) return;
+    throw new InputError(
+      `${this.#place("hint")}: no agent can take a hint. Remove it, or use a persona with {{hint}} or {{focus}} in its task.`,
+    );
   }
 
   /** Checks everything that can be checked without a call: trust, samples, and the knowledge files. */

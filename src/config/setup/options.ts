@@ -17,7 +17,7 @@ import { type AgentSettings, type configSchema, SUPPLIED_FUNCTION } from "../sch
 
 type FileKeys = Omit<
   z.input<typeof configSchema>,
-  "$schema" | "models" | "agents" | "knowledge" | "embeddings" | "debate"
+  "$schema" | "models" | "agents" | "knowledge" | "embeddings" | "debate" | "include" | "exclude"
 >;
 type DebateKeys = NonNullable<z.input<typeof configSchema>["debate"]>;
 

@@ -30,6 +30,8 @@ export interface StrategyEntry {
   readonly calls: readonly StrategyCall[] | undefined;
   /** Whether it reaches the opening opinion itself, which spares that call. */
   readonly opens: "always" | "never" | "maybe";
+  /** Whether it may read `inquiry.hint`. */
+  readonly hinted?: boolean;
   readonly promptSets?: readonly PromptSet[];
   /** How many of the pairs' lessons it tries, if it uses lessons. It ranks them itself, with no embedding model. */
   readonly lessons?: number;
@@ -50,6 +52,7 @@ function vulRagEntry(variant: Variant, lessons = variant.tried): StrategyEntry {
     bases: ["pairs"],
     calls: ["purpose", "behaviour", ...questions].map((prompt, index) => ({ prompt, certain: index < 3 })),
     opens: "always",
+    hinted: variant.hinted,
     promptSets: [describePrompts, detectPrompts],
     lessons,
   };
@@ -69,7 +72,7 @@ function own(given: Strategy, place: string): StrategyEntry {
   const strategy = checkedStrategy(given, place);
   const { mostCalls } = strategy;
   const calls = mostCalls === undefined ? undefined : Array.from({ length: mostCalls }, () => ({ certain: false }));
-  return { strategy, bases: ["rules", "pairs"], calls, opens: "maybe" };
+  return { strategy, bases: ["rules", "pairs"], calls, opens: "maybe", hinted: true };
 }
 
 const BUILT_IN = new Map<string, (top?: number) => StrategyEntry>([

@@ -1,7 +1,7 @@
 import { visible } from "../../io/wording.js";
 import type { Row } from "../data.js";
 
-export { basisText, count, dollars, number, riskText, visible } from "../../io/wording.js";
+export { basisText, count, dollars, number, riskText, severityText, visible } from "../../io/wording.js";
 
 export function duration(ms: number): string {
   return ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`;

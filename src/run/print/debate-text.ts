@@ -2,7 +2,7 @@ import { type Decision, isContested, type Opinion, type Turn } from "../../../co
 import { endLineOf, linesOf, type Subject } from "../../../core/subject.js";
 import { changesOfMind } from "../../../core/turns.js";
 import { count, oneLine, type Paint, paragraph, plain } from "../../io/terminal/text.js";
-import { basisText as basisWords, riskText } from "../../io/wording.js";
+import { basisText as basisWords, riskText, severityText } from "../../io/wording.js";
 import type { LoggedReview } from "../log/run.js";
 
 const COLOURS = { vulnerable: "red", benign: "green", unknown: "yellow" } as const;
@@ -22,10 +22,20 @@ export function subjectText(subject: Subject): string {
   return oneLine(subject.name ? `${place} ${subject.name}` : subject.id);
 }
 
-/** Such as "CWE-787; lines 3, 4; ARR30-C". */
-export function citationsText({ cwe, lines, cites }: Pick<Opinion, "cwe" | "lines" | "cites">): string {
+/** Such as "high severity; CWE-787; lines 3, 4; ARR30-C". */
+export function citationsText({
+  severity,
+  cwe,
+  lines,
+  cites,
+}: Pick<Opinion, "severity" | "cwe" | "lines" | "cites">): string {
   const where = lines.length > 0 ? `${lines.length === 1 ? "line" : "lines"} ${lines.join(", ")}` : "";
-  return oneLine([cwe.join(", "), where, cites.join(", ")].filter(Boolean).join("; "));
+  return oneLine([severityText({ severity }), cwe.join(", "), where, cites.join(", ")].filter(Boolean).join("; "));
+}
+
+/** A suggested fix, which may be code, so it is not wrapped. Empty if there is none. */
+export function fixText({ fix }: Pick<Opinion, "fix">, indent: number): string {
+  return fix ? plain(`Suggested fix: ${fix}`).replace(/^/gm, " ".repeat(indent)) : "";
 }
 
 /** The function's lines behind their numbers: all of them, or `only` those. */
@@ -74,6 +84,7 @@ function turnText(
     `  ${name}: ${heading.filter(Boolean).join("  ")}`,
     ...toolsText(tools, paint),
     paragraph(opinion.explanation, 4),
+    fixText(opinion, 4),
     ...[...notes, unsupported && `Unsupported citations: ${unsupported}`].map((note) =>
       note ? paint("dim", paragraph(note, 4)) : "",
     ),

@@ -33,7 +33,8 @@ function headingOf(result: FunctionResult): string {
 }
 
 function entryOf(result: FunctionResult): string {
-  return `${headingOf(result)}\n\n  ${plainText(caseAgainst(result).explanation, 1500)}`.trimEnd();
+  const fix = result.fix ? `\n\n  Suggested fix: ${plainText(result.fix, 1000)}` : "";
+  return `${headingOf(result)}\n\n  ${plainText(caseAgainst(result).explanation, 1500)}`.trimEnd() + fix;
 }
 
 function sectionsOf(scan: ScanResult): Section[] {

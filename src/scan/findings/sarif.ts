@@ -7,7 +7,7 @@ import { packageVersion } from "../../io/version.js";
 import { basisText, citationsText } from "../../run/print/debate-text.js";
 import { type FindingStatus, findingStatusOf, summaryOf } from "../gate/finding-status.js";
 import type { FunctionResult, ScanResult } from "../result.js";
-import { CONTESTED, ruleOf, UNCLASSIFIED } from "./sarif-rules.js";
+import { CONTESTED, gradeOf, ruleOf, UNCLASSIFIED } from "./sarif-rules.js";
 import { suppressionText, UNNAMED_MODEL } from "./text.js";
 import { caseAgainst, clipped, shedText } from "./wording.js";
 
@@ -45,6 +45,12 @@ function ruleIdOf({ verdict, cwe }: FunctionResult): string {
 function resultOf(result: FunctionResult, seen: Map<string, number>): object {
   const { function: name, startLine, endLine, verdict, basis, risk, rounds, suppression, inBaseline } = result;
   const against = caseAgainst(result);
+  const { severity } = result;
+  const { level, score } = gradeOf(severity);
+  const fix = result.fix && clipped(result.fix, MOST_CHARACTERS / 4);
+  const account = fix
+    ? `${clipped(against.explanation, MOST_CHARACTERS / 2)} Suggested fix: ${fix}`
+    : against.explanation;
   const contested = verdict === "benign";
   const grounds = [basisText(result), citationsText(against)].filter(Boolean).join("; ");
   const fingerprint = result.fingerprint ?? digest([result.path, name]);
@@ -54,8 +60,8 @@ function resultOf(result: FunctionResult, seen: Map<string, number>): object {
   const [cited] = against.lines.filter((line) => Number.isInteger(line) && line >= startLine && line <= endLine);
   return {
     ruleId: ruleIdOf(result),
-    level: contested ? "note" : "error",
-    message: messageOf(`${name} is ${contested ? "contested" : "vulnerable"} (${grounds}). ${against.explanation}`),
+    level: contested ? "note" : level,
+    message: messageOf(`${name} is ${contested ? "contested" : "vulnerable"} (${grounds}). ${account}`),
     locations: [
       {
         ...locationOf(result, cited ?? startLine, cited ?? endLine),
@@ -67,7 +73,19 @@ function resultOf(result: FunctionResult, seen: Map<string, number>): object {
     suppressions: suppression
       ? [{ kind: "inSource", justification: clipped(suppression.reason, MOST_CHARACTERS) }]
       : [],
-    properties: { verdict, basis, risk, rounds, cwe: against.cwe, lines: against.lines },
+    properties: {
+      verdict,
+      basis,
+      risk,
+      rounds,
+      severity,
+      ...(severity && { "security-severity": score.toFixed(1) }),
+      fix,
+      // DefectDojo reads `cwe` as one string.
+      cwe: against.cwe[0],
+      cwes: against.cwe,
+      lines: against.lines,
+    },
   };
 }
 
@@ -106,7 +124,12 @@ export function sarifOf(scan: ScanResult): object {
     .filter(([, total]) => total > MOST_ENTRIES)
     .map(([what, total]) => `Only ${MOST_ENTRIES} of ${total} ${what} are listed. --format json lists them all.`)
     .map((text) => ({ level: "warning", message: { text } }));
-  const rules = [...new Set(kept.map(ruleIdOf))].sort().map(ruleOf);
+  const rules = [...new Set(kept.map(ruleIdOf))].sort().map((id) =>
+    ruleOf(
+      id,
+      kept.filter((result) => ruleIdOf(result) === id),
+    ),
+  );
   const seen = new Map<string, number>();
   return {
     $schema: "https://json.schemastore.org/sarif-2.1.0.json",

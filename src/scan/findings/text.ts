@@ -1,6 +1,6 @@
 import type { Subject } from "../../../core/subject.js";
 import { count, oneLine, type Paint, paragraph } from "../../io/terminal/text.js";
-import { basisText, citationsText, codeText, verdictText } from "../../run/print/debate-text.js";
+import { basisText, citationsText, codeText, fixText, verdictText } from "../../run/print/debate-text.js";
 import { estimateText, spendingText } from "../../run/print/spending-text.js";
 import { type FindingStatus, findingStatusOf, type ScanSummary, summaryOf } from "../gate/finding-status.js";
 import type { FunctionResult, ScanResult } from "../result.js";
@@ -33,6 +33,7 @@ function resultText(result: FunctionResult, subject: Subject | undefined, paint:
     finding && paragraph(citationsText(result), 2),
     finding && subject && codeText(subject, lines),
     paragraph(explanation, 2),
+    fixText(result, 2),
     verdict !== "unknown" && paint("dim", paragraph(looked.join("; "), 2)),
     ...changes.map(({ agent, round, to }) => paragraph(`${agent} changed its mind to ${to} in round ${round}.`, 2)),
     ...dissent.map((opinion) => {
@@ -66,6 +67,7 @@ export function summaryText(summary: ScanSummary): string {
     `${count(reviewed, "function")} reviewed: ${vulnerable} vulnerable, ${contested} contested, ${benign} benign.`,
     `${unknown} unknown, ${skipped} skipped.`,
     `${suppressed} suppressed, ${inBaseline} in the baseline, ${count(newFindings, "new finding")}.`,
+    ...(summary.belowFailOn ? [`${summary.belowFailOn} of those rated below --fail-on.`] : []),
   ].join(" ");
 }
 

@@ -11,7 +11,9 @@ export function shedText({ shed = {} }: FunctionResult): string {
 }
 
 /** Why a function may be vulnerable: the decision's reasons or, if it is contested, those of the dissenting agents. */
-export function caseAgainst(result: FunctionResult): Pick<FunctionResult, "explanation" | "cwe" | "lines" | "cites"> {
+export function caseAgainst(
+  result: FunctionResult,
+): Pick<FunctionResult, "explanation" | "severity" | "cwe" | "lines" | "cites"> {
   if (result.verdict !== "benign") return result;
   const { dissent } = result;
   return {

@@ -1,4 +1,4 @@
-import { type Decision, isContested } from "../../../core/decision.js";
+import { type Decision, isContested, type Severity, severities } from "../../../core/decision.js";
 import type { Suppression } from "./suppression.js";
 
 /** A scan item's `about`. It is logged, so a replay or a fork reads neither the sources nor the baseline. */
@@ -15,12 +15,17 @@ export type ScanAbout = {
 /** Where a function is shown and counted. Only `finding` fails a scan. */
 export type FindingStatus = "finding" | "suppressed" | "baseline" | "contested" | "benign" | "unknown";
 
-type Judged = Pick<Decision, "verdict" | "basis" | "dissent"> & ScanAbout;
+type Judged = Pick<Decision, "verdict" | "basis" | "dissent" | "severity"> & ScanAbout;
 
 export function findingStatusOf({ verdict, basis, dissent, suppression, inBaseline }: Judged): FindingStatus {
   if (verdict === "unknown") return "unknown";
   if (verdict === "benign") return isContested({ verdict, basis, dissent }) ? "contested" : "benign";
   return suppression ? "suppressed" : inBaseline ? "baseline" : "finding";
+}
+
+/** Whether a finding is stated to be less grave than `failOn`. An unrated one never is. */
+export function isRatedBelow({ severity }: Judged, failOn: Severity | undefined): boolean {
+  return !!severity && !!failOn && severities.indexOf(severity) < severities.indexOf(failOn);
 }
 
 /** A scan in numbers. `reviewed` is the sum of `vulnerable`, `contested` and `benign`. */
@@ -37,11 +42,14 @@ export interface ScanSummary {
   readonly inBaseline: number;
   /** Vulnerable functions that are neither suppressed nor in the baseline. These fail the scan. */
   readonly newFindings: number;
+  /** With `--fail-on`, the new findings that it lets pass. */
+  readonly belowFailOn?: number;
 }
 
 export function summaryOf(scan: {
   readonly results: readonly Judged[];
   readonly skipped: readonly unknown[];
+  readonly failOn?: Severity | undefined;
 }): ScanSummary {
   const tally = { finding: 0, suppressed: 0, baseline: 0, contested: 0, benign: 0, unknown: 0 };
   for (const result of scan.results) tally[findingStatusOf(result)]++;
@@ -55,5 +63,9 @@ export function summaryOf(scan: {
     suppressed: scan.results.filter(({ suppression }) => suppression).length,
     inBaseline: tally.baseline,
     newFindings: tally.finding,
+    ...(scan.failOn && {
+      belowFailOn: scan.results.filter((one) => findingStatusOf(one) === "finding" && isRatedBelow(one, scan.failOn))
+        .length,
+    }),
   };
 }

@@ -2,14 +2,14 @@ import type { JSX } from "preact";
 import type { Opinion, Turn } from "../../../../core/decision.js";
 import type { Debate, Step } from "../../data.js";
 import { VerdictMark } from "../marks.js";
-import { basisText, riskText, roundName } from "../wording.js";
+import { basisText, riskText, roundName, severityText } from "../wording.js";
 import { scrollToLine } from "./code.js";
 import { Fold } from "./fold.js";
 import { changedIn } from "./grid.js";
 import { References } from "./references.js";
 import { Raw, Steps } from "./steps.js";
 
-type Cited = Pick<Opinion, "cwe" | "lines" | "cites"> & Partial<Pick<Opinion, "unsupported">>;
+type Cited = Pick<Opinion, "cwe" | "lines" | "cites"> & Partial<Pick<Opinion, "unsupported" | "severity">>;
 
 const belongsTo = (step: Step, { agent, round }: Turn): boolean => step.agent === agent && step.round === round;
 
@@ -28,7 +28,7 @@ function rangeText([first, last]: [number, number]): string {
   return first === last ? `line ${first}` : `lines ${first}–${last}`;
 }
 
-function Citations({ of: { cwe, lines, cites, unsupported } }: { of: Cited }): JSX.Element {
+function Citations({ of: { cwe, lines, cites, unsupported, severity } }: { of: Cited }): JSX.Element {
   const failed = [
     [
       rangesOf(unsupported?.lines ?? [])
@@ -44,6 +44,7 @@ function Citations({ of: { cwe, lines, cites, unsupported } }: { of: Cited }): J
   };
   return (
     <p class="citations">
+      {severity && <span class="tag">{severityText({ severity })}</span>}
       {rangesOf(lines).map(([first, last]) => (
         <button key={first} type="button" class="tag highlighted" onClick={() => show(first)}>
           {rangeText([first, last])}
@@ -63,6 +64,10 @@ function Citations({ of: { cwe, lines, cites, unsupported } }: { of: Cited }): J
   );
 }
 
+function Fix({ of }: { of: Pick<Opinion, "fix"> | undefined }): JSX.Element | null {
+  return of?.fix ? <Raw label="Suggested fix" text={of.fix} /> : null;
+}
+
 export function TurnPanel({ debate, turn }: { debate: Debate; turn: Turn }): JSX.Element {
   const { agent, round, opinion, failure, tools = [] } = turn;
   const references = debate.turns.find((one) => one.agent === agent && one.references)?.references ?? [];
@@ -78,6 +83,7 @@ export function TurnPanel({ debate, turn }: { debate: Debate; turn: Turn }): JSX
       </header>
       {opinion && <Citations of={opinion} />}
       <p class="prose">{opinion?.explanation ?? failure?.message}</p>
+      <Fix of={opinion} />
       {turn.shed && <p class="prose">Left out to fit the context: {turn.shed.join(", ")}</p>}
       <References references={references} turn={turn} />
       {tools.length > 0 && (
@@ -108,6 +114,7 @@ export function DecisionPanel({ debate: { decision, turns, steps } }: { debate: 
       </header>
       <Citations of={decision} />
       <p class="prose">{decision.explanation}</p>
+      <Fix of={decision} />
       {decision.dissent.length > 0 && (
         <section>
           <h3>Dissent</h3>
@@ -115,6 +122,7 @@ export function DecisionPanel({ debate: { decision, turns, steps } }: { debate: 
             <Fold key={index} title={opinion.agent} note={<VerdictMark verdict={opinion.verdict} />} open>
               <Citations of={opinion} />
               <p class="prose">{opinion.explanation}</p>
+              <Fix of={opinion} />
             </Fold>
           ))}
         </section>
