@@ -30,6 +30,18 @@ export function usesOwnCode(manifest: Manifest): boolean {
   return !manifest.config || ownCodeIn(manifest).size > 0;
 }
 
+/** Why a run that used a user's code is only shown, and how to run it again. */
+export function shownAsLogged(manifest: Manifest): string {
+  const modules = new Set([...ownCodeIn(manifest).values()].flatMap((source) => storedModuleName(source) ?? []));
+  const [what, how] =
+    modules.size > 0
+      ? [`the module ${[...modules].join(" and ")}`, "pass the --config that made it"]
+      : manifest.config
+        ? ["a function of its own", "pass that to replay()"]
+        : ["a graph of its own", "call replay(folder, { graph })"];
+  return `This run used ${what}, so it is shown as logged. To run it again, ${how}.`;
+}
+
 /** Giving a run's config again is how a module's run is replayed, so an edit must not pass for that. */
 export function warnOfChangedModules(parent: StoredRun, fork: Manifest, notify: Notify): void {
   const now = ownCodeIn(fork);

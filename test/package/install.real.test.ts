@@ -129,7 +129,7 @@ describe.each([
     const read = (file: string): string => readFileSync(join(project, file), "utf8");
     expect(printed).toContain("judged ring, greet: the chair heard 4 agents, and said benign");
     expect(read("table.tex")).toContain("judged ring");
-    expect(read("turns.csv")).toMatch(/,ring,deductive,1,[^,]*,"?\W*lengths\W*,/);
+    expect(read("turns.csv")).toContain('"ring","deductive",1,"test","[""lengths""]"');
     const [figure] = readdirSync(join(project, "figures"));
     expect(read(`figures/${figure}`)).toContain("<svg");
   });

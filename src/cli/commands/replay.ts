@@ -15,7 +15,7 @@ interface ReplayFlags extends RunFlags {
 }
 
 async function replayLogged(run: StoredRun, notify: Notify): Promise<void> {
-  const { usesOwnCode } = await import("../../run/own-code.js");
+  const { shownAsLogged, usesOwnCode } = await import("../../run/own-code.js");
   if (!usesOwnCode(run.manifest)) {
     const [{ replayRun }, { kindOf }] = await Promise.all([
       import("../../run/replay.js"),
@@ -23,13 +23,7 @@ async function replayLogged(run: StoredRun, notify: Notify): Promise<void> {
     ]);
     return replayRun(run, await kindOf(run.manifest), { notify });
   }
-  const [what, how] = run.manifest.config
-    ? ["a module or a function", "pass the --config that names the module, or give replay() the function"]
-    : ["a graph", "call replay(folder, { graph })"];
-  notify({
-    kind: "warning",
-    message: `This run used ${what} of its own, so it is shown as logged. To run it again, ${how}.`,
-  });
+  notify({ kind: "warning", message: shownAsLogged(run.manifest) });
 }
 
 export function addReplay(program: Command, session: Session): void {
