@@ -36,6 +36,17 @@ function limited(model: BaseChatModel, maxTokens: number | undefined): BaseChatM
   return field ? copyWith(model, { [field]: maxTokens }) : model;
 }
 
+/** A user's own model may ignore its signal, and must not hold up a run that has given up on the call. */
+async function unlessAborted<Value>(reply: Promise<Value>, signal: AbortSignal | undefined): Promise<Value> {
+  let abort = (): void => {};
+  return new Promise<Value>((resolve, reject) => {
+    abort = () => reject(interruption());
+    reply.then(resolve, reject);
+    if (signal?.aborted) abort();
+    signal?.addEventListener("abort", abort);
+  }).finally(() => signal?.removeEventListener("abort", abort));
+}
+
 async function invoke(source: ModelSource, attempt: Attempt, call: CallContext): Promise<ChatReply> {
   const { send, secrets = [] } = source;
   const { place, signal, config: { callbacks, tags, metadata, configurable } = {} } = call;
@@ -64,7 +75,10 @@ async function invoke(source: ModelSource, attempt: Attempt, call: CallContext):
       return exchange.reply ?? readAiMessage(message, secrets);
     }
     const capped = limited(model, maxTokens);
-    return readAiMessage(await ((tools && capped.bindTools?.(tools)) ?? capped).invoke(messages, options), secrets);
+    return readAiMessage(
+      await unlessAborted(((tools && capped.bindTools?.(tools)) ?? capped).invoke(messages, options), signal),
+      secrets,
+    );
   } catch (error) {
     // A reply that has arrived is paid for, even if the client then trips over it.
     if (exchange.reply) return exchange.reply;
