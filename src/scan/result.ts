@@ -1,9 +1,11 @@
 import type { Decision, Severity, Turn } from "../../core/decision.js";
+import type { Change, ChangedDefinition } from "../../core/question.js";
 import { endLineOf, type Subject } from "../../core/subject.js";
 import { type ChangeOfMind, changesOfMind } from "../../core/turns.js";
 import type { Estimate } from "../run/estimate.js";
 import type { Run } from "../run/log/run.js";
 import type { SpendingReport } from "../run/log/spending.js";
+import type { ChangeNote } from "./change/notes.js";
 import { findingStatusOf, isRatedBelow, type ScanAbout, type ScanSummary, summaryOf } from "./gate/finding-status.js";
 import type { Skipped } from "./sources.js";
 
@@ -18,6 +20,10 @@ export interface FunctionResult extends Decision, ScanAbout {
   /** The ids of what was left out of each agent's prompts to fit its model's context. Absent if nothing was. */
   readonly shed?: Readonly<Record<string, readonly string[]>>;
   readonly changes: readonly ChangeOfMind[];
+  /** In a diff: the lines that the change added, or that follow a removed one. Absent if all of it is new. */
+  readonly changedLines?: readonly number[];
+  /** In a diff: the changed macros, types, globals and conditions that it was reviewed with. */
+  readonly changedDefinitions?: readonly Omit<ChangedDefinition, "diff">[];
 }
 
 /** SARIF and Markdown name it by `repositoryPath`, where it has one. */
@@ -30,6 +36,8 @@ export interface ScanResult {
   readonly results: readonly FunctionResult[];
   /** Code in scope that couldn't be read. */
   readonly skipped: readonly SkippedCode[];
+  /** What else a change did. Absent if there is nothing to say. */
+  readonly notes?: readonly ChangeNote[];
   /** Absent in a dry run. */
   readonly summary?: ScanSummary;
   /** The ref that `--diff` named. */
@@ -49,13 +57,25 @@ export interface ScanResult {
 /** What a scan keeps in its manifest's `details`. */
 export type ScanDetails = {
   readonly skipped?: readonly SkippedCode[];
+  readonly notes?: readonly ChangeNote[];
   readonly allowIncomplete?: boolean | undefined;
   readonly failOn?: Severity | undefined;
   /** Set outside git, if each `repositoryPath` starts at the working folder instead of the folder that was scanned. */
   readonly fromWorkingFolder?: true;
-  /** The ref that `--diff` named: every function in the run has changed since. */
+  /** The ref that `--diff` named. */
   readonly diff?: string | undefined;
 };
+
+function changeFields({
+  isNew,
+  lines,
+  definitions,
+}: Change): Pick<FunctionResult, "changedLines" | "changedDefinitions"> {
+  return {
+    ...(!isNew && { changedLines: lines }),
+    ...(definitions.length > 0 && { changedDefinitions: definitions.map(({ diff: _, ...definition }) => definition) }),
+  };
+}
 
 export function functionResult(
   subject: Subject,
@@ -79,6 +99,7 @@ export function functionResult(
     consulted: Object.fromEntries(consulted),
     ...(shed.size > 0 && { shed: Object.fromEntries(shed) }),
     changes: changesOfMind(turns),
+    ...(subject.question?.kind === "change" && changeFields(subject.question)),
   };
 }
 
@@ -86,12 +107,13 @@ export function scanResultOf(run: Run): ScanResult {
   const results = Array.from(run.reviews(), ({ subject, decision, turns, about }) =>
     functionResult(subject, decision, turns, about as ScanAbout | undefined),
   );
-  const { skipped = [], failOn, diff } = run.manifest.details as ScanDetails;
+  const { skipped = [], notes, failOn, diff } = run.manifest.details as ScanDetails;
   return {
     run: run.folder,
     results,
     skipped,
-    summary: summaryOf({ results, skipped, failOn }),
+    ...(notes && { notes }),
+    summary: summaryOf({ results, skipped, notes, failOn }),
     ...(failOn && { failOn }),
     ...(diff !== undefined && { diff }),
     ...(run.manifest.roles.some(({ named }) => named === false) && { unnamedModel: true as const }),

@@ -9,13 +9,14 @@ import { relativePath } from "../inputs/repository/root.js";
 import { notifyOnStandardError } from "../io/terminal/status.js";
 import { type Item, MANIFEST_FILE, type Manifest } from "../run/log/format.js";
 import type { RunLog } from "../run/log/log.js";
-import { notRun, type Run, readManifest } from "../run/log/run.js";
+import { notRun, openRun, type Run, readManifest } from "../run/log/run.js";
 import { storedLayer } from "../run/manifest.js";
 import type { RunOptions } from "../run/options.js";
 import { estimateRun, startRun, type Work } from "../run/start.js";
 import { guidanceAtBase, layerAtBase, namedAtBase } from "./at-base.js";
-import { checkWritableBaseline, writeBaseline } from "./gate/baseline.js";
+import { checkWritableBaseline, existingBaseline, writeBaseline } from "./gate/baseline.js";
 import type { ScanAbout } from "./gate/finding-status.js";
+import { movedEntries, moveNote } from "./gate/moves.js";
 import { globsOf } from "./globs.js";
 import { SCAN_SETTINGS, scanKind } from "./kind.js";
 import { type FunctionResult, functionResult, type ScanDetails, type ScanResult, scanResultOf } from "./result.js";
@@ -50,6 +51,13 @@ async function* asFirstAccepted(items: AsyncIterable<Item>, log: RunLog): AsyncG
   }
 }
 
+function loggedWithoutQuestion({ out, resume }: ScanOptions): Set<string> {
+  if (!resume || out === undefined || !existsSync(join(out, MANIFEST_FILE))) return new Set();
+  return new Set(
+    [...openRun(out, () => {}).decisions()].flatMap(({ subject }) => (subject.question ? [] : [subject.id])),
+  );
+}
+
 /** A gate or a baseline decides what code is accepted, so it needs a model that the user named. */
 function checkGateModel(components: Components, role: Role, { diff, baseline, writeBaseline }: ScanOptions): void {
   const flags = Object.entries({ "--diff": diff, "--baseline": baseline, "--write-baseline": writeBaseline });
@@ -72,12 +80,15 @@ export async function runScan(
     exclude,
     diff,
     blankComments,
+    onlyIntroduced,
     allowIncomplete,
     failOn,
     baseline,
     writeBaseline: written,
     ...rest
   } = options;
+  if (onlyIntroduced && diff === undefined)
+    throw new InputError("--only-introduced needs a change to judge by: give --diff REF.");
   if (written !== undefined && options.dryRun)
     throw new InputError("--write-baseline needs verdicts, and a dry run has none.");
   if (written !== undefined) await checkWritableBaseline(written);
@@ -98,11 +109,16 @@ export async function runScan(
   const scope = asResumed(await scopeOf([paths].flat(), selection, base), was);
   const accepted = baseline === undefined ? undefined : await baselineAt(baseline, base, notify);
   const sources = new Sources(scope, selection, notify, accepted);
-  const skipped = (): ScanResult["skipped"] =>
-    sources.skipped.map((one) => {
-      const repositoryPath = relativePath(scope.origin, one.path);
-      return one.path === "-" || repositoryPath === one.path ? one : { ...one, repositoryPath };
-    });
+  if (base) sources.logged = loggedWithoutQuestion(options);
+  const placed = <Entry extends { readonly path: string }>(one: Entry): Entry => {
+    const repositoryPath = relativePath(scope.origin, one.path);
+    return one.path === "-" || repositoryPath === one.path ? one : { ...one, repositoryPath };
+  };
+  const moves = accepted ? await movedEntries(scope, accepted) : [];
+  const unreviewed = (): Pick<ScanResult, "skipped" | "notes"> => {
+    const notes = [...sources.notes, ...moves.map((move) => moveNote(scope, move))].map(placed);
+    return { skipped: sources.skipped.map(placed), ...(notes.length > 0 && { notes }) };
+  };
   const settings = was?.settings ?? SCAN_SETTINGS;
   const updatesBaseline = baseline !== undefined && written !== undefined && resolve(baseline) === resolve(written);
   const work: Work = {
@@ -120,7 +136,7 @@ export async function runScan(
     checkAgent: (components, role) => checkGateModel(components, role, options),
     codeMaps: (item) => sources.codeMapOf(item),
     details: (): ScanDetails => ({
-      skipped: skipped(),
+      ...unreviewed(),
       allowIncomplete,
       failOn,
       diff,
@@ -130,7 +146,8 @@ export async function runScan(
   if (!options.dryRun) {
     const run = await startRun(work, runOptions).catch(rethrow);
     const result = scanResultOf(run);
-    if (written !== undefined) await writeBaseline(written, result, notify);
+    if (written !== undefined)
+      await writeBaseline(written, result, notify, await movedEntries(scope, await existingBaseline(written)));
     return { result, run };
   }
   const results: FunctionResult[] = [];
@@ -138,7 +155,7 @@ export async function runScan(
   const estimate = await estimateRun(work, runOptions, ({ subject, about }) =>
     results.push(functionResult(subject, decision, [], about)),
   ).catch(rethrow);
-  return { result: { run: null, results, skipped: skipped(), ...(diff !== undefined && { diff }), estimate } };
+  return { result: { run: null, results, ...unreviewed(), ...(diff !== undefined && { diff }), estimate } };
 }
 
 /**

@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve, sep } from "node:path";
 import { InputError } from "../../core/errors.js";
 import { type Base, openBase } from "../inputs/git/base.js";
-import { changedFiles } from "../inputs/git/changes.js";
+import { type Changes, changesSince } from "../inputs/git/changes.js";
 import { includedSince } from "../inputs/git/included.js";
 import { changedSubmodules } from "../inputs/git/submodules.js";
 import { matcherFrom } from "../inputs/repository/globs.js";
@@ -39,6 +39,13 @@ export interface Scope {
   readonly base?: Base;
   readonly targets: readonly Target[];
   readonly skipped: readonly Skipped[];
+  /** In a diff, by paths from the root. */
+  readonly renamed?: Changes["renamed"];
+  readonly removed?: Changes["removed"];
+  /** In a diff: how many files a sparse checkout leaves out. */
+  readonly absent?: number;
+  /** In a diff: whether the file at a path from the root may be reviewed. */
+  readonly covers?: (subpath: string) => boolean;
 }
 
 /** Relative to the working folder where it lies inside it, so that a function has the same id on every machine. */
@@ -109,14 +116,31 @@ async function diffScope(paths: readonly string[], base: Base, options: ScopeOpt
     path: shown(path),
     reason: "it is a changed submodule or a new repository: scan it by itself, or --exclude it",
   }));
-  const changed = new Map((await changedFiles(base, isWanted)).map(({ path, was }) => [path, was]));
+  const { renamed, removed, absent, ...changes } = await changesSince(base, isWanted);
+  for (const [path, differs] of absent)
+    if (differs)
+      skipped.push({
+        path: shown(path),
+        reason: "it changed, and this sparse checkout leaves it out: add it with git sparse-checkout add",
+      });
+  const changed = new Map(changes.changed.map(({ path, was }) => [path, was]));
   // Text that the change includes for the first time is new code, however old its file is.
   for (const [path, isNew] of inclusion) if (isNew && isWanted(path)) changed.set(path, undefined);
   for (const [path, was] of changed) {
     if (isInside(base.root, join(base.root, path))) targets.push({ path: shown(path), was });
     else skipped.push({ path: shown(path), reason: LEADS_OUT });
   }
-  return { root: { folder: base.root }, origin: base.root, base, targets, skipped };
+  return {
+    root: { folder: base.root },
+    origin: base.root,
+    base,
+    targets,
+    skipped,
+    renamed,
+    removed,
+    absent: absent.size,
+    covers: isWanted,
+  };
 }
 
 export async function scopeOf(paths: readonly string[], options: ScopeOptions, base?: Base): Promise<Scope> {

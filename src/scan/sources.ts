@@ -2,25 +2,28 @@ import { statSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import type { CodeMap } from "../../core/code-map.js";
 import { InputError } from "../../core/errors.js";
+import { digest } from "../../core/json.js";
 import type { Notify } from "../../core/notices.js";
-import type { Subject } from "../../core/subject.js";
+import type { Context, Subject } from "../../core/subject.js";
+import { withDefinitions } from "../inputs/context/definitions.js";
+import { DeclarationIndex } from "../inputs/repository/declarations.js";
 import { bytesOf, sourceOf } from "../inputs/repository/files.js";
-import { openRepository, type Refusal, type Repository, type SourceFile } from "../inputs/repository/repository.js";
+import { openRepository, type Repository, type SourceFile } from "../inputs/repository/repository.js";
 import { relativePath } from "../inputs/repository/root.js";
 import { blankComments } from "../inputs/source/comments.js";
 import { labelOf, type SourceFunction } from "../inputs/source/functions.js";
 import { decodeText } from "../io/files/decode.js";
 import { suggestion } from "../io/files/validate.js";
 import type { Item } from "../run/log/format.js";
+import type { ChangeNote } from "./change/notes.js";
+import { ChangePlan, type Planned } from "./change/plan.js";
 import { repositoryCodeMap } from "./code-map.js";
 import type { Baseline } from "./gate/baseline.js";
 import { type EarlierDecoding, earlierDecoding, earlierText } from "./gate/earlier-decoding.js";
 import type { ScanAbout } from "./gate/finding-status.js";
 import { fingerprintOf } from "./gate/fingerprint.js";
 import { type Suppression, suppressionOf, warnOfUnattached } from "./gate/suppression.js";
-import type { Scope, ScopeOptions, Skipped, Target } from "./scope.js";
-import { touchedIn } from "./touched.js";
-import { earlierSuppressions } from "./waivers.js";
+import type { Scope, ScopeOptions, Skipped } from "./scope.js";
 
 export type { Skipped } from "./scope.js";
 
@@ -31,12 +34,28 @@ export interface Selection extends ScopeOptions {
   readonly stdin?: string | Uint8Array;
   /** Show agents spaces in place of comments. Unless set, only with `diff`. */
   readonly blankComments?: boolean;
+  /** With `diff`: a finding doesn't fail the scan if the agents say that it was there before the change. */
+  readonly onlyIntroduced?: boolean;
+}
+
+function idOf(path: string, { startLine, name, macroName = name }: SourceFunction): string {
+  return `${path}:${startLine}:${macroName}`;
+}
+
+/** Standard input and pipes are in no tree, so their functions are shown only their own file's definitions. */
+function contextWithin({ text, declarations }: SourceFile): (one: SourceFunction) => Context {
+  const file = { path: "-", declarations, slice: (start: number, end: number) => text.slice(start, end) };
+  const index = new DeclarationIndex([file]);
+  return (one) => withDefinitions({ callers: [], callees: [] }, one, file, index);
 }
 
 /** Turns a scope's files into the functions to review. */
 export class Sources {
   /** Complete once `items` has been read. */
   readonly skipped: Skipped[];
+  notes: ChangeNote[] = [];
+  /** The ids of a resumed run's functions that have no question, which stay in it even if only their comments changed. */
+  logged: ReadonlySet<string> = new Set();
   readonly #scope: Scope;
   readonly #selection: Selection;
   readonly #notify: Notify;
@@ -47,7 +66,6 @@ export class Sources {
   /** The names in `function` that no function has had so far. */
   readonly #unmatched: Set<string>;
   readonly #streams = new Set<string>();
-  #linesOutside = 0;
   #isBlank = true;
 
   constructor(scope: Scope, selection: Selection, notify: Notify, baseline?: Baseline) {
@@ -64,8 +82,9 @@ export class Sources {
   /** Outside a diff, it is an error if there is none. */
   async *items(withContext: boolean): AsyncGenerator<Item> {
     let found = 0;
-    for (const target of this.#scope.targets) {
-      for await (const item of this.#itemsOf(target, withContext)) {
+    const planned = await this.#plan();
+    for (const path of new Set([...this.#scope.targets.map(({ path }) => path), ...(planned?.keys() ?? [])])) {
+      for await (const item of this.#itemsOf(path, withContext, planned && (planned.get(path) ?? []))) {
         found++;
         yield item;
       }
@@ -75,9 +94,6 @@ export class Sources {
       const message = `No changed function is named "${wanted}". ${suggestion(wanted, [...this.#otherNames])}`;
       this.#notify({ kind: "warning", message: message.trim() });
     }
-    if (this.#linesOutside === 0) return;
-    const message = `Changed lines outside functions, such as macros and types, are not reviewed: ${this.#linesOutside}.`;
-    this.#notify({ kind: "info", message });
   }
 
   /** Whether a logged function's code still starts on its line of its file, by today's decoding or an earlier one. */
@@ -97,44 +113,80 @@ export class Sources {
     return repositoryCodeMap(this.#repository, subject, relativePath(this.#scope.root.folder, subject.path));
   }
 
-  async *#itemsOf({ path, was }: Target, withContext: boolean): AsyncGenerator<Item> {
+  /** In a diff, what to review in each file. */
+  async #plan(): Promise<ChangePlan["planned"] | undefined> {
+    if (!this.#scope.base) return undefined;
+    const accepted = new Set(Array.from(this.#baseline?.values() ?? [], (entry) => `${entry.path}\0${entry.function}`));
+    const plan = await ChangePlan.of(this.#scope, this.#scope.base, this.#repository, {
+      blanksComments: this.#blanks,
+      isChosen: (one) => this.#isChosen(one),
+      isAccepted: (subpath, name) => accepted.has(`${subpath}\0${name}`),
+    });
+    this.skipped.push(...plan.skipped);
+    this.notes = plan.notes.list();
+    return plan.planned;
+  }
+
+  /** What is to be reviewed in a file: all its chosen functions or, in a diff, what is `planned`. */
+  #chosenIn(
+    path: string,
+    file: SourceFile,
+    planned?: readonly Planned[],
+  ): (Partial<Planned> & Pick<Planned, "code">)[] {
+    if (!planned) {
+      for (const { startLine, endLine, reason } of file.unread)
+        this.skipped.push({ path, reason: `lines ${startLine} to ${endLine}: ${reason}` });
+      return file.functions.filter((one) => this.#isChosen(one)).map((code) => ({ code }));
+    }
+    const ids = new Set(planned.map(({ code }) => idOf(path, code)));
+    const kept = file.functions.filter((one) => this.logged.has(idOf(path, one)) && !ids.has(idOf(path, one)));
+    return [...planned, ...kept.map((code) => ({ code }))];
+  }
+
+  async *#itemsOf(path: string, withContext: boolean, planned?: readonly Planned[]): AsyncGenerator<Item> {
     const stream = await this.#streamAt(path);
     if (stream) this.#streams.add(path);
     const file = await (stream ? sourceOf(stream, path) : this.#repository.read(path));
     if ("refused" in file) {
-      this.skipped.push({ path, reason: file.refused });
+      if (planned?.length !== 0) this.skipped.push({ path, reason: file.refused });
       return;
     }
     this.#isBlank &&= file.text.trim() === "";
-    const before = await this.#atBase(was);
-    const touched = this.#scope.base ? touchedIn(file, before) : { ...file, linesOutside: 0 };
-    this.#linesOutside += touched.linesOutside;
-    for (const { startLine, endLine, reason } of touched.unread)
-      this.skipped.push({ path, reason: `lines ${startLine} to ${endLine}: ${reason}` });
-    const wasAtBase = this.#scope.base && earlierSuppressions(file, before);
     warnOfUnattached(file.text, file.functions, path, this.#notify);
     const repositoryPath = stream ? path : relativePath(this.#scope.origin, path);
     const earlier = earlierDecoding(path, stream);
     const seen = new Map<string, number>();
-    for (const one of touched.functions.filter((one) => this.#isChosen(one))) {
+    const contextOf = stream ? contextWithin(file) : (one: SourceFunction) => this.#repository.contextOf(path, one);
+    for (const { code: one, question, dependencies } of this.#chosenIn(path, file, planned)) {
       const { name, startLine } = one;
-      const place = `${path}:${startLine}:${one.macroName ?? name}`;
+      const place = idOf(path, one);
       const count = (seen.get(place) ?? 0) + 1;
       seen.set(place, count);
       const id = count > 1 ? `${place}#${count}` : place;
       const code = this.#blanks ? blankComments(one.code) : one.code;
-      const subject: Subject = { id, code, language: file.language, startLine, name, path };
-      const context = withContext && !stream ? await this.#repository.contextOf(path, one) : undefined;
-      const hasNeighbours = context && context.callers.length + context.callees.length > 0;
+      const subject: Subject = {
+        id,
+        code,
+        language: file.language,
+        startLine,
+        name,
+        path,
+        ...(question && { question }),
+      };
+      const context = withContext ? await contextOf(one) : undefined;
+      const hasContext = context && Object.values(context).some((list) => list.length > 0);
       const fingerprint = (await this.#acceptedFingerprintOf(path, one, earlier)) ?? fingerprintOf(repositoryPath, one);
-      const suppression = this.#suppressionOf(path, file, one, wasAtBase);
+      const suppression = this.#suppressionOf(path, file, one);
+      const changeFingerprint = dependencies && digest([fingerprint, dependencies]);
       const about: ScanAbout = {
         repositoryPath,
         fingerprint,
+        ...(changeFingerprint && { changeFingerprint }),
+        ...(this.#selection.onlyIntroduced && { onlyIntroduced: true }),
         ...(suppression && { suppression }),
-        ...(this.#baseline && { inBaseline: this.#baseline.has(fingerprint) }),
+        ...(this.#baseline && { inBaseline: this.#baseline.has(changeFingerprint ?? fingerprint) }),
       };
-      yield { subject: hasNeighbours ? { ...subject, context } : subject, about };
+      yield { subject: hasContext ? { ...subject, context } : subject, about };
     }
   }
 
@@ -155,15 +207,11 @@ export class Sources {
     return accepted(one) ?? accepted(await earlier(one));
   }
 
-  #suppressionOf(
-    path: string,
-    { text }: SourceFile,
-    one: SourceFunction,
-    wasAtBase?: ReturnType<typeof earlierSuppressions>,
-  ): Suppression | undefined {
+  /** In a diff none counts: what is reviewed there has changed, or depends on what has. */
+  #suppressionOf(path: string, { text }: SourceFile, one: SourceFunction): Suppression | undefined {
     const suppression = suppressionOf(text, one, { path, notify: this.#notify });
-    if (!suppression || !wasAtBase || wasAtBase(one, suppression)) return suppression;
-    const message = `${path}, line ${suppression.line}: this suppression is not at the merge base, or the code of ${one.name} has changed since, so it doesn't count.`;
+    if (!suppression || !this.#scope.base) return suppression;
+    const message = `${path}, line ${suppression.line}: this suppression is not at the merge base, or the code of ${one.name} or a definition that it uses has changed since, so it doesn't count.`;
     this.#notify({ kind: "warning", message });
     return undefined;
   }
@@ -179,13 +227,7 @@ export class Sources {
     return Buffer.from(stdin);
   }
 
-  async #atBase(path: string | undefined): Promise<SourceFile | undefined> {
-    const bytes = path && (await this.#scope.base?.read(path));
-    const file: SourceFile | Refusal | undefined = bytes ? await sourceOf(bytes, path) : undefined;
-    return file && "text" in file ? file : undefined;
-  }
-
-  #isChosen({ name }: SourceFunction): boolean {
+  #isChosen({ name }: { readonly name: string }): boolean {
     if (this.#selection.function === undefined) return true;
     const matched = [this.#selection.function]
       .flat()

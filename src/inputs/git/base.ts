@@ -1,7 +1,7 @@
 import { realpath } from "node:fs/promises";
 import { posix } from "node:path";
 import { InputError } from "../../../core/errors.js";
-import { GitError, git, gitLine, gitRecords } from "./command.js";
+import { GitError, git, gitLine, gitRecords, OFFLINE, runGit } from "./command.js";
 
 const MOST_LINKS = 8;
 
@@ -22,6 +22,8 @@ export interface Base {
   follow(path: string): Promise<string | undefined>;
   /** A file's bytes, or `undefined` if it wasn't there. Links are followed within the commit only. */
   read(path: string): Promise<Buffer | undefined>;
+  /** Has git give many files at once, which `read` would otherwise start it for one by one. */
+  preload(paths: readonly string[]): Promise<void>;
 }
 
 /** A `catch` handler for a git command whose failure means "no such commit". */
@@ -59,7 +61,23 @@ export async function openBase(ref: string, folder: string): Promise<Base> {
     const [, mode, id, path] = /^(\d+) blob (\w+)\t(.*)$/s.exec(record) ?? [];
     if (id && path) files.set(path, { id, isLink: mode === "120000" });
   }
-  const bytesOf = (path: string, { id }: BaseFile): Promise<Buffer> =>
+  const loaded = new Map<string, Buffer>();
+  const preload = async (paths: readonly string[]): Promise<void> => {
+    const ids = new Set(paths.flatMap((path) => files.get(path)?.id ?? []).filter((id) => !loaded.has(id)));
+    if (ids.size === 0) return;
+    // What is missing here is asked for again by `read`, which names the file.
+    const output = await runGit(OFFLINE, root, ["cat-file", "--batch"], `${[...ids].join("\n")}\n`).catch(
+      ignoreGitError,
+    );
+    for (let at = 0; output && at < output.length; ) {
+      const start = output.indexOf("\n", at) + 1 || output.length;
+      const [id = "", , size] = output.toString("latin1", at, start).split(" ");
+      if (size) loaded.set(id, output.subarray(start, start + Number(size)));
+      at = size ? start + Number(size) + 1 : start;
+    }
+  };
+  const bytesOf = async (path: string, { id }: BaseFile): Promise<Buffer> =>
+    loaded.get(id) ??
     git(root, "cat-file", "blob", id).catch((cause: unknown) => {
       const remedy = "A partial clone must fetch it first";
       throw new InputError(`--diff: git can't read ${path} at the merge base. ${remedy}.`, { cause });
@@ -81,5 +99,5 @@ export async function openBase(ref: string, folder: string): Promise<Base> {
     const file = real === undefined ? undefined : files.get(real);
     return file && bytesOf(path, file);
   };
-  return { root, commit, files, follow: (path) => follow(path), read };
+  return { root, commit, files, follow: (path) => follow(path), read, preload };
 }

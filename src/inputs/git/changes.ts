@@ -1,15 +1,15 @@
 import { createHash } from "node:crypto";
 import { existsSync, lstatSync, readFileSync, readlinkSync, realpathSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import { decodeText } from "../../io/files/decode.js";
 import { isInside } from "../../io/files/inside.js";
+import { pairSimilar, type Text } from "../change/similar.js";
+import { append } from "../repository/graph.js";
 import { relativePath } from "../repository/root.js";
 import { sourceLimits } from "../source/limits.js";
 import type { Base } from "./base.js";
+import { gitRecords } from "./command.js";
 import { workTreePaths } from "./work-tree.js";
-
-/** The share of their lines that a deleted and a new file must have in common to count as a rename. */
-const RENAME_SHARE = 0.5;
 
 /** A file that may differ from the merge base. */
 export interface ChangedFile {
@@ -55,45 +55,68 @@ function isSameLink(base: Base, path: string, wanted: (path: string) => boolean)
   return !existsSync(link) || !isInside(base.root, link) || wanted(relativePath(base.root, realpathSync(link)));
 }
 
-function linesIn(bytes: Buffer | undefined): Set<string> {
-  return new Set((bytes && decodeText(bytes))?.split("\n").filter((line) => /\w/.test(line)));
+/** How a work tree differs from the merge base. */
+export interface Changes {
+  readonly changed: ChangedFile[];
+  /** With or without edits. */
+  readonly renamed: { readonly path: string; readonly was: string }[];
+  readonly removed: string[];
+  /** The files that a sparse checkout leaves out, each with whether git holds another version than the merge base's. */
+  readonly absent: ReadonlyMap<string, boolean>;
 }
 
-function mostSimilar(lines: Set<string>, others: Map<string, Set<string>>): string | undefined {
-  let best: { path?: string; share: number } = { share: RENAME_SHARE };
-  for (const [path, theirs] of others) {
-    let common = 0;
-    for (const line of lines) if (theirs.has(line)) common++;
-    const share = common / Math.max(lines.size, theirs.size);
-    if (share >= best.share) best = { path, share };
+async function absentFiles(base: Base, isMissing: (path: string) => boolean): Promise<Map<string, boolean>> {
+  const absent = new Map<string, boolean>();
+  for (const record of await gitRecords(base.root, "ls-files", "--stage", "-t")) {
+    const [, id, path] = /^S \d+ (\w+) \d\t(.*)$/s.exec(record) ?? [];
+    if (path && isMissing(path)) absent.set(path, id !== base.files.get(path)?.id);
   }
-  return best.path;
+  return absent;
+}
+
+/** The earlier path of each added file that is much like a deleted one. */
+async function renamesAmong(base: Base, added: string[], deleted: string[]): Promise<Map<string, string>> {
+  if (added.length === 0 || deleted.length === 0) return new Map();
+  const version = (path: string, bytes: Buffer | undefined): Text & { path: string } => ({
+    path,
+    name: posix.basename(path),
+    text: (bytes && decodeText(bytes)) ?? "",
+  });
+  await base.preload(deleted);
+  const before = [];
+  for (const path of deleted) before.push(version(path, await base.read(path)));
+  const now = added.map((path) => version(path, bytesOf(base.root, path)));
+  return new Map(Array.from(pairSimilar(now, before), ([one, other]) => [one.path, other.path]));
 }
 
 /**
- * The `wanted` files of the work tree whose bytes aren't those of the merge base. The bytes are compared here, so no
+ * Compares the `wanted` files of the work tree with those of the merge base. The bytes are compared here, so no
  * attribute, filter or index flag can hide a change.
  */
-export async function changedFiles(base: Base, wanted: (path: string) => boolean): Promise<ChangedFile[]> {
+export async function changesSince(base: Base, wanted: (path: string) => boolean): Promise<Changes> {
   const present = new Set((await workTreePaths(base, wanted)).filter((path) => hasEntry(join(base.root, path))));
-  const deleted = new Set([...base.files.keys()].filter((path) => wanted(path) && !present.has(path)));
-  const deletedById = new Map([...deleted].map((path) => [base.files.get(path)?.id, path]));
-  const changed: ChangedFile[] = [];
-  const added: string[] = [];
+  const isMissing = (path: string): boolean => !present.has(path) && wanted(path);
+  const absent = await absentFiles(base, isMissing);
+  const deleted = new Set([...base.files.keys()].filter((path) => isMissing(path) && !absent.has(path)));
+  const deletedById = new Map<string | undefined, string[]>();
+  for (const path of [...deleted].reverse()) append(deletedById, base.files.get(path)?.id, path);
+  const [changed, renamed, added]: [ChangedFile[], Changes["renamed"], string[]] = [[], [], []];
   for (const path of present) {
     const bytes = bytesOf(base.root, path);
     const id = bytes && blobId(bytes, base);
     const before = base.files.get(path);
     if (before?.isLink && isSameLink(base, path, wanted)) continue;
-    if (before && before.id !== id) changed.push({ path, was: path });
-    else if (!before && !deleted.delete(deletedById.get(id) ?? "")) added.push(path);
+    const was = before ? undefined : deletedById.get(id)?.pop();
+    if (was !== undefined && deleted.delete(was)) renamed.push({ path, was });
+    else if (!before) added.push(path);
+    else if (before.id !== id) changed.push({ path, was: path });
   }
-  const candidates = new Map<string, Set<string>>();
-  if (added.length > 0) for (const path of deleted) candidates.set(path, linesIn(await base.read(path)));
+  const earlier = await renamesAmong(base, added, [...deleted]);
   for (const path of added) {
-    const was = candidates.size > 0 ? mostSimilar(linesIn(bytesOf(base.root, path)), candidates) : undefined;
-    if (was) candidates.delete(was);
+    const was = earlier.get(path);
+    if (was !== undefined && deleted.delete(was)) renamed.push({ path, was });
     changed.push({ path, was });
   }
-  return changed.sort((one, other) => (one.path < other.path ? -1 : 1));
+  changed.sort((one, other) => (one.path < other.path ? -1 : 1));
+  return { changed, renamed, removed: [...deleted], absent };
 }

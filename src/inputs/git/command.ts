@@ -1,7 +1,10 @@
 import { execFile, spawn, spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
 import { devNull } from "node:os";
+import { join, resolve as resolvePath } from "node:path";
 import { text } from "node:stream/consumers";
 import { codeOf, InputError } from "../../../core/errors.js";
+import { isInside } from "../../io/files/inside.js";
 
 /** How git is run for one purpose. */
 export interface GitSetup {
@@ -28,11 +31,26 @@ type ReadCommand = "rev-parse" | "merge-base" | "ls-tree" | "ls-files" | "cat-fi
 /** Git was started, and failed. */
 export class GitError extends InputError {}
 
+/**
+ * Git sets these for a hook, where they make any folder that a command runs in count as the top of the work tree. They
+ * are kept only if they name a work tree that holds `folder`, as they must for a repository that is stored elsewhere.
+ */
+function repositoryVariables(folder: string): NodeJS.ProcessEnv {
+  const { GIT_DIR, GIT_WORK_TREE } = process.env;
+  const isNamed = GIT_DIR && GIT_WORK_TREE && isInside(GIT_WORK_TREE, folder) && !existsSync(join(folder, ".git"));
+  return {
+    GIT_DIR: isNamed ? resolvePath(GIT_DIR) : undefined,
+    GIT_WORK_TREE: isNamed ? resolvePath(GIT_WORK_TREE) : undefined,
+    GIT_INDEX_FILE: undefined,
+    GIT_COMMON_DIR: undefined,
+  };
+}
+
 function commandOf({ settings = [], env }: GitSetup, cwd: string, args: readonly string[]) {
   const flags = [...SETTINGS, ...settings].flatMap((setting) => ["-c", setting]);
   const options = {
     cwd,
-    env: { ...process.env, ...env, LC_ALL: "C" },
+    env: { ...process.env, ...repositoryVariables(cwd), ...env, LC_ALL: "C" },
     encoding: "buffer",
     maxBuffer: Infinity,
   } as const;
@@ -47,9 +65,9 @@ function reasonOf(cause: unknown, stderr: string): string {
 }
 
 /** What a git command prints in `folder`. */
-export function runGit(setup: GitSetup, folder: string, args: readonly string[]): Promise<Buffer> {
+export function runGit(setup: GitSetup, folder: string, args: readonly string[], input?: string): Promise<Buffer> {
   return new Promise((resolve, reject) => {
-    execFile(...commandOf(setup, folder, args), (cause, stdout, stderr) => {
+    const child = execFile(...commandOf(setup, folder, args), (cause, stdout, stderr) => {
       // For an ambiguous name git only warns and picks the tag, which the author of the change may have pushed.
       const [, name] = /^warning: refname '(.*)' is ambiguous/m.exec(stderr.toString()) ?? [];
       if (name !== undefined) {
@@ -61,6 +79,8 @@ export function runGit(setup: GitSetup, folder: string, args: readonly string[])
       const Failure = cause.code === "ENOENT" ? InputError : GitError;
       reject(new Failure(`${setup.label}: ${reasonOf(cause, stderr.toString())}.`, { cause }));
     });
+    // If git stops reading, it has failed, and says why.
+    child.stdin?.on("error", () => {}).end(input);
   });
 }
 

@@ -3,7 +3,7 @@ import { includedFiles } from "../repository/included.js";
 import { relativePath } from "../repository/root.js";
 import { isSourcePath } from "../source/language.js";
 import type { Base } from "./base.js";
-import { bytesOf, changedFiles } from "./changes.js";
+import { bytesOf, changesSince } from "./changes.js";
 import { workTreePaths } from "./work-tree.js";
 
 /**
@@ -19,8 +19,9 @@ export async function includedSince(base: Base, wanted: (path: string) => boolea
   const now = among(await workTreePaths(base, wanted), (path) => bytesOf(base.root, path));
   if (now.size === 0) return new Map();
   const earlier = new Map<string, Buffer | undefined>();
-  for (const { path, was } of await changedFiles(base, (one) => wanted(one) && (isSourcePath(one) || now.has(one))))
-    earlier.set(was ?? path, was === undefined ? undefined : await base.read(was));
+  const { changed } = await changesSince(base, (one) => wanted(one) && (isSourcePath(one) || now.has(one)));
+  await base.preload(changed.flatMap(({ was }) => was ?? []));
+  for (const { path, was } of changed) earlier.set(was ?? path, was === undefined ? undefined : await base.read(was));
   const before = among([...base.files.keys()].filter(wanted), (path) =>
     earlier.has(path) ? earlier.get(path) : bytesOf(base.root, path),
   );

@@ -3,7 +3,7 @@ import { decodeText } from "../../io/files/decode.js";
 import { isFolder, isWorkTree, relativePath } from "../repository/root.js";
 import { sourceFilesIn } from "../repository/walk.js";
 import { type Base, openBase } from "./base.js";
-import { bytesOf, changedFiles } from "./changes.js";
+import { bytesOf, changesSince } from "./changes.js";
 import { gitLine, gitRecords } from "./command.js";
 import { workTreePaths } from "./work-tree.js";
 
@@ -27,7 +27,7 @@ async function differsFrom(commit: string, folder: string, inScope: PathTest, wa
     return isFolder(folder) && sourceFilesIn(folder).files.some((file) => wanted(relativePath(folder, file)));
   if ((await gitLine(folder, "rev-parse", "HEAD").catch(() => "")) !== commit) return true;
   const base = await openBase(commit, folder);
-  for (const { path, was } of await changedFiles(base, wanted)) {
+  for (const { path, was } of (await changesSince(base, wanted)).changed) {
     // A checkout may convert line endings, which is no edit.
     const [now, before] = [bytesOf(base.root, path), was && (await base.read(was))];
     if (!now || !before || decodeText(now) === undefined || decodeText(now) !== decodeText(before)) return true;

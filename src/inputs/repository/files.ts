@@ -8,6 +8,7 @@ import { systemReason } from "../../io/files/read.js";
 import { blankComments } from "../source/comments.js";
 import { type FoundFunctions, findFunctions, labelOf, type SourceFunction } from "../source/functions.js";
 import { sourceLimits } from "../source/limits.js";
+import type { DeclaringFile } from "./declarations.js";
 
 /**
  * How much text is cached, in buffers outside the heap. Past it, the files read longest ago are read again when
@@ -22,7 +23,8 @@ export type Refusal = { readonly refused: string };
 export type SourceFile = FoundFunctions & { readonly text: string };
 
 type Outline = Omit<SourceFunction, "code">;
-type Parsed = Omit<FoundFunctions, "functions"> & { readonly digest: string; readonly functions: StoredFunction[] };
+export type ParsedFile = Omit<FoundFunctions, "functions"> &
+  DeclaringFile & { readonly digest: string; readonly functions: StoredFunction[] };
 type CachedText = { readonly bytes: Buffer; readonly encoding: "latin1" | "utf16le" };
 
 /** A function stored as offsets into its file, so that all functions of a large tree fit in memory. */
@@ -79,6 +81,17 @@ export async function sourceOf(bytes: Buffer, path: string): Promise<SourceFile 
   }
 }
 
+/** The offset of each of a file's functions. */
+export function startsOf(text: string, functions: readonly SourceFunction[]): number[] {
+  let [line, lineStart, end] = [1, 0, 0];
+  return functions.map((one) => {
+    for (; line < one.startLine; line++) lineStart = text.indexOf("\n", lineStart) + 1;
+    const start = text.indexOf(one.code, Math.max(lineStart, end));
+    end = start + one.code.length;
+    return start;
+  });
+}
+
 function digestOf(text: string): string {
   return createHash("sha256").update(text).digest("hex");
 }
@@ -88,8 +101,8 @@ export class Files {
   readonly #folder: string;
   readonly #blanksComments: boolean;
   readonly #cacheBytes: number;
-  readonly #parsed = new Map<string, Parsed>();
-  readonly #parsing = new Map<string, Promise<Parsed | Refusal>>();
+  readonly #parsed = new Map<string, ParsedFile>();
+  readonly #parsing = new Map<string, Promise<ParsedFile | Refusal>>();
   /** The oldest first. */
   readonly #cache = new Map<string, CachedText>();
   #size = 0;
@@ -100,7 +113,7 @@ export class Files {
     this.#cacheBytes = cacheBytes;
   }
 
-  parse(path: string): Promise<Parsed | Refusal> {
+  parse(path: string): Promise<ParsedFile | Refusal> {
     const parsing = this.#parsing.get(path) ?? this.#parse(path);
     this.#parsing.set(path, parsing);
     return parsing;
@@ -115,27 +128,27 @@ export class Files {
     return { text, language: parsed.language, functions, unread: parsed.unread, declarations: parsed.declarations };
   }
 
-  codeOf({ path, start, end }: StoredFunction): string {
+  codeOf({ path, start, end }: Pick<StoredFunction, "path" | "start" | "end">): string {
     const { bytes, encoding } = this.#cache.get(path) ?? this.#load(path);
     const width = encoding === "latin1" ? 1 : 2;
     return bytes.toString(encoding, start * width, end * width);
   }
 
-  async #parse(path: string): Promise<Parsed | Refusal> {
+  async #parse(path: string): Promise<ParsedFile | Refusal> {
     const bytes = bytesOf(join(this.#folder, path));
     const source = "refused" in bytes ? bytes : await sourceOf(bytes, path);
     if ("refused" in source) return source;
     const { text, ...found } = source;
-    let [line, lineStart, end] = [1, 0, 0];
-    const functions = found.functions.map((one) => {
-      for (; line < one.startLine; line++) lineStart = text.indexOf("\n", lineStart) + 1;
-      const start = text.indexOf(one.code, Math.max(lineStart, end));
-      end = start + one.code.length;
-      return new StoredFunction(this, path, one, start);
-    });
-    const parsed = { ...found, functions, digest: digestOf(text) };
+    const starts = startsOf(text, found.functions);
+    const functions = found.functions.map((one, index) => new StoredFunction(this, path, one, starts[index] ?? 0));
+    const parsed = { ...found, path, functions, digest: digestOf(text), slice: this.#slicer(path) };
     this.#parsed.set(path, parsed);
     return parsed;
+  }
+
+  /** A function made in `#parse` would keep the file's text in memory. */
+  #slicer(path: string): ParsedFile["slice"] {
+    return (start, end) => this.codeOf({ path, start, end });
   }
 
   #readAgain(path: string): string | undefined {

@@ -12,7 +12,7 @@ export interface CallSite {
   readonly name: string;
 }
 
-function append<K, V>(map: Map<K, V[]>, key: K, value: V): void {
+export function append<K, V>(map: Map<K, V[]>, key: K, value: V): void {
   const list = map.get(key);
   if (list) list.push(value);
   else map.set(key, [value]);
@@ -59,7 +59,8 @@ function around(sorted: StoredFunction[] | undefined, path: string): StoredFunct
   return sorted.slice(Math.max(0, after - MOST_TARGETS), after + MOST_TARGETS);
 }
 
-function nearest(some: StoredFunction[], path: string): StoredFunction[] {
+/** Those that share the most folders with `path`. */
+export function nearest<T extends { readonly path: string }>(some: T[], path: string): T[] {
   if (some.length < 2) return some;
   const most = Math.max(...some.map((one) => sharedFolders(one.path, path)));
   return some.filter((one) => sharedFolders(one.path, path) === most).slice(0, MOST_TARGETS);

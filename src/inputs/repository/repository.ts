@@ -3,10 +3,12 @@ import { setImmediate } from "node:timers/promises";
 import { digest } from "../../../core/json.js";
 import type { Notify } from "../../../core/notices.js";
 import type { Context, Neighbour } from "../../../core/subject.js";
+import { withDefinitions } from "../context/definitions.js";
 import { nearestContext } from "../context/nearest.js";
 import type { SourceFunction } from "../source/functions.js";
 import { countUpTo } from "../source/lines.js";
-import { Files, type Refusal, type SourceFile, type StoredFunction } from "./files.js";
+import { DeclarationIndex } from "./declarations.js";
+import { Files, type ParsedFile, type Refusal, type SourceFile, type StoredFunction } from "./files.js";
 import { CallGraph } from "./graph.js";
 import { isFolder, type Root, relativePath } from "./root.js";
 import { sourceFilesIn } from "./walk.js";
@@ -27,7 +29,9 @@ export interface RepositoryOptions {
 /** A function in the tree. Its path is relative to the root, and its code is read when it is asked for. */
 export type Definition = Neighbour & { readonly path: string; readonly outline: { readonly startLine: number } };
 
-type Index = { readonly graph: CallGraph; readonly digests: ReadonlyMap<string, string> };
+/** Every file that could be read, and what they declare. */
+type Tree = { readonly files: readonly ParsedFile[]; readonly declarations: DeclarationIndex };
+type Index = Tree & { readonly graph: CallGraph; readonly digests: ReadonlyMap<string, string> };
 
 /** Opens a tree without reading any of it yet. */
 export function openRepository(root: Root | string, options: RepositoryOptions = {}): Repository {
@@ -53,11 +57,32 @@ export class Repository {
     return this.#files.read(relativePath(this.root.folder, path));
   }
 
-  /** The nearest callers and callees of a function that `read(path)` gave. */
-  async contextOf(path: string, { name, startLine }: Pick<SourceFunction, "name" | "startLine">): Promise<Context> {
+  /** The definitions that code in the file `path` uses and, if it is one of its functions, its nearest callers and callees. */
+  async contextOf(
+    path: string,
+    own: Pick<SourceFunction, "name" | "code" | "startLine" | "endLine">,
+  ): Promise<Context> {
     const subpath = relativePath(this.root.folder, path);
+    const [neighbours, file] = [await this.#neighboursOf(subpath, own), await this.#files.parse(subpath)];
+    return "refused" in file ? neighbours : withDefinitions(neighbours, own, file, (await this.#index()).declarations);
+  }
+
+  /** The tree's files, with any of `subpaths` that it ignores. */
+  async tree(subpaths: readonly string[]): Promise<Tree> {
+    const { files, declarations } = await this.#index();
+    const named = await Promise.all(subpaths.map((subpath) => this.#files.parse(subpath)));
+    return {
+      files: [...new Set([...files, ...named.flatMap((one) => ("refused" in one ? [] : [one]))])],
+      declarations,
+    };
+  }
+
+  async #neighboursOf(
+    subpath: string,
+    { name, startLine }: Pick<SourceFunction, "name" | "startLine">,
+  ): Promise<Context> {
     const { graph, digests } = await this.#index();
-    const functions = await this.#functionsOf(subpath);
+    const functions = await this.functionsOf(subpath);
     let at = countUpTo(functions, startLine - 1, ({ outline }) => outline.startLine);
     while (functions[at]?.outline.startLine === startLine && functions[at]?.name !== name) at++;
     const one = functions[at];
@@ -116,7 +141,7 @@ export class Repository {
     return { callers: own.callersOf(one), callees: [...own.calleesOf(one), ...graph.calleesOf(one, others)] };
   }
 
-  async #functionsOf(subpath: string): Promise<StoredFunction[]> {
+  async functionsOf(subpath: string): Promise<StoredFunction[]> {
     const parsed = await this.#files.parse(subpath);
     return "refused" in parsed ? [] : parsed.functions;
   }
@@ -138,18 +163,19 @@ export class Repository {
       notify?.({ kind: "info", message });
     }
     const digests = new Map<string, string>();
-    const functions: StoredFunction[][] = [];
+    const files: ParsedFile[] = [];
     for (const [index, subpath] of subpaths.entries()) {
       const parsed = await this.#files.parse(subpath);
-      if (!("refused" in parsed) && parsed.functions.length > 0) {
-        digests.set(subpath, parsed.digest);
-        functions.push(parsed.functions);
+      if (!("refused" in parsed)) {
+        files.push(parsed);
+        if (parsed.functions.length > 0) digests.set(subpath, parsed.digest);
       }
       // A small tree needs no progress line. In a large one, yielding lets signal handlers run.
       if (subpaths.length < 200) continue;
       notify?.({ kind: "progress", message: "Reading the call graph", done: index + 1, total: subpaths.length });
       await setImmediate();
     }
-    return { graph: new CallGraph(functions.flat()), digests };
+    const graph = new CallGraph(files.flatMap(({ functions }) => functions));
+    return { graph, digests, files, declarations: new DeclarationIndex(files) };
   }
 }

@@ -3,10 +3,11 @@ import { escapeMarkdown } from "../../io/tables/markdown.js";
 import { count } from "../../io/terminal/text.js";
 import { basisText, citationsText } from "../../run/print/debate-text.js";
 import { estimateText } from "../../run/print/spending-text.js";
+import { noteText } from "../change/notes.js";
 import { type FindingStatus, findingStatusOf, summaryOf } from "../gate/finding-status.js";
 import type { FunctionResult, ScanResult } from "../result.js";
 import { dryRunText, summaryText, suppressionText, UNNAMED_MODEL } from "./text.js";
-import { caseAgainst, clipped, shedText } from "./wording.js";
+import { caseAgainst, changeText, clipped, shedText } from "./wording.js";
 
 /** Bytes for the entries. The rest of GitHub's limit of 65,536 is for the headings and the summary. */
 const BUDGET = 62_000;
@@ -28,7 +29,9 @@ function placeOf({ path, repositoryPath = path, startLine, endLine, function: na
 }
 
 function headingOf(result: FunctionResult): string {
-  const grounds = [basisText(result), citationsText(caseAgainst(result))].filter(Boolean).join("; ");
+  const grounds = [basisText(result), citationsText(caseAgainst(result)), changeText(result)]
+    .filter(Boolean)
+    .join("; ");
   return `${placeOf(result)} (${plainText(grounds)})`;
 }
 
@@ -61,6 +64,13 @@ function sectionsOf(scan: ScanResult): Section[] {
       scan.results
         .filter(({ shed }) => shed)
         .map((result) => `${placeOf(result)}: ${plainText(shedText(result), 500)}`),
+    ],
+    ["Older than the change", all("old").map(entryOf)],
+    [
+      "Notes on the change",
+      (scan.notes ?? []).map(
+        (note) => `- ${plainText(note.repositoryPath ?? note.path)}: ${plainText(noteText(note), 500)}`,
+      ),
     ],
     ["Suppressed", suppressed.map((result) => `${placeOf(result)} ${plainText(suppressionText(result, scan), 500)}`)],
     ["Already in the baseline", all("baseline").map(headingOf)],

@@ -5,11 +5,12 @@ import { publicDecision } from "../../../core/public-failure.js";
 import { oneLine } from "../../io/terminal/text.js";
 import { packageVersion } from "../../io/version.js";
 import { basisText, citationsText } from "../../run/print/debate-text.js";
+import { noteText } from "../change/notes.js";
 import { type FindingStatus, findingStatusOf, summaryOf } from "../gate/finding-status.js";
 import type { FunctionResult, ScanResult } from "../result.js";
 import { CONTESTED, gradeOf, ruleOf, UNCLASSIFIED } from "./sarif-rules.js";
 import { suppressionText, UNNAMED_MODEL } from "./text.js";
-import { caseAgainst, clipped, shedText } from "./wording.js";
+import { caseAgainst, changeText, clipped, shedText } from "./wording.js";
 
 /** GitHub keeps this many results of a run. */
 const MOST_ENTRIES = 5000;
@@ -17,7 +18,7 @@ const MOST_ENTRIES = 5000;
 const MOST_CHARACTERS = 2000;
 
 /** Most important first, since results past `MOST_ENTRIES` are dropped. */
-const REPORTED: readonly FindingStatus[] = ["finding", "baseline", "suppressed", "contested"];
+const REPORTED: readonly FindingStatus[] = ["finding", "old", "baseline", "suppressed", "contested"];
 
 type Placed = Pick<FunctionResult, "path" | "repositoryPath">;
 
@@ -52,15 +53,17 @@ function resultOf(result: FunctionResult, seen: Map<string, number>): object {
     ? `${clipped(against.explanation, MOST_CHARACTERS / 2)} Suggested fix: ${fix}`
     : against.explanation;
   const contested = verdict === "benign";
-  const grounds = [basisText(result), citationsText(against)].filter(Boolean).join("; ");
+  const grounds = [basisText(result), citationsText(against), changeText(result)].filter(Boolean).join("; ");
   const fingerprint = result.fingerprint ?? digest([result.path, name]);
   // Copies of a function under #if and #else share a fingerprint.
   const occurrence = (seen.get(fingerprint) ?? 0) + 1;
   seen.set(fingerprint, occurrence);
-  const [cited] = against.lines.filter((line) => Number.isInteger(line) && line >= startLine && line <= endLine);
+  const citations = against.lines.filter((line) => Number.isInteger(line) && line >= startLine && line <= endLine);
+  // A pull request shows an alert only on a line that it changed.
+  const cited = citations.find((line) => result.changedLines?.includes(line)) ?? citations[0];
   return {
     ruleId: ruleIdOf(result),
-    level: contested ? "note" : level,
+    level: contested || findingStatusOf(result) === "old" ? "note" : level,
     message: messageOf(`${name} is ${contested ? "contested" : "vulnerable"} (${grounds}). ${account}`),
     locations: [
       {
@@ -75,6 +78,7 @@ function resultOf(result: FunctionResult, seen: Map<string, number>): object {
       : [],
     properties: {
       verdict,
+      introduced: result.introduced,
       basis,
       risk,
       rounds,
@@ -105,6 +109,9 @@ function notificationsOf(scan: ScanResult): object[] {
         about("error", result, `got no verdict (${result.basis}). ${publicDecision(result).explanation}`),
       ),
     ...scan.skipped.map((skipped) => note("error", `Skipped: ${skipped.reason}`, locationOf(skipped))),
+    ...(scan.notes ?? []).map((one) =>
+      note(one.users ? "warning" : "note", noteText(one), locationOf(one, ...(one.lines[0] ?? []))),
+    ),
     ...scan.results
       .filter(({ shed }) => shed)
       .map((result) => about("warning", result, `had this ${shedText(result)}`)),

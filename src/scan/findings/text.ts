@@ -2,16 +2,17 @@ import type { Subject } from "../../../core/subject.js";
 import { count, oneLine, type Paint, paragraph } from "../../io/terminal/text.js";
 import { basisText, citationsText, codeText, fixText, verdictText } from "../../run/print/debate-text.js";
 import { estimateText, spendingText } from "../../run/print/spending-text.js";
+import { noteText } from "../change/notes.js";
 import { type FindingStatus, findingStatusOf, type ScanSummary, summaryOf } from "../gate/finding-status.js";
 import type { FunctionResult, ScanResult } from "../result.js";
-import { shedText } from "./wording.js";
+import { changeText, shedText } from "./wording.js";
 
 function placeOf({ path, startLine, endLine, function: name }: FunctionResult): string {
   return oneLine(`${path}:${startLine}-${endLine} ${name}`);
 }
 
 /** Findings are printed last, so that they are still on the screen when the scan ends. */
-const ORDER: readonly FindingStatus[] = ["benign", "contested", "unknown", "finding"];
+const ORDER: readonly FindingStatus[] = ["benign", "contested", "unknown", "old", "finding"];
 
 /** In a scan of more functions than this, a benign one gets a single line, and unknown ones share a reason. */
 const MOST_EXPLAINED = 10;
@@ -26,7 +27,7 @@ function resultText(result: FunctionResult, subject: Subject | undefined, paint:
   const basis = isContested(result) ? `benign by ${basisText(result)}` : basisText(result);
   const finding = verdict === "vulnerable";
   const looked = Object.entries(consulted).map(([agent, ids]) => `${agent} looked up ${ids.join(", ")}`);
-  const heading = `${word}  ${paint("bold", placeOf(result))}  (${basis})`;
+  const heading = `${word}  ${paint("bold", placeOf(result))}  (${oneLine([basis, changeText(result)].filter(Boolean).join("; "))})`;
   if (brief) return heading;
   return [
     heading,
@@ -68,6 +69,10 @@ export function summaryText(summary: ScanSummary): string {
     `${unknown} unknown, ${skipped} skipped.`,
     `${suppressed} suppressed, ${inBaseline} in the baseline, ${count(newFindings, "new finding")}.`,
     ...(summary.belowFailOn ? [`${summary.belowFailOn} of those rated below --fail-on.`] : []),
+    ...(summary.old ? [`${summary.old} passed as older than the change.`] : []),
+    ...(summary.unreviewedUsers
+      ? [`${count(summary.unreviewedUsers, "user")} of changed definitions not reviewed.`]
+      : []),
   ].join(" ");
 }
 
@@ -101,6 +106,9 @@ export function scanText(scan: ScanResult, subjects: readonly Subject[], paint: 
   const skipped = scan.skipped
     .map(({ path, reason }) => `${paint("yellow", "skipped")}  ${oneLine(`${path}: ${reason}`)}`)
     .join("\n");
+  const notes = (scan.notes ?? [])
+    .map((note) => `${paint("dim", "note")}  ${oneLine(`${note.path}: ${noteText(note)}`)}`)
+    .join("\n");
   const shed = scan.results
     .filter((result) => result.shed)
     .map((result) => `${paint("yellow", "less context")}  ${placeOf(result)}  ${oneLine(shedText(result))}`)
@@ -116,8 +124,9 @@ export function scanText(scan: ScanResult, subjects: readonly Subject[], paint: 
   };
   const parts =
     scan.run === null
-      ? [scan.results.map(placeOf).join("\n"), skipped, dryRunText(scan), estimateText(scan.estimate ?? null)]
+      ? [scan.results.map(placeOf).join("\n"), notes, skipped, dryRunText(scan), estimateText(scan.estimate ?? null)]
       : [
+          notes,
           ...ORDER.map(section),
           acceptedText(scan, paint),
           shed,

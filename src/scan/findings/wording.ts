@@ -23,3 +23,15 @@ export function caseAgainst(
     cites: [...new Set(dissent.flatMap(({ cites }) => cites))],
   };
 }
+
+/** What a change has to do with a result, such as "depends on the changed macro LIMIT". Not yet escaped. */
+export function changeText({ changedDefinitions = [], introduced }: FunctionResult): string {
+  const names = [...new Set(changedDefinitions.map(({ name }) => name))];
+  const more = names.length > 3 ? ` and ${names.length - 3} more` : "";
+  return [
+    names.length > 0 && `depends on the changed ${names.slice(0, 3).join(", ")}${more}`,
+    introduced !== undefined && (introduced ? "introduced by the change" : "older than the change"),
+  ]
+    .filter(Boolean)
+    .join("; ");
+}

@@ -33,6 +33,9 @@ type Entry = z.infer<typeof entrySchema>;
 /** Accepted findings by fingerprint: a function is in the baseline if `baseline.has(fingerprintOf(path, fn))`. */
 export type Baseline = ReadonlyMap<string, Entry>;
 
+/** An entry whose file was renamed. */
+export type Move = { readonly from: Entry; readonly to: Entry };
+
 interface Scanned {
   readonly run: string | null;
   readonly results: readonly (Decision & ScanAbout & { readonly path: string; readonly function: string })[];
@@ -82,12 +85,12 @@ function updated(old: Baseline, { results, skipped, diff }: Scanned, shared: boo
   }
   for (const { path, function: name, fingerprint } of old.values())
     if (allBenign.get(fingerprint) ?? allDecided.get(nameOf(path, name))) entries.delete(fingerprint);
-  for (const { repositoryPath, path, function: name, verdict, fingerprint, suppression, cwe } of results) {
-    if (verdict !== "vulnerable" || suppression || !fingerprint) continue;
-    entries.set(
-      fingerprint,
-      old.get(fingerprint) ?? { path: repositoryPath ?? path, function: name, fingerprint, cwe },
-    );
+  for (const result of results) {
+    const { path, repositoryPath = path, function: name, verdict, suppression, cwe } = result;
+    if (verdict !== "vulnerable" || suppression) continue;
+    for (const fingerprint of [result.fingerprint, result.changeFingerprint])
+      if (fingerprint)
+        entries.set(fingerprint, old.get(fingerprint) ?? { path: repositoryPath, function: name, fingerprint, cwe });
   }
   return entries;
 }
@@ -110,14 +113,20 @@ export async function checkWritableBaseline(path: string): Promise<void> {
  * Accepts a scan's findings into the baseline at `path`. Only a verdict adds or removes an entry, so what was unknown,
  * contested, skipped or out of scope stays as it was. `notify` gets the counts, and any warning.
  */
-export async function writeBaseline(path: string, scan: Scanned, notify?: Notify): Promise<void> {
+export async function writeBaseline(
+  path: string,
+  scan: Scanned,
+  notify?: Notify,
+  moves: readonly Move[] = [],
+): Promise<void> {
   if (scan.run === null) throw new InputError(`${path}: a dry run has no findings to write to a baseline.`);
-  const old = await existingBaseline(path);
+  const old = new Map(await existingBaseline(path));
+  for (const { from, to } of moves) if (old.delete(from.fingerprint)) old.set(to.fingerprint, to);
   const entries = updated(old, scan, isShared(path, scan));
   await writeUserFile(path, baselineText(entries)).catch(throwFileError(path));
   const kept = [...entries.keys()].filter((fingerprint) => old.has(fingerprint)).length;
   const { unknown, skipped } = summaryOf(scan);
-  const counts = `${entries.size - kept} added, ${old.size - kept} removed, ${kept} kept`;
+  const counts = `${entries.size - kept} added, ${old.size - kept} removed, ${kept} kept${moves.length > 0 ? ` (${moves.length} moved)` : ""}`;
   notify?.({ kind: "info", message: `Wrote the baseline ${path}: ${counts}.` });
   if (unknown + skipped === 0) return;
   const message = `The scan was incomplete (${unknown} unknown, ${skipped} skipped). For that code, ${path} is as it was.`;

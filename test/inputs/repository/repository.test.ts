@@ -79,7 +79,9 @@ test("of many definitions a call means the nearest, and a large tree shows progr
   expect(notify).not.toHaveBeenCalled();
   expect(places(await repository.calleesOf("main", "d42/main.c"))).toEqual(["d42/init.c init"]);
   expect(await repository.callersOf("hub")).toHaveLength(100);
-  expect((await repository.contextOf(join(folder, "hub.c"), { name: "hub", startLine: 1 })).callers).toHaveLength(5);
+  expect(
+    (await repository.contextOf(join(folder, "hub.c"), { name: "hub", code: "", startLine: 1, endLine: 1 })).callers,
+  ).toHaveLength(5);
   expect(notify).toHaveBeenLastCalledWith(expect.objectContaining({ kind: "progress", done: 201, total: 201 }));
 });
 

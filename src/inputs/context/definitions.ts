@@ -1,0 +1,109 @@
+import type { Context, Neighbour } from "../../../core/subject.js";
+import { type DeclarationIndex, type DeclaringFile, type Placed, textOf } from "../repository/declarations.js";
+import { blankComments } from "../source/comments.js";
+import type { SourceFunction } from "../source/functions.js";
+import { namesIn } from "../source/names.js";
+
+/** Sizes are in characters. Definitions take their room from callers and callees, once the context is this large. */
+const FREE_ROOM = 1500;
+const [LEAST_ROOM, MOST_ROOM] = [1000, 4000];
+/** A longer type is cut down to the members that the function uses. */
+const LONGEST_WHOLE_TYPE = 300;
+const LONGEST = 800;
+/** What a prompt puts around each neighbour, and around the definitions. */
+const HEADING = 90;
+/** Of one name, under different conditions. */
+const MOST_ALTERNATIVES = 3;
+
+type Line = { readonly text: string; readonly names: readonly string[] };
+
+const cachedLines = new WeakMap<Placed, Line[]>();
+
+function linesOf(placed: Placed): Line[] {
+  const lines =
+    cachedLines.get(placed) ??
+    blankComments(textOf(placed))
+      .split("\n", placed.declaration.kind === "type" ? undefined : LONGEST)
+      .map((line) => (line.includes('"') ? line : line.replace(/\s+/g, " ")).trimEnd().slice(0, LONGEST + 1))
+      .filter((text) => !/^\s*\\?$/.test(text))
+      .map((text) => ({ text, names: [...namesIn(text)] }));
+  cachedLines.set(placed, lines);
+  return lines;
+}
+
+/** The lines worth showing, with `...` for the others. */
+function abridged(placed: Placed, used: ReadonlySet<string>): Line[] {
+  const lines = linesOf(placed);
+  const isCut =
+    placed.declaration.kind === "type" && lines.reduce((sum, { text }) => sum + text.length, 0) > LONGEST_WHOLE_TYPE;
+  const isEnum = lines[0]?.names.includes("enum");
+  const isUsed = (name: string): boolean => used.has(isEnum ? name : `.${name}`);
+  const [kept, gap]: [Line[], Line] = [[], { text: " ...", names: [] }];
+  let size = 0;
+  for (const [index, line] of lines.entries()) {
+    const isWanted =
+      !isCut || index === 0 || index === lines.length - 1 || line.text === "{" || line.names.some(isUsed);
+    if (isWanted) size += line.text.length;
+    if (isWanted && size <= LONGEST) kept.push(line);
+    else if (kept.length === 0) kept.push({ text: `${line.text.slice(0, 100)} ...`, names: [] });
+    else if (kept.at(-1) !== gap) kept.push(gap);
+  }
+  return kept;
+}
+
+/** Those that the function names come first, then those that they name in turn. */
+function definitionsOf(own: Reviewed, file: DeclaringFile, index: DeclarationIndex, room: number): Neighbour[] {
+  const used = namesIn(own.code);
+  const [names, seen, definitions] = [new Set(used), new Set<Placed>(), [] as Neighbour[]];
+  let left = room;
+  for (const name of names) {
+    const all = index.meant(name, file);
+    for (const placed of all.slice(0, MOST_ALTERNATIVES)) {
+      const { kind, startLine, endLine } = placed.declaration;
+      const isOwn = placed.file === file && startLine >= own.startLine && endLine <= own.endLine;
+      if (seen.has(placed) || (isOwn && own.code.includes(textOf(placed).trim()))) continue;
+      seen.add(placed);
+      const lines = abridged(placed, used);
+      const note = all.length > 1 && kind === "macro" ? ` /* one of ${all.length} definitions */` : "";
+      const code = lines.map(({ text }) => text).join("\n") + note;
+      if (code.length >= left) continue;
+      left -= code.length + 1;
+      definitions.push({ name, code, path: placed.file.path });
+      for (const line of lines) for (const next of line.names) names.add(next);
+    }
+  }
+  return definitions;
+}
+
+type Reviewed = Pick<SourceFunction, "code" | "startLine" | "endLine">;
+
+/**
+ * Adds the macros, types and globals that a function uses to its context. Callers and callees make room for them, the
+ * least similar first, so that prompts don't grow.
+ */
+export function withDefinitions(
+  context: Context,
+  own: Reviewed,
+  file: DeclaringFile,
+  index: DeclarationIndex,
+): Context {
+  const { callers, callees } = context;
+  const sizeOf = ({ code }: Neighbour): number => code.length + HEADING;
+  const room = [...callers, ...callees].reduce((sum, one) => sum + sizeOf(one), 0);
+  const definitions = definitionsOf(own, file, index, Math.min(MOST_ROOM, Math.max(LEAST_ROOM, room / 2)));
+  if (definitions.length === 0) return context;
+  let left = Math.max(room, FREE_ROOM) - definitions.reduce((sum, { code }) => sum + code.length + 1, HEADING);
+  const kept = new Set<Neighbour>();
+  for (let rank = 0; rank < Math.max(callers.length, callees.length); rank++) {
+    for (const one of [callees[rank], callers[rank]]) {
+      if (!one || sizeOf(one) > left) continue;
+      left -= sizeOf(one);
+      kept.add(one);
+    }
+  }
+  return {
+    callers: callers.filter((one) => kept.has(one)),
+    callees: callees.filter((one) => kept.has(one)),
+    definitions,
+  };
+}
