@@ -6,7 +6,7 @@ export type { Agent, Hearing } from "../agents/agent.js";
 export type { Inquiry } from "../agents/inquiry.js";
 export { answerOf, type Cue, type Gist, type Shape, type Speaker } from "../agents/speaker.js";
 export { type Briefing, pairReference, type Resources, ruleReference, type Strategy } from "../agents/strategies.js";
-export type { Decision, Opinion, Reference, Severity, SpokenTurn, Turn, Verdict } from "../core/decision.js";
+export type { Decision, Opinion, Reference, SpokenTurn, Turn, Verdict } from "../core/decision.js";
 export { InputError } from "../core/errors.js";
 export type { Subject } from "../core/subject.js";
 export type { DeadlockRule } from "../graphs/deadlock.js";
