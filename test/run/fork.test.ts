@@ -24,7 +24,7 @@ async function deadlocked() {
   );
   const pairs = join(folderWith({ "pairs.jsonl": PAIR }), "pairs.jsonl");
   const config = { ...contested, knowledge: { pairs } };
-  const { folder } = await run({ ...functions(2), ...scanKind }, { ...config, cache: false });
+  const { folder } = await run({ ...functions(2), ...scanKind({}) }, { ...config, cache: false });
   service.requests.length = 0;
   const out = join(folderWith(), "fork");
   const forked = (options: ForkOptions) => fork(folder, { out, notify, cache: false, ...options });
@@ -68,7 +68,7 @@ test("a live fork searches again when a knowledge file has changed", async () =>
 test("the config that made a run can be given again, and another preset keeps the run's models", async () => {
   const { model, run } = await paidService();
   const agents = { abductive: null };
-  const { folder } = await run({ ...functions(1), ...scanKind }, { agents, debate: { maxRounds: 1 } });
+  const { folder } = await run({ ...functions(1), ...scanKind({}) }, { agents, debate: { maxRounds: 1 } });
   const again = await fork(folder, { preset: "default", agents, notify });
   expect([outcomes(again), again.manifest.config?.debate]).toMatchObject([["benign consensus"], { maxRounds: 1 }]);
   const other = await fork(folder, { preset: "reasonvul", set: ["retrieval.mode=lexical"], notify });
@@ -92,7 +92,7 @@ test("a run from before the config gained keys is resumed and forked", async () 
   delete stored.config.agents.abductive.persona.restate;
   writeFileSync(join(out, "run.json"), JSON.stringify(stored));
   expect(outcomes(await fork(out, { notify }))).toEqual(outcomes(openRun(out, notify)));
-  const work = { ...scanKind, items: Array.from(log.ids(), (id) => log.item(id)) };
+  const work = { ...scanKind({}), items: Array.from(log.ids(), (id) => log.item(id)) };
   // The built-in knowledge has changed since the recording, which alone would forbid resuming.
   const rules = await createRuleBase("rules", loadStarterRules, { mode: "lexical" }).identity();
   const pairs = await createPairBase("pairs", loadStarterPairs, { mode: "lexical" }).identity();
