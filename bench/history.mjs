@@ -30,41 +30,40 @@ function codeOf(commit, path) {
 
 /** The lines of code that a commit added or removed. A hunk that only changes comments or layout has none. */
 function* changedLines(commit) {
-  const files = git("diff", "--name-status", "--no-renames", `${commit}^`, commit).matchAll(
-    /^(\w)\t(.*\.(?:[ch](?:pp|xx)?|cc|hh))$/gm,
+  const files = git("diff", "--name-status", "--find-renames", `${commit}^`, commit).matchAll(
+    /^(\w)\d*\t(?:(.*)\t)?(.*\.(?:[ch](?:pp|xx)?|cc|hh))$/gm,
   );
-  for (const [, status, path] of files) {
-    const [before, now] = [
-      status === "A" ? [] : codeOf(`${commit}^`, path),
-      status === "D" ? [] : codeOf(commit, path),
-    ];
-    const hunks = git("diff", "-U0", "--histogram", `${commit}^`, commit, "--", path).matchAll(
+  for (const [, status, renamedFrom, path] of files) {
+    const was = renamedFrom ?? path;
+    const [before, now] = [status === "A" ? [] : codeOf(`${commit}^`, was), status === "D" ? [] : codeOf(commit, path)];
+    const hunks = git("diff", "-U0", "--histogram", "--find-renames", `${commit}^`, commit, "--", was, path).matchAll(
       /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))?/gm,
     );
     for (const [, from, removed = 1, to, added = 1] of hunks) {
       const side = (sign, lines, first, count) =>
         lines
           .slice(first - 1, first - 1 + Number(count))
-          .map((text, at) => ({ sign, path, line: Number(first) + at, text }));
+          .map((text, at) => ({ sign, path, was, line: Number(first) + at, text, lines }));
       const sides = [side("-", before, from, removed), side("+", now, to, added)];
-      const [was, is] = sides.map((lines) => lines.map(({ text }) => text).join(""));
-      if (was === is) continue;
+      const [old, current] = sides.map((lines) => lines.map(({ text }) => text).join(""));
+      if (old === current) continue;
       for (const [index, lines] of sides.entries())
         yield* lines.filter(({ text }) => text && !sides[1 - index].some((other) => other.text === text));
     }
   }
 }
 
-function accountOf({ sign, path, line, text }, result, shown) {
+/** Of identical lines, git and the scan may each take another for the changed one, so a note on any of them counts. */
+function accountOf({ sign, path, was, line, text, lines }, result, shown) {
   const holds = ({ startLine, endLine }) => startLine <= line && line <= endLine;
   const places = result.results.flatMap((one) => [one, ...(one.changedDefinitions ?? [])]);
   const isPlaced = sign === "-" || places.some((one) => one.path === path && holds(one));
   if (isPlaced && shown[sign].has(text)) return "shown";
   if (result.skipped.some((one) => one.path === path)) return "skipped";
   const ranges = (result.notes ?? [])
-    .filter((one) => one.path === path && !one.users)
+    .filter((one) => [path, was].includes(one.path) && !one.users)
     .flatMap((one) => (sign === "-" ? one.removedLines : one.lines));
-  return ranges.some(([startLine, endLine]) => holds({ startLine, endLine })) ? "noted" : "unaccounted";
+  return ranges.some(([first, last]) => lines.slice(first - 1, last).includes(text)) ? "noted" : "unaccounted";
 }
 
 /** The lines that prompts held as code of today, and as removed. */
