@@ -23,6 +23,7 @@ const MOST_REASONS = 3;
 /** The keys that a run may set. None of them can name an address, a key, a module or a path. */
 const runKeysSchema = configSchema.omit({ models: true, embeddings: true, knowledge: true }).extend({
   protocol: storedSourceSchema,
+  guidance: z.strictObject({ text: z.string() }).optional(),
   agents: z.record(configSchema.shape.agents.unwrap().keyType, storedRoleSchema),
 });
 

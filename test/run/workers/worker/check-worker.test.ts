@@ -16,7 +16,7 @@ const at = (port: number): ConfigOptions => ({ model: "openai-compatible:m", bas
 
 /** Checks a worker for a scan made with `options`, whose manifest then gets `changes`. */
 async function check(options: ConfigOptions, changes: object = {}, own: ConfigOptions = {}) {
-  const { components } = await prepareRun({ ...at(1), ...options }, { kind: scanKind, notify });
+  const { components } = await prepareRun({ ...at(1), ...options }, { kind: scanKind({}), notify });
   const particulars = { command: "scan", repeats: 1, inputs: { count: 1, digest: "" }, settings: {}, details: {} };
   const described = await describeRun(particulars, components);
   const { models, embeddings, knowledge, ...config } = described.config ?? {};
@@ -31,6 +31,14 @@ it.each(["default", "basic", "mavul", "gptlens", "vultrial"])("serves %s at its 
   expect(new Set(components?.roles.map(({ model }) => model.endpoint))).toEqual(new Set(["http://127.0.0.1:2/v1"]));
 });
 
+it("gets the text of a run's guidance, and asks for ratings as the run does", async () => {
+  const components = await check(
+    { guidance: fileWith("threats.md", "Trust no packet.") },
+    { settings: { rates: true } },
+  );
+  expect(components?.roles[0]?.instructions).toEqual({ guidance: "Trust no packet.", rates: true });
+});
+
 it("takes no address, path or module from a run", async () => {
   const trace = join(folderWith(), "loaded");
   const path = fileWith("own.mjs", `(await import("node:fs")).writeFileSync(${JSON.stringify(trace)}, "");`);
@@ -41,6 +49,7 @@ it("takes no address, path or module from a run", async () => {
     [{ config: { knowledge: { pairs: path } } }, "knowledge"],
     [{ config: { agents: { abductive: { persona: path } } } }, "persona"],
     [{ config: { agents: { abductive: { strategy: path } } } }, "module"],
+    [{ config: { guidance: path } }, /guidance.*object/],
     [{ config: { protocol: path } }, "module"],
     [{ extraRoles: { report: { strategy: path } } }, "module"],
     [{ command: "distill" }, "command"],
