@@ -59,6 +59,8 @@ function accountOf({ sign, path, was, line, text, lines }, result, shown) {
   const places = result.results.flatMap((one) => [one, ...(one.changedDefinitions ?? [])]);
   const isPlaced = sign === "-" || places.some((one) => one.path === path && holds(one));
   if (isPlaced && shown[sign].has(text)) return "shown";
+  // Two diffs may align repeated lines differently, so that one shows as kept what the other has as removed.
+  if (sign === "-" && places.some((one) => one.path === path) && shown["+"].has(text)) return "shownAsKept";
   if (result.skipped.some((one) => one.path === path)) return "skipped";
   const ranges = (result.notes ?? [])
     .filter((one) => [path, was].includes(one.path) && !one.users)
@@ -80,7 +82,7 @@ try {
   const commits = git("rev-list", "--first-parent", "--min-parents=1", `--max-count=${most}`, "HEAD")
     .trim()
     .split("\n");
-  const [lines, reviews, incomplete] = [{ shown: 0, noted: 0, skipped: 0, unaccounted: 0 }, [], []];
+  const [lines, reviews, incomplete] = [{ shown: 0, shownAsKept: 0, noted: 0, skipped: 0, unaccounted: 0 }, [], []];
   for (const commit of commits) {
     git("checkout", "--force", "--detach", commit);
     const model = new ScriptedModel(() => "benign");

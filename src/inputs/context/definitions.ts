@@ -1,5 +1,6 @@
 import type { Context, Neighbour } from "../../../core/subject.js";
 import { type DeclarationIndex, type DeclaringFile, type Placed, textOf } from "../repository/declarations.js";
+import { append } from "../repository/graph.js";
 import { blankComments } from "../source/comments.js";
 import type { SourceFunction } from "../source/functions.js";
 import { namesIn } from "../source/names.js";
@@ -17,36 +18,46 @@ const MOST_ALTERNATIVES = 3;
 
 type Line = { readonly text: string; readonly names: readonly string[] };
 
-const cachedLines = new WeakMap<Placed, Line[]>();
+interface Outline {
+  readonly lines: readonly Line[];
+  /** Of a long type: the lines that declare each member, by its name as a function uses it. */
+  readonly members?: ReadonlyMap<string, number[]>;
+}
 
-function linesOf(placed: Placed): Line[] {
-  const lines =
-    cachedLines.get(placed) ??
-    blankComments(textOf(placed))
-      .split("\n", placed.declaration.kind === "type" ? undefined : LONGEST)
-      .map((line) => (line.includes('"') ? line : line.replace(/\s+/g, " ")).trimEnd().slice(0, LONGEST + 1))
-      .filter((text) => !/^\s*\\?$/.test(text))
-      .map((text) => ({ text, names: [...namesIn(text)] }));
-  cachedLines.set(placed, lines);
-  return lines;
+const GAP: Line = { text: " ...", names: [] };
+const outlines = new WeakMap<Placed, Outline>();
+
+function outlineOf(placed: Placed): Outline {
+  const isType = placed.declaration.kind === "type";
+  const lines = blankComments(isType ? textOf(placed) : textOf(placed).slice(0, 8 * LONGEST))
+    .split("\n")
+    .map((line) => (line.includes('"') ? line : line.replace(/\s+/g, " ")).trimEnd().slice(0, LONGEST + 1))
+    .filter((text) => !/^\s*\\?$/.test(text))
+    .map((text) => ({ text, names: [...namesIn(text)] }));
+  if (!isType || lines.reduce((sum, { text }) => sum + text.length, 0) <= LONGEST_WHOLE_TYPE) return { lines };
+  const [members, prefix] = [new Map<string, number[]>(), lines[0]?.names.includes("enum") ? "" : "."];
+  for (const [index, { names }] of lines.entries()) for (const name of names) append(members, prefix + name, index);
+  return { lines, members };
 }
 
 /** The lines worth showing, with `...` for the others. */
 function abridged(placed: Placed, used: ReadonlySet<string>): Line[] {
-  const lines = linesOf(placed);
-  const isCut =
-    placed.declaration.kind === "type" && lines.reduce((sum, { text }) => sum + text.length, 0) > LONGEST_WHOLE_TYPE;
-  const isEnum = lines[0]?.names.includes("enum");
-  const isUsed = (name: string): boolean => used.has(isEnum ? name : `.${name}`);
-  const [kept, gap]: [Line[], Line] = [[], { text: " ...", names: [] }];
-  let size = 0;
-  for (const [index, line] of lines.entries()) {
-    const isWanted =
-      !isCut || index === 0 || index === lines.length - 1 || line.text === "{" || line.names.some(isUsed);
-    if (isWanted) size += line.text.length;
-    if (isWanted && size <= LONGEST) kept.push(line);
-    else if (kept.length === 0) kept.push({ text: `${line.text.slice(0, 100)} ...`, names: [] });
-    else if (kept.at(-1) !== gap) kept.push(gap);
+  const outline = outlines.get(placed) ?? outlineOf(placed);
+  outlines.set(placed, outline);
+  const { lines, members } = outline;
+  const wanted = members ? [0, lines[1]?.text === "{" ? 1 : 0, lines.length - 1] : [...lines.keys()];
+  if (members) for (const name of used) for (const index of members.get(name) ?? []) wanted.push(index);
+  const kept: Line[] = [];
+  let [size, next] = [0, 0];
+  for (const index of wanted.sort((a, b) => a - b)) {
+    const line = lines[index];
+    if (!line || index < next) continue;
+    size += line.text.length;
+    if (size > LONGEST)
+      return kept.length > 0 ? [...kept, GAP] : [{ text: `${line.text.slice(0, 100)} ...`, names: [] }];
+    if (index > next) kept.push(GAP);
+    kept.push(line);
+    next = index + 1;
   }
   return kept;
 }
@@ -58,6 +69,7 @@ function definitionsOf(own: Reviewed, file: DeclaringFile, index: DeclarationInd
   let left = room;
   for (const name of names) {
     const all = index.meant(name, file);
+    if (all.length === 0) continue;
     for (const placed of all.slice(0, MOST_ALTERNATIVES)) {
       const { kind, startLine, endLine } = placed.declaration;
       const isOwn = placed.file === file && startLine >= own.startLine && endLine <= own.endLine;

@@ -44,6 +44,8 @@ export class DeclarationIndex {
   readonly #reach = new Map<DeclaringFile, Set<string>>();
   /** The declarations of files that are not in the tree, such as standard input. */
   readonly #outside = new WeakMap<DeclaringFile, Map<string, Placed[]>>();
+  /** A scan goes through one file's functions at a time, and they use the same names. */
+  #latest: { readonly file: DeclaringFile; readonly meanings: Map<string, Placed[]> } | undefined;
 
   constructor(files: readonly DeclaringFile[]) {
     this.#named = byName(files);
@@ -77,6 +79,16 @@ export class DeclarationIndex {
 
   /** What a name most likely means in a file. A build may include a header by itself, so one in no `#include` counts last. */
   meant(name: string, file: DeclaringFile): Placed[] {
+    if (this.#latest?.file !== file) this.#latest = { file, meanings: new Map() };
+    let meaning = this.#latest.meanings.get(name);
+    if (!meaning) {
+      meaning = this.#lookUp(name, file);
+      this.#latest.meanings.set(name, meaning);
+    }
+    return meaning;
+  }
+
+  #lookUp(name: string, file: DeclaringFile): Placed[] {
     const visible = this.visible(name, file);
     const own = visible.filter((one) => one.file === file);
     if (visible.length > 0) return own.length > 0 ? own : visible;
