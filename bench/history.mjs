@@ -59,13 +59,15 @@ function accountOf({ sign, path, was, line, text, lines }, result, shown) {
   const places = result.results.flatMap((one) => [one, ...(one.changedDefinitions ?? [])]);
   const isPlaced = sign === "-" || places.some((one) => one.path === path && holds(one));
   if (isPlaced && shown[sign].has(text)) return "shown";
-  // Two diffs may align repeated lines differently, so that one shows as kept what the other has as removed.
-  if (sign === "-" && places.some((one) => one.path === path) && shown["+"].has(text)) return "shownAsKept";
   if (result.skipped.some((one) => one.path === path)) return "skipped";
   const ranges = (result.notes ?? [])
     .filter((one) => [path, was].includes(one.path) && !one.users)
     .flatMap((one) => (sign === "-" ? one.removedLines : one.lines));
-  return ranges.some(([first, last]) => lines.slice(first - 1, last).includes(text)) ? "noted" : "unaccounted";
+  if (ranges.some(([first, last]) => lines.slice(first - 1, last).includes(text))) return "noted";
+  // Two diffs may align repeated lines differently, so that one shows as kept what the other has as removed.
+  return sign === "-" && places.some((one) => one.path === path) && shown["+"].has(text)
+    ? "shownAsKept"
+    : "unaccounted";
 }
 
 /** The lines that prompts held as code of today, and as removed. */
