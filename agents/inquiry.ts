@@ -14,7 +14,6 @@ import type { TurnId } from "../core/place.js";
 import type { LookupStep, Scope, Step } from "../core/seam.js";
 import type { Subject } from "../core/subject.js";
 import type { Searchable } from "../knowledge-bases/knowledge-base.js";
-import { builtInAmong } from "../knowledge-bases/starter.js";
 import { fill, languageValues } from "./prompt-text.js";
 import { codeAndQuestion } from "./question.js";
 import { withoutThinking } from "./reading/thinking.js";
@@ -76,7 +75,7 @@ export class Inquiry {
   ): Promise<Entry[]> {
     const isC = isCFamily(this.subject.language);
     const find = async (exclude: ReadonlySet<string>): Promise<Entry[]> => {
-      const aboutC = isC || !base.entries ? [] : await builtInAmong(await base.entries());
+      const aboutC = isC ? [] : ((await base.builtInIds?.()) ?? []);
       return base.search(query, { top, exclude: new Set([...exclude, ...aboutC]) });
     };
     let ids: Promise<readonly string[]> | undefined;

@@ -14,6 +14,8 @@ export interface KnowledgeBase<Entry extends { readonly id: string }> {
   identity(): Promise<JsonObject>;
   /** Every entry. A store that can't list its entries has no such method. */
   entries?(): Promise<readonly Entry[]>;
+  /** The ids of its entries that come with the package. Those are all about C. */
+  builtInIds?(): Promise<readonly string[]>;
   /** The entries nearest to `query`, best first. */
   search(query: string, options: SearchOptions): Promise<Entry[]>;
 }

@@ -6,6 +6,7 @@ import { type DenseSettings, denseRanker, embeddingIdentity } from "./dense.js";
 import type { Embedder, KnowledgeBase } from "./knowledge-base.js";
 import { lazy } from "./lazy.js";
 import { type Filter, fuseRanks, type Ranker } from "./ranking.js";
+import { builtInAmong } from "./starter.js";
 
 /** How a knowledge base is searched. */
 export interface RetrievalSettings {
@@ -90,6 +91,7 @@ export function createSearchBase<Entry extends { readonly id: string }>(
     name,
     identity,
     entries,
+    builtInIds: lazy(async () => builtInAmong(await entries())),
     async search(query, { top, exclude }): Promise<Entry[]> {
       const all = await entries();
       const wanted = Math.min(Math.floor(top), all.length);

@@ -84,6 +84,7 @@ export function createLessonBase(
   return {
     name: base.name,
     entries: base.entries?.bind(base),
+    builtInIds: base.builtInIds?.bind(base),
     identity: lazy(async () => ({ entries: digest(await taught()), ranking: RANKING_VERSION, ...settings })),
     async search(query, { top, exclude }): Promise<LessonItem[]> {
       const shelf = shelves.get(query.cwe) ?? shelve(query.cwe);

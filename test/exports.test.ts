@@ -29,7 +29,7 @@ it("exports exactly the types that the manual names", () => {
 
 it("has a doc comment on every export", () => {
   const bare = exported.filter(
-    ({ declared, file }) => !new RegExp(`\\*/\\nexport (?:async )?\\w+ ${declared}\\b`).test(textOf("src", file)),
+    ({ declared, file }) => !new RegExp(`\\*/\\nexport (?:async )?\\w+\\*? ${declared}\\b`).test(textOf("src", file)),
   );
   expect(bare).toEqual([]);
 });

@@ -15,4 +15,9 @@ for (const name of Object.keys(process.env)) {
 }
 fc.configureGlobal({ seed: 20261225 });
 
-afterAll(() => rmSync(home, { recursive: true, force: true }));
+// The next test file runs in this process too.
+const start = process.cwd();
+afterAll(() => {
+  process.chdir(start);
+  rmSync(home, { recursive: true, force: true });
+});

@@ -17,7 +17,10 @@ async function answerBatch(folder: string): Promise<number> {
     .map((line) => JSON.parse(line));
   const answers = asked.map((request) => ({
     custom_id: request.custom_id,
-    response: { status_code: 200, body: { choices: [{ message: { content: anyRole(request) } }] } },
+    response: {
+      status_code: 200,
+      body: { model: request.body.model, choices: [{ message: { content: anyRole(request) } }] },
+    },
   }));
   if (asked.length > 0) await importBatch(folder, [fileWith("output.jsonl", jsonLines(answers))], () => {});
   return asked.length;

@@ -23,7 +23,11 @@ function filesOf(folder: string): Asked[][] {
 }
 
 function answered(asked: Asked, content = debater(asked)) {
-  const body = { choices: [{ message: { content } }], usage: { prompt_tokens: 100, completion_tokens: 10 } };
+  const body = {
+    model: asked.body.model,
+    choices: [{ message: { content } }],
+    usage: { prompt_tokens: 100, completion_tokens: 10 },
+  };
   return { id: "batch_req", custom_id: asked.custom_id, response: { status_code: 200, body }, error: null };
 }
 
