@@ -49,7 +49,9 @@ async function unlessAborted<Value>(reply: Promise<Value>, signal: AbortSignal |
 
 async function invoke(source: ModelSource, attempt: Attempt, call: CallContext): Promise<ChatReply> {
   const { send, secrets = [] } = source;
-  const { place, signal, config: { callbacks, tags, metadata, configurable } = {} } = call;
+  const { place, config: { callbacks, tags, metadata, configurable } = {} } = call;
+  // Any number of calls share the caller's signal, and OpenAI's client never removes its listener from one.
+  const signal = call.signal && AbortSignal.any([call.signal]);
   const limit = lowest(attempt.maxTokens, source.maxTokens);
   const maxTokens = limit === source.maxTokens ? undefined : limit;
   const exchange: Exchange = { body: attempt.body, send: send && ((body) => send(body, signal)), secrets, maxTokens };
@@ -65,12 +67,7 @@ async function invoke(source: ModelSource, attempt: Attempt, call: CallContext):
   try {
     const model = await source.load();
     if (usesOpenAiClient(model)) {
-      // The client leaves a listener on the signal of every call, so each call gets a signal of its own.
-      const own = {
-        ...options,
-        ...(tools && { tools }),
-        signal: AbortSignal.any(signal ? [signal] : []),
-      };
+      const own = { ...options, ...(tools && { tools }) };
       const message = await withExchange(model, exchange).invoke(messages, own);
       return exchange.reply ?? readAiMessage(message, secrets);
     }
