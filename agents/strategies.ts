@@ -1,4 +1,6 @@
 import type { Reference } from "../core/decision.js";
+import { lineDiff } from "../core/line-diff.js";
+import { linesOf } from "../core/subject.js";
 import type { Pair, Rule } from "../knowledge-bases/entries.js";
 import type { KnowledgeBase } from "../knowledge-bases/knowledge-base.js";
 import type { Inquiry } from "./inquiry.js";
@@ -41,15 +43,33 @@ export function ruleReference(rule: Rule): Reference {
   return { id: rule.id, text: `${heading("Rule", rule)}\n${quote(lines.filter(Boolean).join("\n"))}` };
 }
 
-/** A pair as an agent is shown it, fenced as data. */
-export function pairReference(pair: Pair): Reference {
-  const parts = [
-    heading("Precedent", pair),
-    pair.description && quote(pair.description.trim()),
-    `While it was vulnerable:\n${quote(pair.vulnerable.trimEnd(), pair.language ?? "c")}`,
-    `After its fix:\n${quote(pair.fixed.trimEnd(), pair.language ?? "c")}`,
-  ];
+/** Both functions of a pair, whole and fenced as data. */
+function bothVersions({ vulnerable, fixed, language = "c" }: Pair): string {
+  return `While it was vulnerable:\n${quote(vulnerable.trimEnd(), language)}\nAfter its fix:\n${quote(fixed.trimEnd(), language)}`;
+}
+
+function precedent(pair: Pair, code: string): Reference {
+  const parts = [heading("Precedent", pair), pair.description && quote(pair.description.trim()), code];
   return { id: pair.id, text: parts.filter(Boolean).join("\n") };
+}
+
+/** Unchanged lines before and after each change of a fix: enough, as a rule, to reach the operation that a new check guards. */
+const LINES_AROUND_FIX = 6;
+
+/** A pair as an agent is shown it, fenced as data: what its fix changed, with the lines around that. */
+export function pairReference(pair: Pair): Reference {
+  const [before, after] = [pair.vulnerable, pair.fixed].map((code) => ({
+    text: linesOf(code.trim()).join("\n"),
+    startLine: 1,
+  }));
+  const { text } = lineDiff(before, after, LINES_AROUND_FIX);
+  const legend = 'Its fix ("-" marks a line that it removed, "+" one that it added, "@@" lines left out here):';
+  return precedent(pair, text ? `${legend}\n${quote(text, "diff")}` : bothVersions(pair));
+}
+
+/** A pair as ReasonVul shows it: the whole function before its fix, and again after it. */
+export function wholePairReference(pair: Pair): Reference {
+  return precedent(pair, bothVersions(pair));
 }
 
 export const lookUpNothing: Strategy = async () => ({ references: [] });
@@ -58,6 +78,14 @@ export const lookUpRules: Strategy = async (inquiry, { rules, top = 5 }) => ({
   references: (await inquiry.search(rules, inquiry.subject.code, top)).map(ruleReference),
 });
 
-export const lookUpPairs: Strategy = async (inquiry, { pairs, top = 1 }) => ({
-  references: (await inquiry.search(pairs, inquiry.subject.code, top)).map(pairReference),
-});
+/** A pair as code alone. Its CWE, description and id would be knowledge that code-level RAG lacks. */
+export function codePairReference(pair: Pair): Reference {
+  return { id: pair.id, text: bothVersions(pair) };
+}
+
+/** Looks up the nearest pairs, and shows each as `show` words it. */
+export function lookUpPairsAs(show: (pair: Pair) => Reference): Strategy {
+  return async (inquiry, { pairs, top = 1 }) => ({
+    references: (await inquiry.search(pairs, inquiry.subject.code, top)).map((pair) => show(pair)),
+  });
+}

@@ -5,8 +5,8 @@ import { cpus, loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 
-const PARTS = ["debate", "search", "memory", "help", "size", "workers"];
-const NEED_DATA = ["debate", "search", "memory", "workers"];
+const PARTS = ["debate", "precedent", "search", "memory", "help", "size", "workers"];
+const NEED_DATA = ["debate", "precedent", "search", "memory", "workers"];
 
 function refuse(message) {
   console.error(`${message}\nUsage: npm run bench -- [${PARTS.join("|")}]... [--runs N] [--pairs N]`);

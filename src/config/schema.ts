@@ -21,7 +21,7 @@ const agentSchema = z.strictObject({
   strategy: text
     .optional()
     .describe(
-      "What the agent looks up: none (the default), rules, pairs, code-pairs, vul-rag, vul-rag-released, or a module.",
+      "What the agent looks up: none (the default), rules, pairs, whole-pairs, code-pairs, vul-rag, vul-rag-released, or a module.",
     ),
   top: z.int().min(1).max(100).optional().describe("How many entries it looks up. Default: 5 rules, 1 pair."),
   context: z.boolean().optional().describe("Whether it is shown callers and callees. Default: the top-level context."),

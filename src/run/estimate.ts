@@ -77,7 +77,7 @@ async function knowledgeTokens({ knowledge }: Components, { bases, settings, pla
     const references =
       base === "rules"
         ? (await knowledge.rules.entries?.())?.map(ruleReference)
-        : (await knowledge.pairs.entries?.())?.map(pairReference);
+        : (await knowledge.pairs.entries?.())?.map(plan.showPair ?? pairReference);
     const { least, most } = rangeOf(references ?? [], settings.top ?? (base === "rules" ? 5 : 1));
     range.least += least;
     range.most += most;

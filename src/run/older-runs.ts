@@ -32,7 +32,8 @@ async function writtenIn(path: string): Promise<Partial<Persona>> {
  */
 export async function keepBuiltInPrompts({ config, untrusted }: LoadedConfig, was: Manifest): Promise<void> {
   for (const [name, agent] of Object.entries(config.agents)) {
-    const stored = storedRoleSchema.safeParse(entryOf(was.config?.agents, name)).data?.persona;
+    const { persona: stored, strategy } = storedRoleSchema.safeParse(entryOf(was.config?.agents, name)).data ?? {};
+    if (!was.startedWith && strategy === "whole-pairs" && agent.strategy === "pairs") agent.strategy = strategy;
     const { persona = name } = agent;
     const isFile = typeof persona === "string" && isPath(persona);
     // A path in a config that isn't trusted must not be read before the check that refuses it.

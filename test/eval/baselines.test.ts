@@ -1,5 +1,4 @@
 import { expect, it, onTestFinished } from "vitest";
-import { lookUpCodePairs } from "../../agents/code-pairs.js";
 import { describeCwe } from "../../knowledge-bases/weaknesses.js";
 import { type EvalOptions, type EvalResult, evaluate } from "../../src/index.js";
 import { startService } from "../support/service.js";
@@ -82,7 +81,7 @@ it("shows code-rag the nearest pair alone, and not the function's CWE", async ()
 });
 
 it("can show a pair as code alone", async () => {
-  const agents = { reviewer: { strategy: lookUpCodePairs } };
+  const agents = { reviewer: { strategy: "code-pairs" } };
   const text = (await run("code-rag", { knowledge: knowledge(), agents })).prompts.join();
   expect(text.match(/return table\[i\]; \}.*?return i < 9/gs)).toHaveLength(4);
   expect(text).not.toMatch(/cwe|unchecked index/i);

@@ -14,6 +14,7 @@ function age(folder: string): void {
     const { startedWith, ...manifest } = JSON.parse(text);
     for (const role of manifest.roles) role.identity.olderKey = true;
     manifest.config.agents.deductive.persona.role = "An older wording.";
+    manifest.config.agents.inductive.strategy = "pairs";
     return JSON.stringify(manifest);
   });
   edit("events.jsonl", (text) =>
@@ -38,11 +39,14 @@ test("an older run replays and resumes by place, though prompts, requests and mo
   expect(bases(resumed)).toEqual(["consensus"]);
   expect(service.requests).toHaveLength(6);
   expect(JSON.stringify(resumed.manifest.config)).toContain("An older wording.");
+  expect(resumed.manifest.config).toMatchObject({ agents: { inductive: { strategy: "whole-pairs" } } });
   await replay(out);
 });
 
 test("a reply that an older release read differently is shown as logged, with a warning", async () => {
-  const { folder } = await (await paidService()).run(functions(2));
+  const { folder } = await (await paidService()).run(functions(2), {
+    agents: { inductive: { strategy: "whole-pairs" } },
+  });
   age(folder);
   const path = join(folder, "events.jsonl");
   writeFileSync(path, readFileSync(path, "utf8").replace(/("type":"turn".*"explanation":")/, "$1Thinking. "));

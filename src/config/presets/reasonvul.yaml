@@ -6,7 +6,7 @@ models:
   llama: { provider: openrouter, name: meta-llama/llama-4-scout, contextTokens: 327680 }
 agents:
   deductive: { strategy: rules, top: 5, model: phi }
-  inductive: { strategy: pairs, top: 1, model: llama }
+  inductive: { strategy: whole-pairs, top: 1, model: llama }
   abductive: {}
 debate: { maxRounds: 2, onDeadlock: benign }
 retrieval: { mode: dense }

@@ -28,7 +28,7 @@ export interface Role extends AgentParts {
   readonly context: boolean;
   readonly settings: AgentSettings;
   readonly bases: readonly BaseName[];
-  readonly plan: Pick<StrategyEntry, "calls" | "opens" | "hinted" | "lessons" | "sourceDigest">;
+  readonly plan: Pick<StrategyEntry, "calls" | "opens" | "hinted" | "lessons" | "showPair" | "sourceDigest">;
 }
 
 export interface ComponentOptions {

@@ -1,11 +1,20 @@
-import { lookUpCodePairs } from "../../../agents/code-pairs.js";
 import type { PromptSet } from "../../../agents/persona.js";
-import { lookUpNothing, lookUpPairs, lookUpRules, type Strategy } from "../../../agents/strategies.js";
+import {
+  codePairReference,
+  lookUpNothing,
+  lookUpPairsAs,
+  lookUpRules,
+  pairReference,
+  type Strategy,
+  wholePairReference,
+} from "../../../agents/strategies.js";
 import { describePrompts } from "../../../agents/vul-rag/describe.js";
 import { createVulRag, PAPER, RELEASED, type Variant } from "../../../agents/vul-rag/detect.js";
 import { detectPrompts } from "../../../agents/vul-rag/questions.js";
+import type { Reference } from "../../../core/decision.js";
 import { InputError } from "../../../core/errors.js";
 import { digest } from "../../../core/json.js";
+import type { Pair } from "../../../knowledge-bases/entries.js";
 import { suggestion } from "../../io/files/validate.js";
 import { isPath } from "../paths.js";
 import { importFunction } from "./own-module.js";
@@ -26,6 +35,8 @@ export interface StrategyEntry {
   readonly strategy: Strategy;
   /** The knowledge bases that it may search, which are checked before a run starts. */
   readonly bases: readonly BaseName[];
+  /** How it shows a pair, if it shows pairs as they are found. */
+  readonly showPair?: (pair: Pair) => Reference;
   /** Its own calls, or `undefined` for a user's strategy that doesn't say. */
   readonly calls: readonly StrategyCall[] | undefined;
   /** Whether it reaches the opening opinion itself, which spares that call. */
@@ -43,6 +54,10 @@ export interface StrategyEntry {
 
 function lookUp(strategy: Strategy, ...bases: BaseName[]): StrategyEntry {
   return { strategy, bases, calls: [], opens: "never" };
+}
+
+function pairsEntry(showPair: (pair: Pair) => Reference): StrategyEntry {
+  return { ...lookUp(lookUpPairsAs(showPair), "pairs"), showPair };
 }
 
 function vulRagEntry(variant: Variant, lessons = variant.tried): StrategyEntry {
@@ -78,8 +93,9 @@ function own(given: Strategy, place: string): StrategyEntry {
 const BUILT_IN = new Map<string, (top?: number) => StrategyEntry>([
   ["none", () => lookUp(lookUpNothing)],
   ["rules", () => lookUp(lookUpRules, "rules")],
-  ["pairs", () => lookUp(lookUpPairs, "pairs")],
-  ["code-pairs", () => lookUp(lookUpCodePairs, "pairs")],
+  ["pairs", () => pairsEntry(pairReference)],
+  ["whole-pairs", () => pairsEntry(wholePairReference)],
+  ["code-pairs", () => pairsEntry(codePairReference)],
   ["vul-rag", (top) => vulRagEntry(PAPER, top)],
   ["vul-rag-released", (top) => vulRagEntry(RELEASED, top)],
 ]);

@@ -22,7 +22,7 @@
         retrieval.mode: dense
         agents.deductive.strategy: rules
         agents.deductive.top: 5
-        agents.inductive.strategy: pairs
+        agents.inductive.strategy: whole-pairs
         agents.inductive.top: 1
         agents.abductive.strategy: none
     - { method: Vul-RAG, presets: [vul-rag, vul-rag-released], figures: [10.57, 51.95, 52.00, 51.03, 51.51, 47.13] }

@@ -1,7 +1,7 @@
+import { type LineDiff, lineDiff } from "../../../core/line-diff.js";
 import type { SourceFile } from "../repository/files.js";
 import type { UnreadRegion } from "../source/functions.js";
 import { countUpTo } from "../source/lines.js";
-import { type LineDiff, lineDiff } from "./line-diff.js";
 import { meaningOf } from "./meaning.js";
 import { type Part, partsOf } from "./parts.js";
 import { pairSimilar } from "./similar.js";

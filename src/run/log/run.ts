@@ -104,6 +104,14 @@ export function readMarker(folder: string, file: string, kind: "run" | "study"):
   return parseJson(text.replace(/^\uFEFF/, ""), path);
 }
 
+/** The strategy that the first release called `pairs` is today's `whole-pairs`. */
+function withTodaysStrategies(manifest: Manifest): Manifest {
+  const agents = manifest.startedWith ? undefined : manifest.config?.agents;
+  for (const agent of isRecord(agents) ? Object.values(agents) : [])
+    if (isRecord(agent) && agent.strategy === "pairs") Object.assign(agent, { strategy: "whole-pairs" });
+  return manifest;
+}
+
 export function readManifest(folder: string): Manifest {
   const path = join(folder, MANIFEST_FILE);
   const manifest = readMarker(folder, MANIFEST_FILE, "run");
@@ -112,7 +120,7 @@ export function readManifest(folder: string): Manifest {
       `${path}: format ${manifest.format}, written by vulmoot ${manifest.version}, is newer than format ${FORMAT_VERSION}, which this version reads. Upgrade vulmoot.`,
     );
   }
-  return validate(manifestSchema, manifest, path);
+  return withTodaysStrategies(validate(manifestSchema, manifest, path));
 }
 
 export function openRun(path: string, notify: Notify): StoredRun {

@@ -1,6 +1,6 @@
 import { digest } from "../../../core/json.js";
+import { type LineDiff, lineDiff } from "../../../core/line-diff.js";
 import { conditionsOf, type Edit } from "../../inputs/change/compare.js";
-import { type LineDiff, lineDiff } from "../../inputs/change/line-diff.js";
 import { meaningOf } from "../../inputs/change/meaning.js";
 import { oneLineOf, type Part } from "../../inputs/change/parts.js";
 import type { Sought } from "../../inputs/change/users.js";

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { digest } from "../../../core/json.js";
+import { lineDiff } from "../../../core/line-diff.js";
 import type { Change, ChangedDefinition } from "../../../core/question.js";
 import { compareFiles, type Edit, takePairs } from "../../inputs/change/compare.js";
-import { lineDiff } from "../../inputs/change/line-diff.js";
 import type { Part } from "../../inputs/change/parts.js";
 import { type Use, Users } from "../../inputs/change/users.js";
 import type { Base } from "../../inputs/git/base.js";

@@ -2,7 +2,6 @@ import { diffArrays } from "diff";
 
 /** Past this many edits, every line counts as replaced, as aligning them takes quadratic time. */
 const MOST_EDITS = 1000;
-const CONTEXT = 3;
 
 export interface Excerpt {
   readonly text: string;
@@ -40,8 +39,8 @@ function rowsOf(before: Line[], now: Line[], keyOf: (line: Line) => string): Row
   });
 }
 
-/** Compares two versions of some code. Blank lines and spacing count only if nothing else differs. */
-export function lineDiff(before: Excerpt | undefined, now: Excerpt | undefined): LineDiff {
+/** Compares two versions of some code, with `context` lines around each change. Spacing counts only if nothing else differs. */
+export function lineDiff(before: Excerpt | undefined, now: Excerpt | undefined, context = 3): LineDiff {
   const [old, current] = [linesIn(before), linesIn(now)];
   const hasText = ({ text }: Line): boolean => text.trim() !== "";
   const unspaced = ({ text }: Line): string => (/["']/.test(text) ? text : text.replace(/\s+/g, " ")).trim();
@@ -50,7 +49,7 @@ export function lineDiff(before: Excerpt | undefined, now: Excerpt | undefined):
   if (!rows.some(isChanged) && (before?.text.includes('"') || before?.text.includes("\\")))
     rows = rowsOf(old, current, ({ text }) => text);
   const isShown = (index: number): boolean =>
-    index === 0 || rows.slice(Math.max(0, index - CONTEXT), index + CONTEXT + 1).some(isChanged);
+    index === 0 || rows.slice(Math.max(0, index - context), index + context + 1).some(isChanged);
   const shown = rows.flatMap(({ sign, text }, index) =>
     isShown(index) ? [`${sign}${text}`.trimEnd()] : isShown(index - 1) ? ["@@"] : [],
   );
