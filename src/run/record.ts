@@ -176,7 +176,7 @@ class Recorder extends BaseCallbackHandler implements RecordingHandler {
     const manifest = readManifest(this.#folder);
     const save = (): Promise<void> => writeManifest(this.#folder, manifest);
     this.#agents = [graphAgents(this.#folder, manifest, { live: true, save })];
-    this.#openLog = new RunLog(this.#folder, () => {});
+    this.#openLog = new RunLog(this.#folder, () => {}, manifest.format);
     return this.#openLog;
   }
 

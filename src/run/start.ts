@@ -149,7 +149,7 @@ export async function startRun(work: Work, options: RunOptions & FoundConfig): P
         notify({ kind: "warning", message: "--concurrency has no effect with --redis. Give it to each worker." });
     }
 
-    log = new RunLog(folder, notify);
+    log = new RunLog(folder, notify, was?.format);
     let inputs = was?.inputs ?? (await logInputs(log, itemsOf(work, components)));
     if (was && isOlderRun(was) && work.isUnedited)
       inputs = await extendInputs(folder, log, inputs, itemsOf(work, components, log), work.isUnedited);
@@ -157,7 +157,12 @@ export async function startRun(work: Work, options: RunOptions & FoundConfig): P
     if (inputs.count > 0 && !offline && !workers) await components?.prepare({ models: !controls.batch });
     const manifest = await describeRun(particularsOf(work, inputs), components, inherited);
     if (was) await checkResumable(folder, was, manifest);
-    const beginning = was && { createdAt: was.createdAt, startedWith: was.startedWith, forkOf: was.forkOf };
+    const beginning = was && {
+      format: was.format,
+      createdAt: was.createdAt,
+      startedWith: was.startedWith,
+      forkOf: was.forkOf,
+    };
     const hints = hintsFor(manifest, work, log, [was, parent?.manifest], notify);
     const known = was && !components && { roles: was.roles, knowledge: was.knowledge };
     const run = new StoredRun(folder, { ...manifest, ...beginning, ...known, ...(hints && { hints }) }, log);

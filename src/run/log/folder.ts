@@ -39,9 +39,9 @@ function newRunFolder(): string {
 
 /** `run.json` is written once the inputs are logged, so a log of inputs alone is a start that was cut short. */
 function holdsOnlyInputs(folder: string): boolean {
-  const start = '{"type":"subject"';
+  const starts = ['{"type":"subject"', '{"type":"text"'];
   for (const { text } of linesIn(join(folder, EVENTS_FILE)))
-    if (!text.startsWith(start) && !start.startsWith(text)) return false;
+    if (!starts.some((start) => text.startsWith(start) || start.startsWith(text))) return false;
   return true;
 }
 

@@ -5,7 +5,7 @@ import { questionSchema } from "../../../core/question.js";
 import type { Subject } from "../../../core/subject.js";
 
 /** Raise it when an older reader would misread a run, and keep a fixture of each version. */
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 
 export const STUDY_FILE = "study.json";
 export const MANIFEST_FILE = "run.json";
@@ -152,7 +152,25 @@ export const eventSchema = z.discriminatedUnion("type", [
   }),
 ]);
 
-/** One line of `events.jsonl`. */
+const textPartSchema = z.union([
+  z.string(),
+  /** An earlier text: whole, a passage of it, as a JSON string, or with its lines numbered. */
+  z.object({
+    id: z.string(),
+    from: z.int().optional(),
+    to: z.int().optional(),
+    json: z.boolean().optional(),
+    firstLine: z.int().optional(),
+  }),
+]);
+
+/** Since format 2, a long text has a line of its own. Later lines hold `{"$text": id}` or `{"$json": id}` in its place. */
+export const textLineSchema = z.object({ type: z.literal("text"), id: z.string(), parts: z.array(textPartSchema) });
+
+export type TextPart = z.infer<typeof textPartSchema>;
+export type TextLine = z.infer<typeof textLineSchema>;
+
+/** One event of `events.jsonl`, with its texts in place. */
 export type RunEvent = z.infer<typeof eventSchema>;
 
 /** A model call, retrieval or tool call, with its request and its result. */

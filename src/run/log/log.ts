@@ -7,9 +7,20 @@ import { placeKey, turnKey } from "../../../core/place.js";
 import { PRIVATE_FILE } from "../../../core/write-file.js";
 import { linesIn } from "../../io/files/lines.js";
 import { systemReason } from "../../io/files/read.js";
-import { type DecisionEvent, EVENTS_FILE, eventSchema, type Item, type RunEvent, type StepEvent } from "./format.js";
+import {
+  type DecisionEvent,
+  EVENTS_FILE,
+  eventSchema,
+  FORMAT_VERSION,
+  type Item,
+  type RunEvent,
+  type StepEvent,
+  type TextLine,
+  textLineSchema,
+} from "./format.js";
 import type { History } from "./history.js";
 import { Ledger } from "./spending.js";
+import { resolveReferences, TextWriter, textReader } from "./texts.js";
 
 const MOST_WARNINGS = 5;
 
@@ -21,15 +32,7 @@ interface ReviewIndex {
   decision?: Spans;
 }
 
-function parseEvent(text: string): RunEvent | undefined {
-  try {
-    return eventSchema.safeParse(JSON.parse(text.trim())).data;
-  } catch {
-    return undefined;
-  }
-}
-
-/** A run's `events.jsonl`. Only the position of each event is kept in memory, so a run of any size opens. */
+/** A run's `events.jsonl`. Only the position of each line is kept in memory, so a run of any size opens. */
 export class RunLog {
   readonly path: string;
   readonly ledger = new Ledger();
@@ -38,20 +41,24 @@ export class RunLog {
   #subjects = new Map<string, Spans>();
   /** By function and repeat. They are kept even if the function's own line is lost, as that can be restored. */
   readonly #reviews = new Map<string, (ReviewIndex | undefined)[]>();
+  /** For each text's id, its index in `#textSpans`. */
+  readonly #texts = new Map<string, number>();
+  readonly #textSpans: Spans = [];
+  /** Absent in format 1, whose texts stand in their events. A run keeps the format that it began with. */
+  readonly #writer: TextWriter | undefined;
   #file: number | undefined;
   #size = 0;
   #broken: Error | undefined;
 
-  constructor(folder: string, notify: Notify) {
+  constructor(folder: string, notify: Notify, format = FORMAT_VERSION) {
+    this.#writer = format > 1 ? new TextWriter((id) => this.#texts.has(id)) : undefined;
     this.path = join(folder, EVENTS_FILE);
     if (!existsSync(this.path)) return;
     let damaged = 0;
     try {
       for (const { text, number, offset, length } of linesIn(this.path)) {
-        if (text.trim() === "") continue;
-        const event = parseEvent(text);
-        if (event) this.#index(event, offset, length);
-        else if (++damaged <= MOST_WARNINGS)
+        if (text.trim() === "" || this.#accept(text, offset, length)) continue;
+        if (++damaged <= MOST_WARNINGS)
           notify({ kind: "warning", message: `${this.path}:${number}: skipped a damaged line.` });
       }
     } catch (cause) {
@@ -114,17 +121,24 @@ export class RunLog {
   /** Writes an event before it returns, so the event outlives a `kill -9`. The caller must hold the run's lock. */
   append(event: RunEvent): void {
     if (this.#broken) throw this.#broken;
-    const line = Buffer.from(`${JSON.stringify(event)}\n`);
+    const { texts, line } = this.#writer?.encode(event) ?? { texts: [], line: event };
+    const bytes = Buffer.from([...texts, line].map((value) => `${JSON.stringify(value)}\n`).join(""));
     try {
       this.#file ??= this.#openForAppending();
-      for (let written = 0; written < line.length; ) written += writeSync(this.#file, line, written);
+      for (let written = 0; written < bytes.length; ) written += writeSync(this.#file, bytes, written);
     } catch (cause) {
       this.#broken = new Error(`${this.path}: ${systemReason(cause)}. Mend that, then go on with --resume.`, { cause });
       this.onBroken?.(this.#broken);
       throw this.#broken;
     }
-    this.#index(event, this.#size, line.length - 1);
-    this.#size += line.length;
+    let start = 0;
+    for (const { id } of texts) {
+      const end = bytes.indexOf(10, start);
+      this.#indexText(id, this.#size + start, end - start);
+      start = end + 1;
+    }
+    this.#index(event, this.#size + start, bytes.length - 1 - start);
+    this.#size += bytes.length;
   }
 
   close(): void {
@@ -160,21 +174,84 @@ export class RunLog {
     if (event.type !== "turn") review.decision = event.type === "decision" ? [offset, length] : undefined;
   }
 
-  #read(spans: Spans = []): RunEvent[] {
-    if (spans.length === 0) return [];
-    const file = this.#file ?? openSync(this.path, "r");
+  /** Indexes a line of the file, unless it is damaged or needs a text whose line was. */
+  #accept(text: string, offset: number, length: number): boolean {
     try {
-      const events: RunEvent[] = [];
-      for (let index = 0; index < spans.length; index += 2) {
-        const line = Buffer.allocUnsafe(spans[index + 1] as number);
-        readSync(file, line, 0, line.length, spans[index] as number);
-        const event = JSON.parse(line.toString().trim()) as RunEvent;
-        // Each line was checked when it was indexed, but only parsing a decision fills in its defaults.
-        events.push(event.type === "decision" ? eventSchema.parse(event) : event);
+      const line = JSON.parse(text.trim());
+      if (line.type === "text") {
+        const { id, parts } = textLineSchema.parse(line);
+        if (parts.some((part) => typeof part !== "string" && !this.#texts.has(part.id))) return false;
+        this.#indexText(id, offset, length);
+        return true;
       }
-      return events;
+      // No text is read for the check. A step is found by its key, so its reply is kept even if its request lost a text.
+      const event = line.request ? { ...line, request: {} } : line;
+      let isWhole = true;
+      if (this.#writer)
+        resolveReferences(event, (id, isJson) => {
+          isWhole &&= this.#texts.has(id);
+          return isJson ? {} : id;
+        });
+      if (isWhole) this.#index(eventSchema.parse(event), offset, length);
+      return isWhole;
+    } catch {
+      return false;
+    }
+  }
+
+  /** The first line with an id counts, so no text can come to contain itself. */
+  #indexText(id: string, offset: number, length: number): void {
+    if (!this.#texts.has(id)) this.#texts.set(id, this.#textSpans.push(offset, length) - 2);
+  }
+
+  /** Calls `action` with the file open. `resolve` puts the texts into a value that `lineAt` gave. */
+  #reading<Result>(
+    action: (lineAt: (spans: Spans, index: number) => unknown, resolve: (value: unknown) => unknown) => Result,
+  ): Result {
+    const file = this.#file ?? openSync(this.path, "r");
+    const lineAt = (spans: Spans, index: number): unknown => {
+      const line = Buffer.allocUnsafe(spans[index + 1] as number);
+      readSync(file, line, 0, line.length, spans[index] as number);
+      return JSON.parse(line.toString().trim());
+    };
+    const readText = textReader((id) => {
+      const index = this.#texts.get(id);
+      return index === undefined ? undefined : (lineAt(this.#textSpans, index) as TextLine);
+    });
+    try {
+      return action(lineAt, (value) => (this.#writer ? resolveReferences(value, readText) : value));
     } finally {
       if (file !== this.#file) closeSync(file);
     }
+  }
+
+  /** Requests are most of a run's text and few readers want them, so each is read when it is first used. */
+  #withLazyRequest(step: StepEvent, stored: unknown): StepEvent {
+    let request: unknown;
+    return Object.defineProperty(step, "request", {
+      enumerable: true,
+      get: () => {
+        request ??= this.#reading((_, resolve) => resolve(stored));
+        return request;
+      },
+      set: (value) => {
+        request = value;
+      },
+    });
+  }
+
+  #read(spans: Spans = []): RunEvent[] {
+    if (spans.length === 0) return [];
+    return this.#reading((lineAt, resolve) => {
+      const events: RunEvent[] = [];
+      for (let index = 0; index < spans.length; index += 2) {
+        const line = lineAt(spans, index) as RunEvent;
+        if (line.type === "step")
+          events.push(this.#withLazyRequest(resolve({ ...line, request: null }) as StepEvent, line.request));
+        // Each line was checked when it was indexed, but only parsing a decision fills in its defaults.
+        else events.push(line.type === "decision" ? eventSchema.parse(resolve(line)) : (resolve(line) as RunEvent));
+      }
+      return events;
+    });
   }
 }
