@@ -185,7 +185,7 @@ export class RunLog {
         return true;
       }
       // No text is read for the check. A step is found by its key, so its reply is kept even if its request lost a text.
-      const event = line.request ? { ...line, request: {} } : line;
+      const event = line.request && !line.failure ? { ...line, request: {} } : line;
       let isWhole = true;
       if (this.#writer)
         resolveReferences(event, (id, isJson) => {

@@ -7,6 +7,8 @@ import { expandPart, jsonParts, promptParts, type Quotable, quotedParts, SHORTES
 /** A few lines of parts could otherwise stand for gigabytes. A longer text is stored whole. */
 const MOST_JOINED_CHARACTERS = 2 ** 26;
 const MOST_QUOTABLE = 16;
+/** An import of a batch logs replies and decides nothing, so its reviews are never closed. */
+const MOST_OPEN_REVIEWS = 1024;
 /** These keys identify an event, so their values stay in its line however long they are. */
 const NAMING_KEYS = new Set(["id", "subject", "agent", "model"]);
 const LOST = "[This text was on a damaged line of the log.]";
@@ -76,6 +78,7 @@ export class TextWriter {
     const sources = this.#quotable.get(review) ?? [];
     if (event.type === "decision") this.#quotable.delete(review);
     else this.#quotable.set(review, sources);
+    if (this.#quotable.size > MOST_OPEN_REVIEWS) this.#quotable.delete(this.#quotable.keys().next().value as string);
     const quotable = (text: string, split: Split): string => {
       const id = this.#store(text, split);
       if (!sources.some((source) => source.id === id) && sources.push({ id, text }) > MOST_QUOTABLE) sources.shift();
