@@ -1,9 +1,9 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { digest } from "../../core/json.js";
 import type { ModelSettings } from "../../src/models/settings.js";
-import type { RunEvent, StepEvent } from "../../src/run/log/format.js";
+import type { StepEvent } from "../../src/run/log/format.js";
+import { RunLog } from "../../src/run/log/log.js";
 import type { ScanResult } from "../../src/scan/result.js";
 import { type ScanOptions, scan } from "../../src/scan/scan.js";
 import { folderWith } from "../support/files.js";
@@ -71,14 +71,7 @@ export function bases({ results }: ScanResult): string[] {
 
 /** The replies in a run's log, without a last line that a crash cut short. */
 export function loggedReplies(out: string): StepEvent[] {
-  return readFileSync(join(out, "events.jsonl"), "utf8")
-    .split("\n")
-    .flatMap((line) => {
-      try {
-        const event = JSON.parse(line) as RunEvent;
-        return event.type === "step" && event.kind === "model" && !event.failure ? [event] : [];
-      } catch {
-        return [];
-      }
-    });
+  const log = new RunLog(out, () => {});
+  const calls = [...log.ids()].flatMap((id) => Array.from({ length: log.repeatsOf(id) }, (_, n) => log.calls(id, n)));
+  return calls.flat().filter(({ failure }) => !failure);
 }

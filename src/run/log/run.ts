@@ -131,7 +131,7 @@ export function openRun(path: string, notify: Notify): StoredRun {
   if (manifest.inputs.count > 0 && !existsSync(join(folder, EVENTS_FILE))) {
     throw new InputError(`${folder}: the run's ${EVENTS_FILE} is missing.`);
   }
-  return new StoredRun(folder, manifest, new RunLog(folder, notify));
+  return new StoredRun(folder, manifest, new RunLog(folder, notify, manifest.format));
 }
 
 /** A run that has lost a function's own line can't say what became of that function, so it must not pass as whole. */

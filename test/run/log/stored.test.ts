@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { expect, test, vi } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { rulingsOf } from "../../../src/eval/judge/rulings.js";
 import { score, scoreRun } from "../../../src/eval/score/score.js";
 import { loadRun, type Run } from "../../../src/run/log/run.js";
@@ -19,24 +19,32 @@ vi.mock("../../../agents/persona.js", async (original) => {
   return { ...(await original<object>()), personaFolder: pathToFileURL(`${folder}/`) };
 });
 
-const FOLDER = `${ROOT}test/fixtures/run-format-1`;
-const PRINTED = JSON.parse(readFileSync(`${FOLDER}.json`, "utf8"));
+describe.each([1, 2])("a run of format %i", (format) => {
+  const folder = `${ROOT}test/fixtures/run-format-${format}`;
+  const printed = JSON.parse(readFileSync(`${folder}.json`, "utf8"));
 
-test("a run of format 1 loads with no warning", async () => {
-  const notify = vi.fn();
-  const run = await loadRun(FOLDER, { notify });
-  expect(Array.from(run.turns(), ({ round }) => round)).toEqual([0, 0, 0, 1, 1, 1, 0, 0, 0]);
-  expect(notify).not.toHaveBeenCalled();
-});
+  test("it loads with no warning", async () => {
+    const notify = vi.fn();
+    const run = await loadRun(folder, { notify });
+    expect(Array.from(run.turns(), ({ round }) => round)).toEqual([0, 0, 0, 1, 1, 1, 0, 0, 0]);
+    expect(notify).not.toHaveBeenCalled();
+  });
 
-test("it replays after the built-in personas have changed", async () => {
-  expect(scanResultOf(await replay(FOLDER))).toMatchObject(PRINTED);
-});
+  test("it replays after the built-in personas have changed", async () => {
+    expect(scanResultOf(await replay(folder))).toMatchObject(printed);
+  });
 
-test("the command prints it and exits as the run did", async () => {
-  const { status, stdout, stderr } = await vulmoot(["replay", FOLDER, "--format=json"]);
-  expect(JSON.parse(stdout)).toMatchObject(PRINTED);
-  expect([status, stderr]).toEqual([1, ""]);
+  test("the command prints it and exits as the run did", async () => {
+    const { status, stdout, stderr } = await vulmoot(["replay", folder, "--format=json"]);
+    expect(JSON.parse(stdout)).toMatchObject(printed);
+    expect([status, stderr]).toEqual([1, ""]);
+  });
+
+  test("a fork of it with another deadlock rule needs no call", async () => {
+    const forked = await fork(folder, { debate: { onDeadlock: "majority" }, out: folderWith(), cache: false });
+    const verdicts = (run: Run): string[] => Array.from(run.decisions(), ({ decision }) => decision.verdict);
+    expect(verdicts(forked)).toEqual(verdicts(await loadRun(folder)));
+  });
 });
 
 test("a judged study of format 1 opens whole: its labels, tool calls and rulings", async () => {
@@ -51,10 +59,4 @@ test("a judged study of format 1 opens whole: its labels, tool calls and rulings
     expect(judged?.rulings).toMatchObject([{ pair: "get", counts: true, reason: "Both name the unbounded index." }]);
     expect((await score(`${folder}/predictions.jsonl`)).pairs).toMatchObject({ total: 1, correct: 1 });
   }
-});
-
-test("a fork of it with another deadlock rule needs no call", async () => {
-  const forked = await fork(FOLDER, { debate: { onDeadlock: "majority" }, out: folderWith(), cache: false });
-  const verdicts = (run: Run): string[] => Array.from(run.decisions(), ({ decision }) => decision.verdict);
-  expect(verdicts(forked)).toEqual(verdicts(await loadRun(FOLDER)));
 });

@@ -6,7 +6,8 @@ import type { Json } from "../../../core/json.js";
 import type { StepEvent } from "../../../src/run/log/format.js";
 import { RunLog } from "../../../src/run/log/log.js";
 import { notRun } from "../../../src/run/log/run.js";
-import { folderWith, jsonLines } from "../../support/files.js";
+import { jsonLines } from "../../eval/benchmarks.js";
+import { folderWith } from "../../support/files.js";
 
 const long = (word: string): string => Array.from({ length: 30 }, (_, n) => `${word} "${n}"`).join("\n");
 
@@ -58,7 +59,9 @@ test("code, a neighbour and a reply stand once, however later events hold them, 
   log.append(step(prompt, JSON.stringify({ explanation: said })));
   log.close();
   const resumed = open(folder);
-  resumed.append(step(`${prompt}\nPeer:\n\`\`\`json\n${JSON.stringify({ explanation: said })}\n\`\`\``, `${prose}\nYES`, 1));
+  resumed.append(
+    step(`${prompt}\nPeer:\n\`\`\`json\n${JSON.stringify({ explanation: said })}\n\`\`\``, `${prose}\nYES`, 1),
+  );
   resumed.append({ type: "decision", subject: "f", repeat: 0, decision: { ...notRun(), explanation: `a: ${prose}` } });
   resumed.close();
   const file = readFileSync(log.path, "utf8");
