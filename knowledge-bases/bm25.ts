@@ -11,55 +11,99 @@ export interface Bm25Options {
   readonly queryWeight?: (count: number) => number;
 }
 
-/**
- * Okapi BM25 with the never-negative weight `ln(1 + (N - n + 0.5) / (n + 0.5))`. Each posting's share of the score is
- * computed once, so a search only adds.
- */
+/** All that an index knows of its documents. It is plain data, so it can be stored. */
+export interface Postings {
+  readonly size: number;
+  readonly terms: ReadonlyMap<string, number>;
+  /** The postings of term `t` lie from `starts[t]` up to `starts[t + 1]` in `positions` and `weights`. */
+  readonly starts: Uint32Array;
+  readonly positions: Uint32Array;
+  readonly weights: Float32Array;
+}
+
+/** Numbers the terms, and lists for each one `position, count, position, count...`. */
+function invert(
+  documents: readonly string[],
+  tokenize: Tokenizer,
+): { terms: Map<string, number>; postings: number[][]; lengths: number[] } {
+  const terms = new Map<string, number>();
+  const postings: number[][] = [];
+  const listOf = (token: string): number[] => {
+    const term = terms.get(token) ?? postings.push([]) - 1;
+    terms.set(token, term);
+    return postings[term] as number[];
+  };
+  // Code repeats its identifiers, so each is taken apart only once.
+  const isCode = tokenize === tokenizeCode;
+  const listsByWord = new Map<string, number[][]>();
+  const lengths = documents.map((document, position) => {
+    let length = 0;
+    for (const word of isCode ? wordsIn(document) : tokenize(document)) {
+      let lists = listsByWord.get(word);
+      if (!lists) {
+        lists = (isCode ? tokensOfWord(word) : [word]).map(listOf);
+        listsByWord.set(word, lists);
+      }
+      length += lists.length;
+      for (const list of lists) {
+        const last = list.length - 1;
+        if (last > 0 && list[last - 1] === position) list[last] = (list[last] as number) + 1;
+        else list.push(position, 1);
+      }
+    }
+    return length;
+  });
+  return { terms, postings, lengths };
+}
+
+/** Each posting's share of the score is computed here, once, so that a search only adds. */
+export function postingsOf(documents: readonly string[], options: Bm25Options = {}): Postings {
+  const { k1 = 1.2, b = 0.75, tokenize = tokenizeCode } = options;
+  const size = documents.length;
+  const { terms, postings, lengths } = invert(documents, tokenize);
+  const meanLength = lengths.reduce((sum, length) => sum + length, 0) / size;
+  const total = postings.reduce((sum, list) => sum + list.length / 2, 0);
+  const starts = new Uint32Array(postings.length + 1);
+  const positions = new Uint32Array(total);
+  const weights = new Float32Array(total);
+  let next = 0;
+  for (const [term, list] of postings.entries()) {
+    const holders = list.length / 2;
+    const rarity = Math.log(1 + (size - holders + 0.5) / (holders + 0.5));
+    for (let i = 0; i < list.length; i += 2, next++) {
+      const position = list[i] as number;
+      const count = list[i + 1] as number;
+      const damping = k1 * (1 - b + (b * (lengths[position] as number)) / meanLength);
+      positions[next] = position;
+      weights[next] = (rarity * count * (k1 + 1)) / (count + damping);
+    }
+    starts[term + 1] = next;
+  }
+  return { size, terms, starts, positions, weights };
+}
+
+/** Okapi BM25 with the never-negative weight `ln(1 + (N - n + 0.5) / (n + 0.5))`. */
 export class Bm25Index {
-  private readonly size: number;
+  private readonly postings: Postings;
   private readonly tokenize: Tokenizer;
   private readonly queryWeight: (count: number) => number;
-  private readonly terms = new Map<string, number>();
-  /** The postings of term `t` lie from `starts[t]` up to `starts[t + 1]` in `positions` and `weights`. */
-  private readonly starts: Uint32Array;
-  private readonly positions: Uint32Array;
-  private readonly weights: Float32Array;
 
-  constructor(documents: readonly string[], options: Bm25Options = {}) {
-    const { k1 = 1.2, b = 0.75, tokenize = tokenizeCode, queryWeight = (count): number => count } = options;
-    this.size = documents.length;
-    this.tokenize = tokenize;
-    this.queryWeight = queryWeight;
-    const { postings, lengths } = this.invert(documents);
-    const meanLength = lengths.reduce((sum, length) => sum + length, 0) / this.size;
-    const total = postings.reduce((sum, list) => sum + list.length / 2, 0);
-    this.starts = new Uint32Array(postings.length + 1);
-    this.positions = new Uint32Array(total);
-    this.weights = new Float32Array(total);
-    let next = 0;
-    for (const [term, list] of postings.entries()) {
-      const holders = list.length / 2;
-      const rarity = Math.log(1 + (this.size - holders + 0.5) / (holders + 0.5));
-      for (let i = 0; i < list.length; i += 2, next++) {
-        const position = list[i] as number;
-        const count = list[i + 1] as number;
-        const damping = k1 * (1 - b + (b * (lengths[position] as number)) / meanLength);
-        this.positions[next] = position;
-        this.weights[next] = (rarity * count * (k1 + 1)) / (count + damping);
-      }
-      this.starts[term + 1] = next;
-    }
+  /** `source` is the documents, or their postings as made with the same options. */
+  constructor(source: readonly string[] | Postings, options: Bm25Options = {}) {
+    this.postings = "terms" in source ? source : postingsOf(source, options);
+    this.tokenize = options.tokenize ?? tokenizeCode;
+    this.queryWeight = options.queryWeight ?? ((count): number => count);
   }
 
   /** Every document's score, 0 where it shares no term with the query. */
   scores(query: string): Float64Array {
+    const { size, terms, starts, positions, weights } = this.postings;
     const counts = new Map<number, number>();
     for (const token of this.tokenize(query)) {
-      const term = this.terms.get(token);
+      const term = terms.get(token);
       if (term !== undefined) counts.set(term, (counts.get(term) ?? 0) + 1);
     }
-    const { starts, positions, weights } = this;
-    const scores = new Float64Array(this.size);
+    const scores = new Float64Array(size);
     for (const [term, count] of counts) {
       const weight = this.queryWeight(count);
       const end = starts[term + 1] as number;
@@ -75,36 +119,5 @@ export class Bm25Index {
   search(query: string, top: number, allowed: Filter): number[] {
     const scores = this.scores(query);
     return bestPositions(scores, top, (position) => scores[position] !== 0 && allowed(position));
-  }
-
-  /** Numbers the terms, and lists for each one `position, count, position, count...`. */
-  private invert(documents: readonly string[]): { postings: number[][]; lengths: number[] } {
-    const postings: number[][] = [];
-    const listOf = (token: string): number[] => {
-      const term = this.terms.get(token) ?? postings.push([]) - 1;
-      this.terms.set(token, term);
-      return postings[term] as number[];
-    };
-    // Code repeats its identifiers, so each is taken apart only once.
-    const isCode = this.tokenize === tokenizeCode;
-    const listsByWord = new Map<string, number[][]>();
-    const lengths = documents.map((document, position) => {
-      let length = 0;
-      for (const word of isCode ? wordsIn(document) : this.tokenize(document)) {
-        let lists = listsByWord.get(word);
-        if (!lists) {
-          lists = (isCode ? tokensOfWord(word) : [word]).map(listOf);
-          listsByWord.set(word, lists);
-        }
-        length += lists.length;
-        for (const list of lists) {
-          const last = list.length - 1;
-          if (last > 0 && list[last - 1] === position) list[last] = (list[last] as number) + 1;
-          else list.push(position, 1);
-        }
-      }
-      return length;
-    });
-    return { postings, lengths };
   }
 }

@@ -1,6 +1,6 @@
 import type { Pair } from "./entries.js";
 import type { KnowledgeBase } from "./knowledge-base.js";
-import { precedentRanker } from "./precedent-ranker.js";
+import { indexPairs, precedentRanker } from "./precedent-ranker.js";
 import { createSearchBase, type RetrievalSettings } from "./search-base.js";
 
 /**
@@ -14,7 +14,7 @@ export function createPairBase(
 ): KnowledgeBase<Pair> {
   return createSearchBase(name, load, settings, {
     version: 2,
-    lexical: precedentRanker,
+    lexical: async (pairs, stored) => precedentRanker(pairs, await stored(() => indexPairs(pairs))),
     dense: ({ vulnerable }) => vulnerable,
   });
 }

@@ -1,5 +1,5 @@
 import { behavioursOf } from "./behaviour.js";
-import { Bm25Index } from "./bm25.js";
+import { Bm25Index, type Postings, postingsOf } from "./bm25.js";
 import type { Pair } from "./entries.js";
 import { bestPositions, type Ranker } from "./ranking.js";
 
@@ -74,14 +74,21 @@ function cweSupport(pairs: readonly Pair[]): (scores: Float64Array, positions: r
   };
 }
 
-/**
- * Ranks pairs by the words and behaviours that they share with a function, and by the support for their CWE. The
- * lines that a fix changed count once more. An excluded pair sets no scale and lends no support, or its CWE would leak.
- */
-export function precedentRanker(pairs: readonly Pair[]): Ranker {
+export type PairIndex = Readonly<Record<"words" | "behaviours", Postings>>;
+
+/** The slow part of making a ranker. A pair's text is its vulnerable half, and once more the lines that its fix changed. */
+export function indexPairs(pairs: readonly Pair[]): PairIndex {
   const texts = pairs.map((pair) => [pair.vulnerable, ...changedLines(pair)].join("\n"));
-  const words = new Bm25Index(texts, { queryWeight });
-  const behaviours = new Bm25Index(texts, { queryWeight, tokenize: behaviourTokens });
+  return { words: postingsOf(texts), behaviours: postingsOf(texts, { tokenize: behaviourTokens }) };
+}
+
+/**
+ * Ranks pairs by the words and behaviours that they share with a function, and by the support for their CWE. An
+ * excluded pair sets no scale and lends no support, or its CWE would leak.
+ */
+export function precedentRanker(pairs: readonly Pair[], index = indexPairs(pairs)): Ranker {
+  const words = new Bm25Index(index.words, { queryWeight });
+  const behaviours = new Bm25Index(index.behaviours, { queryWeight, tokenize: behaviourTokens });
   const addSupport = cweSupport(pairs);
   const everyPosition = pairs.map((_, position) => position);
   return async (query, top, allowed) => {

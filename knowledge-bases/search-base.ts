@@ -3,6 +3,7 @@ import { indexesFolder } from "../core/folders.js";
 import { digest, type JsonObject } from "../core/json.js";
 import type { Notify } from "../core/notices.js";
 import { type DenseSettings, denseRanker, embeddingIdentity } from "./dense.js";
+import { storedIndex } from "./index-file.js";
 import type { Embedder, KnowledgeBase } from "./knowledge-base.js";
 import { lazy } from "./lazy.js";
 import { type Filter, fuseRanks, type Ranker } from "./ranking.js";
@@ -14,21 +15,23 @@ export interface RetrievalSettings {
   readonly mode: "lexical" | "dense" | "hybrid";
   /** Needed by `dense` and `hybrid`. */
   readonly embedder?: Embedder;
-  /** Where dense indexes are stored. The default is `indexes` in the cache folder. */
+  /** Where indexes are stored. The default is `indexes` in the cache folder. */
   readonly indexFolder?: string;
   readonly notify?: Notify;
 }
 
 /** How one kind of entry is searched. */
 export interface SearchMethod<Entry> {
-  /** Part of a base's identity: raise it when the same entries and settings would be ranked otherwise. */
+  /** Part of a base's identity, and of its stored index's key: raise it when the same entries and settings would be ranked otherwise. */
   readonly version: number;
-  /** Builds the ranker that needs no model. There is at least one entry. */
-  lexical(entries: readonly Entry[]): Ranker | Promise<Ranker>;
+  /** Builds the ranker that needs no model. There is at least one entry. `stored` keeps what `build` gives between runs. */
+  lexical(entries: readonly Entry[], stored: <Index>(build: () => Index) => Promise<Index>): Promise<Ranker>;
   /** The text of an entry that is embedded. */
   dense(entry: Entry): string;
 }
 
+/** A smaller base is indexed in about a tenth of a second, which is not worth a file. */
+export const LEAST_STORED_ENTRIES = 200;
 const FUSION_CONSTANT = 60;
 /** How far down each ranking the fusion looks. */
 const FUSION_DEPTH = 50;
@@ -72,15 +75,21 @@ export function createSearchBase<Entry extends { readonly id: string }>(
     return loaded;
   });
   const positions = lazy(async () => new Map((await entries()).map(({ id }, position) => [id, position])));
+  const entriesDigest = lazy(async () => digest(await entries()));
+  const stored = async <Index>(build: () => Index): Promise<Index> => {
+    if ((await entries()).length < LEAST_STORED_ENTRIES) return build();
+    const { indexFolder = indexesFolder(), notify } = settings;
+    return storedIndex(indexFolder, [method.version, await entriesDigest()], build, notify);
+  };
   const ranker = lazy(async (): Promise<Ranker> => {
     const all = await entries();
-    if (!dense) return method.lexical(all);
+    if (!dense) return method.lexical(all, stored);
     const byCosine = denseRanker(name, all.map(method.dense), dense);
-    return settings.mode === "dense" ? byCosine : hybridRanker([await method.lexical(all), byCosine]);
+    return settings.mode === "dense" ? byCosine : hybridRanker([await method.lexical(all, stored), byCosine]);
   });
   const identity = lazy(
     async (): Promise<JsonObject> => ({
-      entries: digest(await entries()),
+      entries: await entriesDigest(),
       mode: settings.mode,
       ranking: method.version,
       ...(dense && { embedder: await embeddingIdentity(dense.embedder) }),

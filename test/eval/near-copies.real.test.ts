@@ -32,7 +32,8 @@ it("shows no PairVul function a near copy of its fix among the training pairs", 
     );
     return "benign";
   });
-  const options = { ...quiet, model, knowledge: { pairs: "train" }, agents: { deductive: null, abductive: null } };
+  const agents = { deductive: null, abductive: null, inductive: { strategy: "whole-pairs" } };
+  const options = { ...quiet, model, knowledge: { pairs: "train" }, agents };
   const { leakGuard } = await evaluate(dataPath("pairvul", "test"), options);
 
   const found = { functions: 0, nearCopies: 0, wholeFixes: 0 };

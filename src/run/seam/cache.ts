@@ -97,21 +97,24 @@ export interface FolderSize {
   readonly bytes: number;
 }
 
-/** Every file takes up bytes, but only one whose name ends in `ending` is an entry. */
-async function sizeOf(folder: string, ending: string): Promise<FolderSize> {
+/** Every file takes up bytes, but only one whose name matches `entry` is an entry. */
+async function sizeOf(folder: string, entry: RegExp): Promise<FolderSize> {
   let [entries, bytes] = [0, 0];
   for (const name of await readdir(folder, { recursive: true }).catch(() => [])) {
     const file = await stat(join(folder, name)).catch(() => undefined);
     if (!file?.isFile()) continue;
-    if (name.endsWith(ending)) entries++;
+    if (entry.test(name)) entries++;
     bytes += file.size;
   }
   return { folder, entries, bytes };
 }
 
-/** The size of the cached answers, and of the stored indexes. An index is its vectors and, if large, a graph. */
+/** The size of the cached answers, and of the stored indexes. A dense index is its vectors and, if large, a graph. */
 export async function cacheSize(): Promise<FolderSize & { readonly indexes: FolderSize }> {
-  return { ...(await sizeOf(answersFolder(), ".json")), indexes: await sizeOf(indexesFolder(), ".vectors") };
+  return {
+    ...(await sizeOf(answersFolder(), /\.json$/)),
+    indexes: await sizeOf(indexesFolder(), /\.(vectors|lexical)$/),
+  };
 }
 
 /** Removes every cached answer and stored index. Runs, imported knowledge and downloaded weights stay. */
