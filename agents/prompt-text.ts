@@ -30,14 +30,14 @@ export function languageValues(label: string): { language: string; languages: st
 
 function fenced(text: string, language: string): string {
   let longest = 2;
-  for (const [run] of text.matchAll(/`+/g)) longest = Math.max(longest, run.length);
+  for (const run of text.includes("`") ? (text.match(/`+/g) ?? []) : []) longest = Math.max(longest, run.length);
   const fence = "`".repeat(longest + 1);
   return `${fence}${languageTag(language)}\n${text}\n${fence}`;
 }
 
 /** Fences data so that it can neither close its fence nor pass for a numbered line of the function under review. */
 export function quote(text: string, language = "text"): string {
-  return fenced(text.replace(/^([ \t]*\d+)\|/gm, "$1 |"), language);
+  return fenced(/\d\|/.test(text) ? text.replace(/^([ \t]*\d+)\|/gm, "$1 |") : text, language);
 }
 
 /** The function under review, each line behind its number. */

@@ -28,5 +28,10 @@ function sortKeys(_key: string, value: unknown): unknown {
 
 /** 128 bits of the SHA-256 of a value's JSON, whatever the order of its keys. Stored runs and caches depend on it. */
 export function digest(value: unknown): string {
-  return hash("sha256", JSON.stringify(value, sortKeys)).slice(0, 32);
+  return digestOfJson(JSON.stringify(value, sortKeys));
+}
+
+/** As `digest`, for JSON that holds no object. Sorting keys takes a call for each item of a long list. */
+export function digestOfJson(json: string): string {
+  return hash("sha256", json).slice(0, 32);
 }

@@ -18,10 +18,15 @@ const MOST_ALTERNATIVES = 3;
 
 type Line = { readonly text: string; readonly names: readonly string[] };
 
+/** Some lines of a definition, and their text. */
+type Shown = { readonly lines: readonly Line[]; readonly code: string };
+
 interface Outline {
   readonly lines: readonly Line[];
   /** Of a long type: the lines that declare each member, by its name as a function uses it. */
   readonly members?: ReadonlyMap<string, number[]>;
+  /** Of any other definition, which every function is shown alike. */
+  readonly shown?: Shown;
 }
 
 const GAP: Line = { text: " ...", names: [] };
@@ -34,19 +39,32 @@ function outlineOf(placed: Placed): Outline {
     .map((line) => (line.includes('"') ? line : line.replace(/\s+/g, " ")).trimEnd().slice(0, LONGEST + 1))
     .filter((text) => !/^\s*\\?$/.test(text))
     .map((text) => ({ text, names: [...namesIn(text)] }));
-  if (!isType || lines.reduce((sum, { text }) => sum + text.length, 0) <= LONGEST_WHOLE_TYPE) return { lines };
+  if (!isType || lines.reduce((sum, { text }) => sum + text.length, 0) <= LONGEST_WHOLE_TYPE)
+    return { lines, shown: shownOf(linesAt(lines, [...lines.keys()])) };
   const [members, prefix] = [new Map<string, number[]>(), lines[0]?.names.includes("enum") ? "" : "."];
   for (const [index, { names }] of lines.entries()) for (const name of names) append(members, prefix + name, index);
   return { lines, members };
 }
 
-/** The lines worth showing, with `...` for the others. */
-function abridged(placed: Placed, used: ReadonlySet<string>): Line[] {
-  const outline = outlines.get(placed) ?? outlineOf(placed);
-  outlines.set(placed, outline);
-  const { lines, members } = outline;
-  const wanted = members ? [0, lines[1]?.text === "{" ? 1 : 0, lines.length - 1] : [...lines.keys()];
-  if (members) for (const name of used) for (const index of members.get(name) ?? []) wanted.push(index);
+function shownOf(lines: readonly Line[]): Shown {
+  return { lines, code: lines.map(({ text }) => text).join("\n") };
+}
+
+/** What is worth showing of a definition to a function that uses these names. */
+function abridged(placed: Placed, used: ReadonlySet<string>): Shown {
+  if (!outlines.has(placed)) outlines.set(placed, outlineOf(placed));
+  const { lines, members, shown } = outlines.get(placed) as Outline;
+  if (shown) return shown;
+  const wanted = [0, lines[1]?.text === "{" ? 1 : 0, lines.length - 1];
+  for (const name of used) {
+    const indexes = members?.get(name);
+    if (indexes) for (const index of indexes) wanted.push(index);
+  }
+  return shownOf(linesAt(lines, wanted));
+}
+
+/** As many of the wanted lines as fit, with `...` for the others. */
+function linesAt(lines: readonly Line[], wanted: number[]): Line[] {
   const kept: Line[] = [];
   let [size, next] = [0, 0];
   for (const index of wanted.sort((a, b) => a - b)) {
@@ -75,9 +93,9 @@ function definitionsOf(own: Reviewed, file: DeclaringFile, index: DeclarationInd
       const isOwn = placed.file === file && startLine >= own.startLine && endLine <= own.endLine;
       if (seen.has(placed) || (isOwn && own.code.includes(textOf(placed).trim()))) continue;
       seen.add(placed);
-      const lines = abridged(placed, used);
+      const { lines, code: text } = abridged(placed, used);
       const note = all.length > 1 && kind === "macro" ? ` /* one of ${all.length} definitions */` : "";
-      const code = lines.map(({ text }) => text).join("\n") + note;
+      const code = text + note;
       if (code.length >= left) continue;
       left -= code.length + 1;
       definitions.push({ name, code, path: placed.file.path });

@@ -7,15 +7,29 @@ const WORD = /[\p{L}\p{N}_]+/gu;
 const cachedTokens = new WeakMap<Neighbour, Int32Array>();
 
 /** FNV-1a. A rare collision only changes a ranking slightly. */
-function hashOf(word: string): number {
+function hashOf(text: string, start: number, end: number): number {
   let hash = 0x811c9dc5;
-  for (let index = 0; index < word.length; index++) hash = Math.imul(hash ^ word.charCodeAt(index), 0x01000193);
+  for (let index = start; index < end; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
   return hash;
+}
+
+const IS_WORD_CHARACTER = Uint8Array.from({ length: 128 }, (_, code) => Number(/\w/.test(String.fromCharCode(code))));
+
+/** The hash of each word. ASCII text, which nearly all code is, is hashed in place, with no string for each word. */
+function hashesIn(code: string): number[] {
+  if (Buffer.byteLength(code) > code.length) return code.match(WORD)?.map((word) => hashOf(word, 0, word.length)) ?? [];
+  const hashes: number[] = [];
+  for (let at = 0; at < code.length; at++) {
+    const start = at;
+    while (at < code.length && IS_WORD_CHARACTER[code.charCodeAt(at)]) at++;
+    if (at > start) hashes.push(hashOf(code, start, at));
+  }
+  return hashes;
 }
 
 /** The distinct words as sorted hashes: four bytes each, which lets a whole repository's stay in memory. */
 function tokensOf(code: string): Int32Array {
-  return Int32Array.from(new Set(code.match(WORD)?.map(hashOf))).sort();
+  return new Int32Array([...new Set(hashesIn(code))]).sort();
 }
 
 function jaccard(left: Int32Array, right: Int32Array): number {

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { Declaration } from "../source/declarations.js";
 import { isHeaderPath } from "../source/language.js";
+import { countUpTo } from "../source/lines.js";
 import { append, nearest } from "./graph.js";
 
 /** For how many files the set of all that they include is kept. */
@@ -40,6 +41,8 @@ export class DeclarationIndex {
   readonly #named: Map<string, Placed[]>;
   readonly #byFileName = new Map<string, DeclaringFile[]>();
   readonly #byPath = new Map<string, DeclaringFile>();
+  /** Each path's place among the files, by which the definitions of a name are sorted. */
+  readonly #ranks: ReadonlyMap<string, number>;
   readonly #includes = new WeakMap<DeclaringFile, DeclaringFile[]>();
   readonly #reach = new Map<DeclaringFile, Set<string>>();
   /** The declarations of files that are not in the tree, such as standard input. */
@@ -49,6 +52,7 @@ export class DeclarationIndex {
 
   constructor(files: readonly DeclaringFile[]) {
     this.#named = byName(files);
+    this.#ranks = new Map(files.map(({ path }, rank) => [path, rank]));
     for (const file of files) {
       append(this.#byFileName, posix.basename(file.path), file);
       this.#byPath.set(file.path, file);
@@ -57,6 +61,10 @@ export class DeclarationIndex {
 
   /** Whether `file` is the one at `path`, or includes it, directly or not. */
   includes(file: DeclaringFile, path: string): boolean {
+    return this.#reachOf(file).has(path);
+  }
+
+  #reachOf(file: DeclaringFile): ReadonlySet<string> {
     let reach = this.#reach.get(file);
     if (!reach) {
       const files = new Set([file]);
@@ -65,13 +73,24 @@ export class DeclarationIndex {
       if (this.#reach.size >= MOST_KEPT) this.#reach.clear();
       this.#reach.set(file, reach);
     }
-    return reach.has(path);
+    return reach;
+  }
+
+  /** The definitions of a name in these files. Thousands of others may define it too, and are not gone through. */
+  #definitionsIn(name: string, paths: ReadonlySet<string>): Placed[] {
+    const all = this.#named.get(name) ?? [];
+    if (all.length <= paths.size) return all.filter((one) => paths.has(one.file.path));
+    const rankOf = (path: string): number => this.#ranks.get(path) ?? -1;
+    const upTo = (rank: number): number => countUpTo(all, rank, (one) => rankOf(one.file.path));
+    return Array.from(paths, rankOf)
+      .sort((a, b) => a - b)
+      .flatMap((rank) => all.slice(upTo(rank - 1), upTo(rank)));
   }
 
   /** The definitions of a name in the file itself, then those in what it includes. */
   visible(name: string, file: DeclaringFile): Placed[] {
-    const all = this.#named.get(name) ?? [];
-    const included = all.filter((one) => one.file !== file && this.includes(file, one.file.path));
+    const all = this.#definitionsIn(name, this.#reachOf(file));
+    const included = all.filter((one) => one.file !== file);
     if (this.#byPath.get(file.path) === file) return [...all.filter((one) => one.file === file), ...included];
     if (!this.#outside.has(file)) this.#outside.set(file, byName([file]));
     return [...(this.#outside.get(file)?.get(name) ?? []), ...included];
@@ -89,6 +108,7 @@ export class DeclarationIndex {
   }
 
   #lookUp(name: string, file: DeclaringFile): Placed[] {
+    if (!this.#named.has(name) && this.#byPath.get(file.path) === file) return [];
     const visible = this.visible(name, file);
     const own = visible.filter((one) => one.file === file);
     if (visible.length > 0) return own.length > 0 ? own : visible;

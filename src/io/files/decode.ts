@@ -30,7 +30,8 @@ function isBinary(text: string): boolean {
 /** A file's text, without its byte order mark and with every line ended by LF. `undefined` for a binary file. */
 export function decodeText(bytes: Buffer, encoding = encodingOf(bytes)): string | undefined {
   const text = iconv.decode(bytes, encoding);
-  return isBinary(text) ? undefined : text.replace(/\r\n?/g, "\n");
+  if (isBinary(text)) return undefined;
+  return text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
 }
 
 /** Decodes a stream. Call it without bytes at the end. Invalid UTF-8 is an error, so that no record is garbled. */

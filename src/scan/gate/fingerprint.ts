@@ -1,4 +1,4 @@
-import { digest } from "../../../core/json.js";
+import { digestOfJson } from "../../../core/json.js";
 import { blankComments } from "../../inputs/source/comments.js";
 import { lex, SPLICE } from "../../inputs/source/lexer.js";
 
@@ -48,5 +48,5 @@ export function fingerprintOf(
     else tokens.push(joins ? `${tokens.pop()}${text}` : text);
     last = end;
   });
-  return digest([repositoryPath, fn.macroName ?? fn.name, tokens]);
+  return digestOfJson(JSON.stringify([repositoryPath, fn.macroName ?? fn.name, tokens]));
 }
