@@ -104,6 +104,8 @@ export function createAgent(parts: AgentParts): Agent {
     const notes: Notes = {};
     const scope = scopeOf(input, config);
     const inquiry = new Inquiry(scope, parts, round);
+    const edited = scope.editOf?.(inquiry.turn);
+    if (edited) return endTurn(scope, input, edited);
     const { value, failure } = await attempt(() => speak(inquiry, notes));
     const outcome = failure ? { failure } : { opinion: value };
     return endTurn(scope, input, {

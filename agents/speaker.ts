@@ -90,6 +90,8 @@ export function createSpeaker(parts: AgentParts): Speaker {
     const { subject, hint } = scope;
     const { round } = cue;
     const inquiry = new Inquiry(scope, parts, round);
+    const edited = scope.editOf?.(inquiry.turn);
+    if (edited) return endTurn(scope, cue, edited);
     const compose = (kept: Material): ChatMessage[] => {
       const peers = transcriptOf(cue, kept.olderOutput ?? []);
       const sequel = peers && fill(persona.debate, { peers, round: String(round) });

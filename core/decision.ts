@@ -62,7 +62,7 @@ const turnFields = {
   round: z.int(),
   /** 1 for the agent's second turn in this round, and so on. Absent for its first. */
   sample: z.int().positive().optional(),
-  /** In a log: the turn was changed in the graph's state, so it is not what the agent said. */
+  /** In a log: the turn was replaced in a fork or in the graph's state, so it is not what the agent said. */
   edited: z.boolean().optional(),
   /** The other agents whose opinions it was shown. Absent in a log that was written without it. */
   heard: z.array(z.string()).optional(),

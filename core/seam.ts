@@ -55,7 +55,7 @@ export interface Scope {
   nextTurn(agent: string, round: number): TurnId;
   /** The place of the next step of a turn. */
   nextPlace(turn: TurnId): Place;
-  /** In a replay: what a person put in the place of this turn, if anything. */
+  /** What a person put in the place of this turn, if anything. Its agent is then not asked. */
   readonly editOf?: ((turn: TurnId) => Turn | undefined) | undefined;
   /** The ids to leave out of a search, for reasons that agents don't get to know. */
   excluded(base: ListedBase): Promise<readonly string[]>;

@@ -1,5 +1,6 @@
 import { type Decision, type Turn, unknownDecision } from "../../core/decision.js";
 import { type Failure, failureOf } from "../../core/errors.js";
+import { type TurnId, turnKey } from "../../core/place.js";
 import { createScope, type ListedBase, type Scope, type Seam } from "../../core/seam.js";
 import type { Subject } from "../../core/subject.js";
 import { hintOf } from "./hints.js";
@@ -24,7 +25,7 @@ export interface Progress {
 }
 
 /** One review, wherever it runs. */
-export interface Assignment extends Pick<Scope, "repeat" | "hint" | "codeMap" | "record"> {
+export interface Assignment extends Pick<Scope, "repeat" | "hint" | "codeMap" | "editOf" | "record"> {
   readonly item: Item;
 }
 
@@ -91,7 +92,10 @@ export async function execute(run: StoredRun, execution: Execution): Promise<voi
       log.append({ type: "turn", ...where, turn });
       report({ subject, turn });
     };
-    const assignment = { item, repeat, hint: hintOf(run.manifest, kind, item), codeMap: kind.codeMaps?.(item), record };
+    const edits = run.manifest.edits?.filter((edit) => edit.subject === subject.id && edit.repeat === repeat);
+    const editOf = (id: TurnId): Turn | undefined => edits?.find(({ turn }) => turnKey(turn) === turnKey(id))?.turn;
+    const hint = hintOf(run.manifest, kind, item);
+    const assignment = { item, repeat, hint, codeMap: kind.codeMaps?.(item), editOf, record };
     const conclusion = await (workers
       ? workers.review(assignment)
       : perform(job, assignment, execution.seamFor(subject.id, repeat), kind.exclusions));

@@ -1,4 +1,5 @@
 import { InputError } from "../../core/errors.js";
+import { editedTurn, type OpinionEdit, withEdit } from "./edit.js";
 import type { RunKind } from "./kind.js";
 import type { Item } from "./log/format.js";
 import type { StoredRun } from "./log/run.js";
@@ -9,6 +10,8 @@ import { startRun, type Work } from "./start.js";
 export interface ForkOptions extends Omit<RunOptions, "dryRun"> {
   /** Call models for the requests that differ. Without it, a function that needs such a call is `unknown`. */
   readonly live?: boolean;
+  /** Replaces one turn, so that only what follows it is asked again. A string names a YAML or JSON file. */
+  readonly edit?: OpinionEdit | string;
 }
 
 function* itemsOf({ log }: StoredRun): Generator<Item> {
@@ -19,7 +22,7 @@ function* itemsOf({ log }: StoredRun): Generator<Item> {
 export async function forkRun(
   parent: StoredRun,
   kind: RunKind,
-  { live = false, ...options }: ForkOptions,
+  { live = false, edit, ...options }: ForkOptions,
 ): Promise<StoredRun> {
   const { repeats, settings, details, config } = parent.manifest;
   if ("dryRun" in options && options.dryRun) throw new InputError("A fork has no dry run. Without live, it is free.");
@@ -32,7 +35,11 @@ export async function forkRun(
     repeats,
     settings,
     details: () => details,
-    fork: { parent, live },
+    fork: {
+      parent,
+      live,
+      edits: withEdit(parent.manifest.edits, edit === undefined ? edit : await editedTurn(parent, edit)),
+    },
   };
   const run = await startRun(work, options);
   await kind.finish?.(run);

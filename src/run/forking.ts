@@ -25,6 +25,8 @@ export interface Fork {
   readonly parent: StoredRun;
   /** Whether a model may be called. */
   readonly live: boolean;
+  /** The turns that it replaces, its parent's among them. */
+  readonly edits?: Manifest["edits"];
 }
 
 /** The parent's digests of the bases that `components` searches, if its settings name the same ones. No base is opened. */

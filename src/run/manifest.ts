@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { ChatModel } from "../../core/chat.js";
 import { CallError, InputError } from "../../core/errors.js";
-import { isRecord, type JsonObject } from "../../core/json.js";
+import { digest, isRecord, type JsonObject } from "../../core/json.js";
 import type { Layer } from "../config/layers.js";
 import { loadPersona } from "../config/personas.js";
 import { type Config, configSchema, storedRoleSchema } from "../config/schema.js";
@@ -59,7 +59,10 @@ export function describeRole({ name, modelName, model, plan }: Role, components:
   };
 }
 
-export type Particulars = Pick<Manifest, "command" | "repeats" | "inputs" | "settings" | "details" | "forkOf">;
+export type Particulars = Pick<
+  Manifest,
+  "command" | "repeats" | "inputs" | "settings" | "details" | "forkOf" | "edits"
+>;
 
 /** `components` is absent for a user's own graph. `knowledge` spares opening the bases when their digests are known. */
 export async function describeRun(
@@ -212,6 +215,7 @@ export async function checkResumable(folder: string, was: Manifest, now: Manifes
     since,
     "has changed",
   );
+  if (now.forkOf && digest([was.edits]) !== digest([now.edits])) changes.push("the edited opinions have changed");
   for (const role of was.roles)
     changes.push(
       ...changedFunction(

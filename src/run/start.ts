@@ -16,7 +16,7 @@ import type { RunKind } from "./kind.js";
 import { claimFolder, writeManifest } from "./log/folder.js";
 import type { Item, Manifest } from "./log/format.js";
 import { RunLog } from "./log/log.js";
-import { readManifest, StoredRun } from "./log/run.js";
+import { readManifest, StoredRun, warnOfEdits } from "./log/run.js";
 import { checkResumable, describeRun, type Particulars, storedLayer } from "./manifest.js";
 import { isOlderRun } from "./older-runs.js";
 import { type RunControls, type RunOptions, splitRunOptions } from "./options.js";
@@ -95,7 +95,15 @@ function earlierRun(folder: string, manifest: Manifest, use: "fork" | "resume"):
 
 function particularsOf(work: Work, inputs: Manifest["inputs"]): Particulars {
   const { command, repeats = 1, settings = {}, fork } = work;
-  return { command, repeats, inputs, settings, details: work.details?.() ?? {}, forkOf: fork?.parent.folder };
+  return {
+    command,
+    repeats,
+    inputs,
+    settings,
+    details: work.details?.() ?? {},
+    forkOf: fork?.parent.folder,
+    edits: fork?.edits,
+  };
 }
 
 /** Throws whatever `startRun` would about the config, the keys or resuming `was`, but makes no run. */
@@ -143,6 +151,8 @@ export async function startRun(work: Work, options: RunOptions & FoundConfig): P
       for (const base of components.bases()) await components.knowledge[base].entries?.();
     checkControls(prepared, work, controls);
     if (controls.redis !== undefined) {
+      if (was?.edits)
+        throw new InputError(`${folder} has edited opinions, which workers don't know. Leave out --redis.`);
       const { Coordinator } = await import("./workers/coordinator.js");
       workers = await Coordinator.connect(controls.redis, { budget, stopper, notify });
       if (controls.concurrency !== undefined)
@@ -162,6 +172,7 @@ export async function startRun(work: Work, options: RunOptions & FoundConfig): P
       createdAt: was.createdAt,
       startedWith: was.startedWith,
       forkOf: was.forkOf,
+      edits: was.edits,
     };
     const hints = hintsFor(manifest, work, log, [was, parent?.manifest], notify);
     const known = was && !components && { roles: was.roles, knowledge: was.knowledge };
@@ -201,6 +212,7 @@ export async function startRun(work: Work, options: RunOptions & FoundConfig): P
       onProgress: controls.onProgress,
     });
     await writeBatchFiles(run, work.limits ? {} : controls, { budget, notify });
+    warnOfEdits(run, notify);
     return run;
   } finally {
     embeddings.logTo(undefined);

@@ -6,10 +6,11 @@ import { checkFunctionFlag, hasDebates, printerOf, REPLAY_FORMATS, showDebates }
 import type { Session } from "../session.js";
 
 /** Any of these asks for a new run. */
-const FORK_FLAGS = ["set", "config", "preset", "model", "baseUrl", "out", "resume", "live", "batch"] as const;
+const FORK_FLAGS = ["set", "config", "preset", "model", "baseUrl", "edit", "out", "resume", "live", "batch"] as const;
 
 interface ReplayFlags extends RunFlags {
   readonly live?: boolean;
+  readonly edit?: string;
   readonly format: Format;
   readonly function?: string[];
 }
@@ -29,13 +30,14 @@ async function replayLogged(run: StoredRun, notify: Notify): Promise<void> {
 export function addReplay(program: Command, session: Session): void {
   const command = program
     .command("replay")
-    .description("run a run again from its log; or, with a changed config, fork it into a new run")
+    .description("run a run again from its log; or, with a changed config or opinion, fork it into a new run")
     .argument("<run>", "the run's folder")
     .option(
       "--function <name>",
       "show the debate of the function with this name or id, or of a pair's halves; may be repeated",
       repeatable,
     )
+    .option("--edit <file>", "fork with one turn replaced by the opinion in this YAML or JSON file")
     .option("--live", "let a fork call models for the requests that differ")
     .addOption(formatFlag(...REPLAY_FORMATS));
   addRunFlags(command, { dryRun: false }).action(async (folder: string, given: ReplayFlags) => {

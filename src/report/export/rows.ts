@@ -39,6 +39,8 @@ export interface TurnRow extends About, Paid {
   readonly verdict: Decision["verdict"] | null;
   readonly risk: number | null;
   readonly explanation: string | null;
+  /** 1 if the opinion was put in the place of the agent's. Only there if the run was forked with an edit. */
+  readonly edited?: 0 | 1;
 }
 
 /** One function's decision, and all that was paid for it. */
@@ -81,19 +83,21 @@ function saidIn(turn?: Turn): Pick<TurnRow, "heard" | "verdict" | "risk" | "expl
 }
 
 function* turnRows(run: StoredRun, about: AboutOf): Generator<TurnRow> {
+  const mark = (turn?: Turn): Pick<TurnRow, "edited"> => (run.manifest.edits ? { edited: turn?.edited ? 1 : 0 } : {});
   for (const review of run.reviews()) {
     const calls = run.log.calls(review.subject.id, review.repeat);
     const turns = new Map(review.turns.map((turn) => [turnKey(turn), turn]));
     const places: TurnId[] = [...review.turns, ...calls.map(({ place }) => place)];
     for (const [key, { agent, round }] of new Map(places.map((place) => [turnKey(place), place]))) {
       const own = calls.filter(({ place }) => turnKey(place) === key);
-      yield { ...about(review), agent, round, model: modelOf(own), ...saidIn(turns.get(key)), ...paidFor(own) };
+      const turn = turns.get(key);
+      yield { ...about(review), agent, round, model: modelOf(own), ...saidIn(turn), ...paidFor(own), ...mark(turn) };
     }
   }
   // As in the run's total, embeddings add their cost and not their tokens.
   for (const { agent, model, cost } of run.spending().byAgent)
     if (agent === EMBEDDINGS && cost !== 0)
-      yield { ...about(), agent, round: null, model, ...saidIn(), ...paidFor([]), cost };
+      yield { ...about(), agent, round: null, model, ...saidIn(), ...paidFor([]), cost, ...mark() };
 }
 
 function* decisionRows(run: StoredRun, about: AboutOf): Generator<DecisionRow> {
@@ -121,6 +125,7 @@ export async function openExport(path: string, options: ExportOptions = {}): Pro
     if ((await kindOf(run.manifest)).task)
       throw new InputError(`${run.folder} was made by ${run.manifest.command}, so it holds no debate.`);
   const repeated = runs.some(({ run }) => [...run.slots()].some(([, repeat]) => repeat > 0));
+  const marksEdits = !decisions && runs.some(({ run }) => run.manifest.edits);
 
   function* rows(): Generator<TurnRow | DecisionRow> {
     for (const { variant, run } of runs) {
@@ -137,7 +142,13 @@ export async function openExport(path: string, options: ExportOptions = {}): Pro
     }
   }
   return {
-    columns: [...ABOUT, ...(repeated ? ["repeat"] : []), ...(decisions ? DECISION : TURN), ...PAID],
+    columns: [
+      ...ABOUT,
+      ...(repeated ? ["repeat"] : []),
+      ...(decisions ? DECISION : TURN),
+      ...PAID,
+      ...(marksEdits ? ["edited"] : []),
+    ],
     rows: rows(),
   };
 }

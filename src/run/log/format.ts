@@ -14,6 +14,10 @@ export const EVENTS_FILE = "events.jsonl";
 const object = z.custom<JsonObject>((value) => typeof value === "object" && value !== null, "must be an object");
 const price = z.object({ input: z.number(), cachedInput: z.number().optional(), output: z.number() });
 
+const editedTurnSchema = z.object({ subject: z.string(), repeat: z.int().nonnegative(), turn: turnSchema });
+
+export type EditedTurn = z.infer<typeof editedTurnSchema>;
+
 export const manifestSchema = z.object({
   format: z.int(),
   /** The version of the package that last wrote the run. */
@@ -26,6 +30,8 @@ export const manifestSchema = z.object({
   repeats: z.int().positive(),
   /** The folder of the run that this one is a fork of. */
   forkOf: z.string().optional(),
+  /** The turns that a fork put in the place of its agents' own. */
+  edits: z.array(editedTurnSchema).optional(),
   /** Resolved, with personas in place and no secret. Absent when the run used a graph of the user's own. */
   config: object.optional(),
   /** The settings of the roles that the protocol adds to the config's agents. */

@@ -4,6 +4,7 @@ import { type Decision, type Turn, unknownDecision } from "../../../core/decisio
 import { InputError } from "../../../core/errors.js";
 import { isRecord, type Json } from "../../../core/json.js";
 import type { Notify } from "../../../core/notices.js";
+import { turnKey } from "../../../core/place.js";
 import type { Subject } from "../../../core/subject.js";
 import { systemReason } from "../../io/files/read.js";
 import { parseJson } from "../../io/files/structured.js";
@@ -123,6 +124,16 @@ export function readManifest(folder: string): Manifest {
   return withTodaysStrategies(validate(manifestSchema, manifest, path));
 }
 
+/** Whoever makes or reads an edited run is told so, since its decisions are not the models' alone. */
+export function warnOfEdits({ folder, manifest, log }: StoredRun, notify: Notify): void {
+  for (const { subject, repeat, turn } of manifest.edits ?? []) {
+    const isTaken = log.history(subject, repeat).turns.some((logged) => turnKey(logged) === turnKey(turn));
+    const what = `the opinion of ${turn.agent} in round ${turn.round} on ${subject}`;
+    const message = `${folder} was edited: ${what} was replaced${isTaken ? "" : ", but the debate never reached that turn"}.`;
+    notify({ kind: "warning", message });
+  }
+}
+
 export function openRun(path: string, notify: Notify): StoredRun {
   const folder = resolve([MANIFEST_FILE, EVENTS_FILE].includes(basename(path)) ? dirname(path) : path);
   if (existsSync(join(folder, STUDY_FILE)) && !existsSync(join(folder, MANIFEST_FILE)))
@@ -131,7 +142,9 @@ export function openRun(path: string, notify: Notify): StoredRun {
   if (manifest.inputs.count > 0 && !existsSync(join(folder, EVENTS_FILE))) {
     throw new InputError(`${folder}: the run's ${EVENTS_FILE} is missing.`);
   }
-  return new StoredRun(folder, manifest, new RunLog(folder, notify, manifest.format));
+  const run = new StoredRun(folder, manifest, new RunLog(folder, notify, manifest.format));
+  warnOfEdits(run, notify);
+  return run;
 }
 
 /** A run that has lost a function's own line can't say what became of that function, so it must not pass as whole. */
