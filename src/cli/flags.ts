@@ -50,12 +50,16 @@ export function formatFlag(...formats: (Format | "jsonl")[]): Flag {
   return new Option("--format <format>", "what goes to standard output").choices(formats).default(formats[0]);
 }
 
-export function redisFlag(description = "call no model here; hand the functions to workers through this Redis"): Flag {
-  return new Option("--redis <url>", description);
+const ELSEWHERE = "Making the calls elsewhere:";
+
+export function redisFlag(): Flag {
+  const description = "call no model here; hand the functions to workers through this Redis";
+  return new Option("--redis <url>", description).helpGroup(ELSEWHERE);
 }
 
 export function addConfigFlags(command: Command): Command {
   return command
+    .optionsGroup("Models and config:")
     .option(
       "--config <file>",
       "a YAML or JSON config, which is then trusted (default: vulmoot.config.yaml, if present)",
@@ -68,15 +72,19 @@ export function addConfigFlags(command: Command): Command {
 }
 
 export function addRunFlags(command: Command, { dryRun = true } = {}): Command {
-  if (dryRun) command.option("--dry-run", "make no call; list the functions and estimate calls, tokens and cost");
-  return addConfigFlags(command)
+  addConfigFlags(command)
+    .optionsGroup("The run:")
     .option("--out <dir>", "the run's folder (default: a new one in the data folder)")
     .option("--resume", "go on with the run that is in --out")
     .option("--concurrency <n>", "model calls in flight, all models together (default: 8)", wholeNumber(1))
+    .option("--no-cache", "neither read nor write the cache of replies")
+    .optionsGroup("Spending:");
+  if (dryRun) command.option("--dry-run", "make no call; estimate the calls, tokens and cost");
+  return command
     .option("--max-calls <n>", "send at most this many requests", wholeNumber(0))
     .option("--max-cost <usd>", "spend at most this much, by the prices in the config", amountOf("US dollars"))
     .option("--max-minutes <n>", "stop after this long, giving up the calls in flight", amountOf("minutes"))
-    .option("--no-cache", "neither read nor write the cache of replies")
+    .optionsGroup(ELSEWHERE)
     .option("--batch", "send nothing; write the open requests to requests.jsonl in the run's folder")
     .option("--batch-tokens <n>", "with --batch, put at most about this many prompt tokens in a file", wholeNumber(1));
 }

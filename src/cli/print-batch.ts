@@ -3,7 +3,7 @@ import { count } from "../io/terminal/text.js";
 import { scrub, secretsIn } from "../models/secrets.js";
 import type { Batch } from "../run/batch/write.js";
 
-function shellLine(words: readonly string[]): string {
+export function shellLine(words: readonly string[]): string {
   const quoted = words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`));
   return `vulmoot ${quoted.join(" ")}`;
 }

@@ -1,7 +1,7 @@
 import { evalStatus } from "../eval/finish.js";
 import { type EvalResult, evalResultOf } from "../eval/result.js";
 import { samplesText } from "../eval/score/notes.js";
-import { count, jsonText, oneLine } from "../io/terminal/text.js";
+import { count, jsonText } from "../io/terminal/text.js";
 import type { Run } from "../run/log/run.js";
 import { estimateText } from "../run/print/spending-text.js";
 import type { Format } from "./flags.js";
@@ -9,9 +9,8 @@ import { printScore } from "./print-score.js";
 import type { Session } from "./session.js";
 
 function dryRunText({ results = [], samples, estimate = null }: EvalResult): string {
-  const pairs = [...new Set(results.map(({ pair }) => oneLine(pair)))].join("\n");
   const summary = `Dry run: ${count(results.length, "function")} would be judged (${samplesText(samples)}).`;
-  return `${[pairs, summary, estimateText(estimate)].join("\n\n")}\n`;
+  return `${summary}\n\n${estimateText(estimate)}\n`;
 }
 
 /** Prints a benchmark's result and sets the exit status. */

@@ -19,7 +19,7 @@ function textOf(result: ScanResult, run: Run | undefined, format: Format, { pain
 
 /** Prints a scan's result and sets the exit status. `run` is absent for a dry run. */
 export function printScan(result: ScanResult, run: Run | undefined, format: Format, session: Session): void {
-  session.print(textOf(result, run, format, session));
+  if (format !== "text" || !session.waitsForBatch) session.print(textOf(result, run, format, session));
   session.exitStatus = scanStatus(result, (run?.manifest.details as ScanDetails | undefined)?.allowIncomplete);
 }
 
@@ -30,7 +30,7 @@ export function printScanRun(run: Run, format: Format, session: Session): void {
 /** Advises fetching real pairs if a scan used the starter ones. A replay can't change them, so it doesn't call this. */
 export function adviseOnStarterPairs({ manifest }: Run, session: Session): void {
   const sources = isRecord(manifest.config?.knowledge) ? manifest.config.knowledge.pairs : undefined;
-  if (manifest.inputs.count === 0) return;
+  if (manifest.inputs.count === 0 || session.waitsForBatch) return;
   if (!Object.hasOwn(manifest.knowledge, "pairs") || String(sources) !== BUILT_IN.pairs) return;
   session.status.print(
     'Precedents came from the model-written starter pairs. For real ones, run "vulmoot kb fetch pairvul" and add --set knowledge.pairs=pairvul-knowledge.',

@@ -17,6 +17,7 @@ export type EvalFlags = RunFlags & BenchmarkOptions;
 /** The flags of every command that runs a benchmark, the run flags among them. `--format` is the command's own. */
 export function addEvalFlags(command: Command): Command {
   command
+    .optionsGroup("The benchmark:")
     .option("--limit <pairs>", "run a seeded sample of this many pairs", wholeNumber(1))
     .option("--seed <n>", "picks the sample (default: 0)", wholeNumber(0))
     .option("--cwe <id>", "run only the pairs of this CWE; may be repeated", repeatable)
@@ -36,13 +37,14 @@ export function addEval(program: Command, session: Session): void {
       "<dataset...>",
       "files or folders of PrimeVul, PairVul, JitVul, SVEN or ReposVul, or your own JSONL or CSV",
     )
-    .addOption(redisFlag())
     .addOption(formatFlag("text", "json", "csv", "markdown", "latex"));
-  addEvalFlags(command).action(async (datasets: string[], { format, ...flags }: EvalFlags & { format: Format }) => {
-    const [{ evaluate }, { printEval }] = await Promise.all([
-      import("../../eval/evaluate.js"),
-      import("../print-eval.js"),
-    ]);
-    printEval(await evaluate(datasets, await runOptions(flags, session)), format, session);
-  });
+  addEvalFlags(command)
+    .addOption(redisFlag())
+    .action(async (datasets: string[], { format, ...flags }: EvalFlags & { format: Format }) => {
+      const [{ evaluate }, { printEval }] = await Promise.all([
+        import("../../eval/evaluate.js"),
+        import("../print-eval.js"),
+      ]);
+      printEval(await evaluate(datasets, await runOptions(flags, session)), format, session);
+    });
 }

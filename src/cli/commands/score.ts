@@ -43,22 +43,24 @@ export function addJudgeFlags(command: Command): Command {
     "check each finding against the known flaw, by models.judge or by CWE alone",
   );
   return command
+    .optionsGroup("The judge:")
     .addOption(judge.choices(JUDGE_KINDS))
     .option("--judge-model <provider:name>", "the judge's model, in place of models.judge; implies --judge")
     .option("--judge-base-url <url>", "the address of that model's service");
 }
 
 export function addScoreFlags(command: Command, { dryRun = true } = {}): Command {
-  addJudgeFlags(command)
+  command
     .option("--unknown-as-benign", "score a function without a verdict as benign, as most papers do, not as wrong")
     .addOption(thresholdFlag("score by the stated risk: vulnerable from this number up"))
     .option("--seed <n>", "the bootstrap's seed (default: 0)", wholeNumber(0))
     .option("--columns <names>", "print one table of these metrics, such as pairAccuracy,f1,p")
     .addOption(formatFlag("text", "json", "csv", "markdown", "latex"));
+  addJudgeFlags(command);
   for (const option of addRunFlags(command.createCommand(), { dryRun }).options)
     if (!FLAGS_WITHOUT_EFFECT_ON_JUDGE.includes(option.long ?? ""))
       command.addOption(option.helpGroup("The judge's calls:"));
-  return command;
+  return command.optionsGroup("");
 }
 
 export function addScore(program: Command, session: Session): void {

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
-import { addConfigFlags, type ConfigFlags, configOptions, type RunFlags, redisFlag, wholeNumber } from "../flags.js";
+import { Option } from "../commander.js";
+import { addConfigFlags, type ConfigFlags, configOptions, type RunFlags, wholeNumber } from "../flags.js";
 import type { Session } from "../session.js";
 
 type WorkerFlags = ConfigFlags & Pick<RunFlags, "concurrency" | "cache"> & { readonly redis: string };
@@ -8,7 +9,7 @@ export function addWorker(program: Command, session: Session): void {
   const command = program
     .command("worker")
     .description("review functions for each scan or eval that is run with --redis, until interrupted")
-    .addOption(redisFlag("the Redis that the runs are announced in").makeOptionMandatory())
+    .addOption(new Option("--redis <url>", "the Redis that the runs are announced in").makeOptionMandatory())
     .option("--concurrency <n>", "model calls in flight on this worker (default: 8)", wholeNumber(1))
     .option("--no-cache", "neither read nor write this machine's cache of replies");
   addConfigFlags(command).action(async (flags: WorkerFlags) => {

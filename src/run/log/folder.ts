@@ -72,23 +72,23 @@ function makePrivate(folder: string): () => void {
   };
 }
 
-function checkUnused(folder: string, resume: boolean, marker: string): void {
+function checkUnused(folder: string, resume: boolean | undefined, marker: string): void {
   const names = readdirSync(folder).filter((name) => !isLeftOver(folder, name));
   if (names.length === 0) return;
   if (names.join() === EVENTS_FILE && holdsOnlyInputs(folder)) rmSync(join(folder, EVENTS_FILE));
   else if (resume || !names.includes(marker)) {
     throw new InputError(`${folder} is not empty and holds no ${marker}. Name an empty or new folder with --out.`);
-  } else
-    throw new InputError(
-      `${folder} holds a ${basename(marker, ".json")} already. Go on with it by --resume, or name another --out.`,
-    );
+  } else {
+    const advice = resume === undefined ? "Name" : "Go on with it by --resume, or name";
+    throw new InputError(`${folder} holds a ${basename(marker, ".json")} already. ${advice} another --out.`);
+  }
 }
 
 /**
- * Creates, locks and hides a run's folder. With `resume`, a folder that holds no run yet starts one. `marker` is the file
- * that shows a start, which is another for a study.
+ * Creates, locks and hides a run's folder. With `resume`, a folder that holds no run yet starts one; it is `undefined`
+ * for a command that can't resume. `marker` is the file that shows a start, which is another for a study.
  */
-export function claimFolder(out: string | undefined, resume: boolean, marker = MANIFEST_FILE): Claim {
+export function claimFolder(out: string | undefined, resume: boolean | undefined, marker = MANIFEST_FILE): Claim {
   if (resume && out === undefined) throw new InputError("--resume needs --out, the folder of the run to go on with.");
   const folder = resolve(out ?? newRunFolder());
   const refusal = (cause: unknown): InputError =>
@@ -104,7 +104,7 @@ export function claimFolder(out: string | undefined, resume: boolean, marker = M
     throw refusal(cause);
   }
   const started = (): boolean => existsSync(join(folder, marker));
-  const resumed = resume && started();
+  const resumed = !!resume && started();
   let undoPrivate: () => void;
   try {
     if (!resumed) checkUnused(folder, resume, marker);
