@@ -1,7 +1,7 @@
-import { chmodSync, existsSync, mkdirSync, readFileSync } from "node:fs";
+import { randomUUID } from "node:crypto";
+import { chmodSync, existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { readdir, rm, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { InputError } from "../../../core/errors.js";
 import { cacheFolder, indexesFolder } from "../../../core/folders.js";
 import { digest } from "../../../core/json.js";
@@ -49,7 +49,10 @@ export class AnswerCache {
       if (!this.#madePrivate) chmodSync(answersFolder(), PRIVATE_FOLDER);
       this.#madePrivate = true;
       // An entry is small and can be made again, so it is worth neither the thread pool nor a wait for the disk.
-      writeFileAtomic.sync(path, JSON.stringify(value), { mode: PRIVATE_FILE, fsync: false });
+      // write-file-atomic takes six times as long, as it resolves the path and sets up signal handlers for each file.
+      const temporary = `${path}.${randomUUID()}`;
+      writeFileSync(temporary, JSON.stringify(value), { mode: PRIVATE_FILE });
+      renameSync(temporary, path);
     } catch (error) {
       this.#notify({ kind: "warning", message: `${this.#folder}: ${systemReason(error)}. Nothing more is cached.` });
       this.#writable = false;
