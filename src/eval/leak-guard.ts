@@ -4,7 +4,8 @@ import { attempt, type ListedBase } from "../../core/seam.js";
 import { comparableCode } from "../inputs/source/any-comments.js";
 import { indexNearCopies } from "../inputs/source/near-copies.js";
 import type { Exclusions } from "../run/kind.js";
-import type { Item } from "../run/log/format.js";
+import type { Item, StepEvent } from "../run/log/format.js";
+import { isFromOtherRelease } from "../run/log/history.js";
 import type { LoggedReview, Run } from "../run/log/run.js";
 import { type About, aboutOf, type EvalSettings } from "./about.js";
 
@@ -158,18 +159,25 @@ export interface LeakReport {
 export function watchLeaks({ manifest }: Run): { see(review: LoggedReview): void; report(): LeakReport } {
   const on = (manifest.settings as Partial<EvalSettings>).leakGuard === true;
   const [affected, entries, unguarded, leaked] = [new Set(), new Set(), new Set<string>(), new Set()];
+  /** Even with the guard on: a base of the user's own may ignore exclusions, and a stored run's guard may have missed some. */
+  const hasLeaked = (step: StepEvent, excluded: readonly string[], item: Item): boolean => {
+    const wasToday = !isFromOtherRelease(step) && (step.origin === "live" || !manifest.forkOf);
+    // Today's guard has compared every entry of a base with a digest of its entries, and logged each leak's id.
+    if (on && wasToday && typeof step.source.entries === "string" && !excluded.includes(UNLISTED))
+      return excluded.length > 0 && entriesIn(step.value).some(({ id }) => excluded.includes(id));
+    const tested = underTest(item);
+    return indexLeaks(entriesIn(step.value), tested.language)(tested).length > 0;
+  };
   const see = (review: LoggedReview): void => {
-    for (const { kind, request, source, value } of review.steps) {
-      if (kind !== "retrieval") continue;
-      const excluded = textsIn(source.excluded);
-      if (excluded.includes(UNLISTED)) unguarded.add(String(request.base));
+    for (const step of review.steps) {
+      if (step.kind !== "retrieval") continue;
+      const excluded = textsIn(step.source.excluded);
+      if (excluded.includes(UNLISTED)) unguarded.add(String(step.request.base));
       else if (excluded.length > 0) {
         affected.add(review.subject.id);
-        for (const id of excluded) entries.add(JSON.stringify([request.base, id]));
+        for (const id of excluded) entries.add(JSON.stringify([step.request.base, id]));
       }
-      // Even with the guard on: a base of the user's own may ignore exclusions, and a stored run's guard may have missed some.
-      const tested = underTest(review);
-      if (indexLeaks(entriesIn(value), tested.language)(tested).length > 0) leaked.add(review.subject.id);
+      if (hasLeaked(step, excluded, review)) leaked.add(review.subject.id);
     }
   };
   const report = (): LeakReport => ({

@@ -168,13 +168,16 @@ it("guards a vector store, which can't list its entries", async () => {
   expect(halves[0]?.prompts.join()).not.toContain("HALF_TWO");
 });
 
-it("says so when a base of the user's own ignores exclusions", async () => {
-  const pairs = {
-    name: "own",
-    identity: async () => ({}),
-    entries: async () => [itself],
-    search: async () => [itself],
-  };
-  const { result } = await run("pairvul", { knowledge: { pairs } } as EvalOptions);
-  expect(result.leakGuard).toMatchObject({ on: true, functionsLeaked: 2 });
-});
+it.each([{}, { entries: "digest" }])(
+  "says so when a base of the user's own ignores exclusions: %j",
+  async (identity) => {
+    const pairs = {
+      name: "own",
+      identity: async () => identity,
+      entries: async () => [itself],
+      search: async () => [itself],
+    };
+    const { result } = await run("pairvul", { knowledge: { pairs } } as EvalOptions);
+    expect(result.leakGuard).toMatchObject({ on: true, functionsLeaked: 2 });
+  },
+);

@@ -19,12 +19,13 @@ export interface TurnTokens extends Tokens {
 export class TokenCounter {
   readonly #cells = new Map<string, TurnTokens>();
 
-  add({ kind, place: { agent, round }, value }: StepEvent): void {
-    if (kind !== "model" || value === undefined) return;
+  add(step: StepEvent): void {
+    if (step.kind !== "model" || step.value === undefined) return;
+    const { agent, round } = step.place;
     const key = `${round} ${agent}`;
     const cell = this.#cells.get(key) ?? { agent, round, replies: 0, input: 0, output: 0, unmetered: 0 };
     this.#cells.set(key, cell);
-    const { usage } = value as ChatReply;
+    const { usage } = step.value as ChatReply;
     cell.replies++;
     cell.input += usage?.input ?? 0;
     cell.output += usage?.output ?? 0;

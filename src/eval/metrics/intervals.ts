@@ -24,15 +24,21 @@ export function wilson(share: number | null, trials: number): Estimate {
   return { value: share, low: share === 0 ? 0 : centre - halfWidth, high: share === 1 ? 1 : centre + halfWidth };
 }
 
-/** Mulberry32. Published intervals depend on its exact sequence. */
-function generator(seed: number): () => number {
+/**
+ * Draws as many units as there are, and counts the draws by each unit's kind. It gives the generator's next state.
+ * The generator is Mulberry32: published intervals depend on its exact sequence.
+ */
+function resample(kindOfUnit: Uint32Array, drawn: Uint32Array, seed: number): number {
   let state = seed | 0;
-  return () => {
+  drawn.fill(0);
+  for (let draw = 0; draw < kindOfUnit.length; draw++) {
     state = (state + 0x6d2b79f5) | 0;
     let bits = Math.imul(state ^ (state >>> 15), state | 1);
     bits ^= bits + Math.imul(bits ^ (bits >>> 7), bits | 61);
-    return ((bits ^ (bits >>> 14)) >>> 0) / 2 ** 32;
-  };
+    const random = ((bits ^ (bits >>> 14)) >>> 0) / 2 ** 32;
+    (drawn[kindOfUnit[(random * kindOfUnit.length) | 0] as number] as number)++;
+  }
+  return state;
 }
 
 function percentile(sorted: Float64Array, fraction: number): number | null {
@@ -50,11 +56,10 @@ export function estimateFrom(value: number | null, resamples: readonly (number |
 
 /** For each resample, how often each unit was drawn. The array is reused. */
 export function* resampledWeights(units: number, seed: number): Generator<Uint32Array> {
-  const random = generator(seed);
   const drawn = new Uint32Array(units);
-  for (let resample = 0; resample < RESAMPLES; resample++) {
-    drawn.fill(0);
-    for (let draw = 0; draw < units; draw++) (drawn[(random() * units) | 0] as number)++;
+  const each = drawn.map((_, unit) => unit);
+  for (let done = 0, state = seed; done < RESAMPLES; done++) {
+    state = resample(each, drawn, state);
     yield drawn;
   }
 }
@@ -95,12 +100,10 @@ export function bootstrap<Key extends string>(
     return sum;
   };
   const kindOfUnit = Uint32Array.from(kinds.flatMap(({ size }, kind) => new Array<number>(size).fill(kind)));
-  const random = generator(seed);
+  let state = seed;
   const drawn = new Uint32Array(kinds.length);
   const resamples = Array.from({ length: kinds.length > 1 ? RESAMPLES : 1 }, () => {
-    drawn.fill(0);
-    for (let draw = 0; draw < kindOfUnit.length; draw++)
-      (drawn[kindOfUnit[(random() * kindOfUnit.length) | 0] as number] as number)++;
+    state = resample(kindOfUnit, drawn, state);
     return sumOf(drawn);
   });
   const total = sumOf(kinds.map(({ size }) => size));

@@ -58,12 +58,12 @@ function tokensOf(run: Run): Pick<Method, "tokensPerFunction" | "estimatedReplie
   let [tokens, functions, estimatedReplies] = [0, 0, 0];
   for (const { steps } of run.reviews()) {
     functions++;
-    for (const { kind, request, value } of steps) {
-      if (kind !== "model" || value === undefined) continue;
-      const { usage, text } = value as ChatReply;
+    for (const step of steps) {
+      if (step.kind !== "model" || step.value === undefined) continue;
+      const { usage, text } = step.value as ChatReply;
       if (usage) tokens += usage.input + usage.output;
       else {
-        const { messages, tools } = request as unknown as ChatRequest;
+        const { messages, tools } = step.request as unknown as ChatRequest;
         tokens += estimateTokens([...messages, { role: "assistant", content: text }], tools);
         estimatedReplies++;
       }

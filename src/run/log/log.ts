@@ -225,19 +225,32 @@ export class RunLog {
     }
   }
 
-  /** Requests are most of a run's text and few readers want them, so each is read when it is first used. */
-  #withLazyRequest(step: StepEvent, stored: unknown): StepEvent {
-    let request: unknown;
-    return Object.defineProperty(step, "request", {
+  /** Puts the texts into a member when it is first used. */
+  #resolveLater<Holder extends object>(holder: Holder, key: keyof Holder): void {
+    let value: unknown = holder[key];
+    let isResolved = typeof value !== "object";
+    if (isResolved) return;
+    Object.defineProperty(holder, key, {
       enumerable: true,
       get: () => {
-        request ??= this.#reading((_, resolve) => resolve(stored));
-        return request;
+        if (!isResolved) value = this.#reading((_, resolve) => resolve(value));
+        isResolved = true;
+        return value;
       },
-      set: (value) => {
-        request = value;
+      set: (other) => {
+        [value, isResolved] = [other, true];
       },
     });
+  }
+
+  /** Requests and search results are most of a run's text, and few readers want them. */
+  #stepOf(line: StepEvent, resolve: (value: unknown) => unknown): StepEvent {
+    if (!this.#writer) return line;
+    const later = line.kind === "retrieval" ? (["request", "value"] as const) : (["request"] as const);
+    for (const key of Object.keys(line) as (keyof StepEvent)[])
+      if (later.some((name) => name === key)) this.#resolveLater(line, key);
+      else Object.assign(line, { [key]: resolve(line[key]) });
+    return line;
   }
 
   #read(spans: Spans = []): RunEvent[] {
@@ -246,8 +259,7 @@ export class RunLog {
       const events: RunEvent[] = [];
       for (let index = 0; index < spans.length; index += 2) {
         const line = lineAt(spans, index) as RunEvent;
-        if (line.type === "step")
-          events.push(this.#withLazyRequest(resolve({ ...line, request: null }) as StepEvent, line.request));
+        if (line.type === "step") events.push(this.#stepOf(line, resolve));
         // Each line was checked when it was indexed, but only parsing a decision fills in its defaults.
         else events.push(line.type === "decision" ? eventSchema.parse(resolve(line)) : (resolve(line) as RunEvent));
       }
