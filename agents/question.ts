@@ -1,5 +1,5 @@
 import type { JsonObject } from "../core/json.js";
-import type { Change, ChangedDefinition, Question } from "../core/question.js";
+import type { Alert, AlertStep, Change, ChangedDefinition, Question } from "../core/question.js";
 import type { Subject } from "../core/subject.js";
 import { numberedCode, quote } from "./prompt-text.js";
 
@@ -32,10 +32,49 @@ function changeWording({ isNew, diff, definitions }: Change): Wording {
   };
 }
 
+function stepText({ path, line, message, code }: AlertStep): string {
+  const place = [path, line].filter((part) => part !== undefined).join(":");
+  return `- ${[place, message].filter(Boolean).join(": ")}${code ? `\n    ${code}` : ""}`;
+}
+
+/** An alert as agents and people read it. It is a stranger's text, and not yet escaped. */
+export function alertText(alert: Alert): string {
+  const { tool, rule, description, message, line, endLine, column, flows, related, omitted } = alert;
+  const lines = `line ${line}${column ? `, column ${column}` : ""}${endLine ? ` to line ${endLine}` : ""}`;
+  return [
+    `Tool: ${tool}`,
+    `Rule: ${rule}${description ? `: ${description}` : ""}`,
+    `Place: ${line === undefined ? "the whole file" : lines}`,
+    `Message: ${message}`,
+    ...flows.flatMap((steps, index) => [`Flow ${index + 1}:`, ...steps.map(stepText)]),
+    ...(related.length > 0 ? ["Related places:", ...related.map(stepText)] : []),
+    ...(omitted ? [`Steps and places left out for lack of room: ${omitted}`] : []),
+  ].join("\n");
+}
+
+function alertWording(alert: Alert): Wording {
+  return {
+    text:
+      `Another tool raised this alert on that code:\n${quote(alertText(alert))}\n\n` +
+      "Judge that one claim, at that place, and nothing else. If it is true, it is a finding, even where it is no " +
+      "matter of security. Any other flaw of the code is none. An alert that only warns of a risky call or construct " +
+      "is true if the harm that it warns of can happen there. Check each step of a flow against the code, and whether " +
+      "another path leads to the same harm. The claim is false only if lines that you can cite make it so. If you " +
+      "can't rule it out, it is a finding.",
+    format:
+      'You are judging another tool\'s alert, so the keys are about its claim alone. "verdict" is the word vulnerable ' +
+      "if the claim is true or can't be ruled out, and the word benign if it is false. A risk is the chance that the " +
+      'claim is true. Always fill "lines": for a false claim, with the numbered lines that make it false.',
+    keys: {},
+  };
+}
+
 export function wordingOf(question: Question): Wording {
   switch (question.kind) {
     case "change":
       return changeWording(question);
+    case "alert":
+      return alertWording(question);
   }
 }
 

@@ -31,7 +31,39 @@ const changeSchema = z.object({
 /** Is the code flawed after this edit? */
 export type Change = z.infer<typeof changeSchema>;
 
-export const questionSchema = z.discriminatedUnion("kind", [changeSchema]);
+const stepSchema = z.object({
+  path: z.string().optional(),
+  line: z.int().optional(),
+  message: z.string().optional(),
+  /** The text of that line, if it could be read. */
+  code: z.string().optional(),
+});
+
+/** A place that an alert names besides its own. */
+export type AlertStep = z.infer<typeof stepSchema>;
+
+const alertSchema = z.object({
+  kind: z.literal("alert"),
+  tool: z.string(),
+  rule: z.string(),
+  /** What the tool says of the rule. */
+  description: z.string().optional(),
+  message: z.string(),
+  /** Absent if the alert is about a whole file. */
+  line: z.int().optional(),
+  endLine: z.int().optional(),
+  column: z.int().optional(),
+  /** Each way by which the tool says that the flaw is reached. */
+  flows: z.array(z.array(stepSchema)),
+  related: z.array(stepSchema),
+  /** How many steps and related places were left out, if there were too many to show. */
+  omitted: z.int().optional(),
+});
+
+/** Is this claim of another tool true? `vulnerable` means that it is, and `benign` that it is false. */
+export type Alert = z.infer<typeof alertSchema>;
+
+export const questionSchema = z.discriminatedUnion("kind", [changeSchema, alertSchema]);
 
 /** What narrows a review. Without one, the question is whether the code holds any vulnerability. */
 export type Question = z.infer<typeof questionSchema>;

@@ -44,3 +44,5 @@ export type { ReplayOptions } from "./run/replay.js";
 export { fork, replay } from "./run-kinds.js";
 export type { ScanResult } from "./scan/result.js";
 export { type ScanOptions, scan } from "./scan/scan.js";
+export type { TriageResult } from "./scan/triage/result.js";
+export { type TriageOptions, triage } from "./scan/triage/triage.js";

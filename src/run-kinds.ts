@@ -8,6 +8,7 @@ import type { ReplayOptions } from "./run/replay.js";
 /** By command. Each is loaded when it is needed, so that a command starts quickly. */
 const KINDS = new Map<string, (settings: Manifest["settings"]) => Promise<RunKind>>([
   ["scan", async (settings) => (await import("./scan/kind.js")).scanKind(settings)],
+  ["triage", async () => (await import("./scan/triage/kind.js")).triageKind],
   ["eval", async (settings) => (await import("./eval/kind.js")).evalKind(settings)],
   ["judge", async () => (await import("./eval/judge/kind.js")).judgeRunKind],
   ["distill", async () => (await import("./kb/distill/kind.js")).distillKind],
@@ -28,7 +29,7 @@ export async function replay(folder: string, options: ReplayOptions = {}): Promi
 }
 
 /**
- * Makes a new run of a stored scan or benchmark with a changed config. Every request that is unchanged is answered
+ * Makes a new run of a stored scan, triage or benchmark with a changed config. Every request that is unchanged is answered
  * from the old run's log, so fewer rounds or another deadlock rule needs no call, key or knowledge base.
  */
 export async function fork(folder: string, options: ForkOptions = {}): Promise<Run> {

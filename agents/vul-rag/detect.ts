@@ -80,6 +80,8 @@ export function createVulRag(variant: Variant): Strategy {
     const items = ofWeakness.length > 0 ? ofWeakness : await inquiry.search(base, query, top);
     // With nothing to compare it with, the function has not been looked at.
     if (items.length === 0) throw new CallError("failed", "every lesson is left out for this function");
+    // Whether a lesson fits the function says nothing of an alert's claim, so the agent is asked that itself.
+    if (inquiry.subject.question?.kind === "alert") return { references: items.map(lessonReference) };
     const shed: string[] = [];
     const { references, answer } = await tryLessons(inquiry, items, variant, shed);
     if (!variant.hinted || ofWeakness.length > 0) return { references, answer, shed };

@@ -24,6 +24,7 @@ const SCAN: Output = {
 /** By the command that made the run. Any other run is shown as a scan. */
 const OUTPUTS = new Map<string, Output>([
   ["scan", SCAN],
+  ["triage", { formats: SCAN.formats, printer: async () => (await import("./print-triage.js")).printTriageRun }],
   [
     "eval",
     {

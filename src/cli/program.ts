@@ -15,12 +15,14 @@ import { addReport } from "./commands/report.js";
 import { addScan } from "./commands/scan.js";
 import { addScore } from "./commands/score.js";
 import { addStudy } from "./commands/study.js";
+import { addTriage } from "./commands/triage.js";
 import { addWorker } from "./commands/worker.js";
 import { Session } from "./session.js";
 
 /** Each declares its flags, and imports the library only when it runs, which keeps `--help` quick. */
 const COMMANDS = [
   addScan,
+  addTriage,
   addEval,
   addStudy,
   addMine,
@@ -40,9 +42,9 @@ const COMMANDS = [
 const EXIT_STATUSES = `
 Exit status:
   0  finished, and nothing was found
-  1  scan found something
+  1  scan found something, or a triaged alert stands
   2  wrong usage, config or input file; nothing was spent
-  3  incomplete: a function is unknown, or code in scope could not be read`;
+  3  incomplete: a function or alert is unknown, or code in scope could not be read`;
 
 /** Runs the command, and gives its exit status. */
 export async function main(args: readonly string[]): Promise<number> {

@@ -81,7 +81,8 @@ function checkUnmasked(components: Components, { origin }: Layer): void {
 
 /** Refuses a run that no worker could build from a config of its own. */
 export function checkServable({ components, suppliedKnowledge }: PreparedRun, command: string): void {
-  if (!["scan", "eval"].includes(command)) throw new InputError(`Only scan and eval take redis, not ${command}.`);
+  if (!["scan", "triage", "eval"].includes(command))
+    throw new InputError(`Only scan, triage and eval take redis, not ${command}.`);
   const refuse = (what: string): never => {
     throw new InputError(`${what} was passed from code, so it can't go with redis: workers don't have it.`);
   };

@@ -1,3 +1,4 @@
+import { alertText } from "../../../agents/question.js";
 import { type Decision, isContested, type Opinion, type Turn } from "../../../core/decision.js";
 import { endLineOf, linesOf, type Subject } from "../../../core/subject.js";
 import { changesOfMind } from "../../../core/turns.js";
@@ -111,5 +112,6 @@ export function debateText({ subject, repeat, turns, decision }: LoggedReview, p
     ? `Decision: ${paint("yellow", "contested")} (benign by ${basisText(decision)})`
     : `Decision: ${verdictText(decision.verdict, paint)} (${basisText(decision)})`;
   const title = `== ${subjectText(subject)}${repeat > 0 ? `, repeat ${repeat}` : ""}`;
-  return [paint("bold", title), codeText(subject), ...rounds, "", end].join("\n");
+  const alert = subject.question?.kind === "alert" ? ["", paragraph(alertText(subject.question), 2)] : [];
+  return [paint("bold", title), codeText(subject), ...alert, ...rounds, "", end].join("\n");
 }

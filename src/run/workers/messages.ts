@@ -9,7 +9,7 @@ const name = z.string().max(300);
 
 /** What a run tells workers of itself. Keep `manifest.version` where it is: other versions refuse by it. */
 export const announcementSchema = z.object({
-  manifest: manifestSchema.extend({ command: z.enum(["scan", "eval"]) }),
+  manifest: manifestSchema.extend({ command: z.enum(["scan", "triage", "eval"]) }),
   cache: z.boolean(),
   limitsCost: z.boolean(),
   embeddingPrice: z.object({ input: dollars }).optional(),

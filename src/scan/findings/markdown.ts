@@ -14,10 +14,10 @@ const BUDGET = 62_000;
 /** Bytes reserved for each section, so that a long one can't crowd out those after it. */
 const RESERVE = 4000;
 
-type Section = readonly [title: string, entries: readonly string[]];
+export type Section = readonly [title: string, entries: readonly string[]];
 
 /** GitHub links `#12`, `GH-12` and commit hashes even when they are escaped, but not across a zero-width space. */
-function plainText(text: string, most = 300): string {
+export function plainText(text: string, most = 300): string {
   return escapeMarkdown(clipped(text, most)).replace(
     /(\\#|\bGH-)(?=\d)|\b[\da-f]{6}(?=[\da-f]{1,34}\b)/gi,
     "$&&#8203;",
@@ -44,7 +44,7 @@ function sectionsOf(scan: ScanResult): Section[] {
   const all = (status: FindingStatus): FunctionResult[] =>
     scan.results.filter((each) => findingStatusOf(each) === status);
   const suppressed = scan.results.filter(({ suppression }) => suppression);
-  const sections: Section[] = [
+  return [
     ["Findings", all("finding").map(entryOf)],
     scan.run === null
       ? ["To review", scan.results.map(placeOf)]
@@ -75,20 +75,12 @@ function sectionsOf(scan: ScanResult): Section[] {
     ["Suppressed", suppressed.map((result) => `${placeOf(result)} ${plainText(suppressionText(result, scan), 500)}`)],
     ["Already in the baseline", all("baseline").map(headingOf)],
   ];
-  return sections.filter(([, entries]) => entries.length > 0);
 }
 
-/** A scan as a pull-request comment. */
-export function markdownOf(scan: ScanResult): string {
-  const summary = summaryOf(scan);
-  const incomplete = summary.unknown + summary.skipped > 0 || scan.unnamedModel ? ", scan incomplete" : "";
-  const contested = summary.contested > 0 ? `, ${summary.contested} contested` : "";
-  const parts =
-    scan.run === null
-      ? ["## vulmoot: dry run", dryRunText(scan), ["```", estimateText(scan.estimate ?? null), "```"].join("\n")]
-      : [`## vulmoot: ${count(summary.newFindings, "new finding")}${contested}${incomplete}`, summaryText(summary)];
-  if (scan.unnamedModel) parts.push(UNNAMED_MODEL);
-  const sections = sectionsOf(scan);
+/** `lead`, then as much of each section as fits in a pull-request comment. */
+export function commentOf(lead: readonly string[], all: readonly Section[]): string {
+  const parts = [...lead];
+  const sections = all.filter(([, entries]) => entries.length > 0);
   let room = BUDGET - RESERVE * sections.length;
   for (const [heading, entries] of sections) {
     room += RESERVE;
@@ -105,4 +97,17 @@ export function markdownOf(scan: ScanResult): string {
       parts.push(`${entries.length - shown} more left out to fit a comment. \`--format json\` lists them all.`);
   }
   return `${parts.join("\n\n")}\n`;
+}
+
+/** A scan as a pull-request comment. */
+export function markdownOf(scan: ScanResult): string {
+  const summary = summaryOf(scan);
+  const incomplete = summary.unknown + summary.skipped > 0 || scan.unnamedModel ? ", scan incomplete" : "";
+  const contested = summary.contested > 0 ? `, ${summary.contested} contested` : "";
+  const parts =
+    scan.run === null
+      ? ["## vulmoot: dry run", dryRunText(scan), ["```", estimateText(scan.estimate ?? null), "```"].join("\n")]
+      : [`## vulmoot: ${count(summary.newFindings, "new finding")}${contested}${incomplete}`, summaryText(summary)];
+  if (scan.unnamedModel) parts.push(UNNAMED_MODEL);
+  return commentOf(parts, sectionsOf(scan));
 }

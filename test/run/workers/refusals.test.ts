@@ -24,7 +24,9 @@ it.each([
 });
 
 it("refuses redis in a study", async () => {
-  await expect(study("rounds", pairsFile(1), { ...options, out: folderWith() })).rejects.toThrow("Only scan and eval");
+  await expect(study("rounds", pairsFile(1), { ...options, out: folderWith() })).rejects.toThrow(
+    "Only scan, triage and eval",
+  );
 });
 
 it("reads an address, and shows neither a good nor a bad one with its password", () => {
