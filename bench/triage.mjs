@@ -37,7 +37,10 @@ function write(path, content) {
 
 /** What a pair's test driver declares for it, less the comments and checks that tell what its flaw is. */
 function headerOf({ id }) {
-  const driver = readFileSync(pathOf(`../../test/knowledge-bases/starter-pairs/${id.replace("starter-", "")}.c`), "utf8");
+  const driver = readFileSync(
+    pathOf(`../../test/knowledge-bases/starter-pairs/${id.replace("starter-", "")}.c`),
+    "utf8",
+  );
   const lines = blankComments(driver.split('#include "half.c"')[0]).split("\n");
   return `#include "../common.h"\n${lines.filter((line) => line.trim() && !/harness\.h|ENSURE/.test(line)).join("\n")}\n`;
 }
