@@ -1,7 +1,7 @@
 import { CallError } from "../../../core/errors.js";
 import { isRecord, type JsonObject } from "../../../core/json.js";
+import { USUAL_LIMITS } from "./reply-limits.js";
 
-const DEFAULT_ITEMS = 12;
 /** llama.cpp refuses a repetition of 2,000 or more. */
 const LONGEST_STRING = 1900;
 const ITEM_STRING = 400;
@@ -44,7 +44,7 @@ function unsupported(schema: unknown): CallError {
 }
 
 /** The grammar of the JSON that fits a schema in the strict subset. Every property is written, in the schema's order. */
-export function grammarFor(root: JsonObject): Grammar {
+export function grammarFor(root: JsonObject, limits = USUAL_LIMITS): Grammar {
   const rules: string[] = [];
 
   /** llama.cpp multiplies nested repetitions against its limit unless the inner one is a rule of its own. */
@@ -62,7 +62,7 @@ export function grammarFor(root: JsonObject): Grammar {
 
   function array(schema: Record<string, unknown>): Grammar {
     const least = count(schema.minItems, 0);
-    const most = count(schema.maxItems, Math.max(least, DEFAULT_ITEMS));
+    const most = count(schema.maxItems, Math.max(least, limits.items));
     if (most === 0) return literal("[]");
     const item = named(value(schema.items, ITEM_STRING));
     const more = most > 1 ? ` (", " ${item.text}){${Math.max(least - 1, 0)},${most - 1}}` : "";
