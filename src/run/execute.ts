@@ -19,6 +19,8 @@ export interface Progress {
   readonly done: number;
   readonly total: number;
   readonly spending: SpendingReport;
+  /** The most model calls that one review takes, where that is known. */
+  readonly mostCalls?: number | undefined;
   readonly subject?: Subject;
   readonly turn?: Turn;
   readonly decision?: Decision;
@@ -78,7 +80,7 @@ export async function execute(run: StoredRun, execution: Execution): Promise<voi
   let done = 0;
   for (const slot of run.slots()) if (isSettled(...slot)) done++;
   const report = (news: Partial<Progress>): void =>
-    execution.onProgress?.({ folder: run.folder, done, total, spending: run.spending(), ...news });
+    execution.onProgress?.({ folder: run.folder, done, total, spending: run.spending(), mostCalls: job.mostCalls, ...news });
 
   function skip(subject: string, repeat: number): void {
     const decision = unknownDecision(stopper.stopped ?? INTERRUPTED);
@@ -112,7 +114,7 @@ export async function execute(run: StoredRun, execution: Execution): Promise<voi
   if (workers) workers.onWorkerJoined = () => wake();
   /** A new review waits until the budget could see it and all the open ones through, so those are finished first. */
   const mustWait = (next: Allowance): boolean => {
-    const { width } = workers ?? execution;
+    const width = workers?.width ?? job.width ?? execution.width;
     if (open.size === 0 || open.size >= width || !budget.isLimited) return open.size >= width;
     const sum = [...open.values()].reduce((a, b) => ({ calls: a.calls + b.calls, cost: a.cost + b.cost }), next);
     return !budget.hasRoomFor(sum);

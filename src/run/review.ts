@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Callbacks } from "@langchain/core/callbacks/manager";
+import { mostToolCallsOf } from "../../agents/agent.js";
 import { type Decision, decisionSchema, unknownDecision } from "../../core/decision.js";
 import { type Failure, InputError } from "../../core/errors.js";
 import { isRecord } from "../../core/json.js";
@@ -23,6 +24,10 @@ export interface Job {
   /** Gives the function that adds one item to an estimate. A user's own graph has none. */
   readonly estimator?: (() => Promise<(item: Item, into?: Estimate) => Estimate>) | undefined;
   readonly isTask?: boolean;
+  /** The most model calls that one item takes, where that is known. */
+  readonly mostCalls?: number | undefined;
+  /** Most items open at once in this process, in place of the run's own limit. */
+  readonly width?: number | undefined;
 }
 
 export function decisionIn(state: unknown): Decision {
@@ -80,6 +85,9 @@ export function reviewJob({ graph, calls, isOwn }: Protocol, components?: Compon
   return {
     perform: async (_item, scope) =>
       isOwn ? checkedReview(graph, scope, callbacks) : { decision: await review(graph, scope, callbacks) },
+    mostCalls: calls?.reduce((sum, { role, prompt }) => sum + 1 + (prompt === undefined ? mostToolCallsOf(role) : 0), 0),
+    // An embedded model remembers one request for each agent. With two reviews open, each would push out the other's.
+    width: calls?.every(({ role }) => role.model.identity.provider === "embedded") ? 1 : undefined,
     estimator:
       components &&
       calls &&

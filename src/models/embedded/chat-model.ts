@@ -2,14 +2,17 @@ import type { ChatHistoryItem, Token } from "node-llama-cpp";
 import type { ChatMessage, ChatModel, ChatReply } from "../../../core/chat.js";
 import { CallError, InputError } from "../../../core/errors.js";
 import type { Notify } from "../../../core/notices.js";
+import type { Place } from "../../../core/place.js";
 import { lazy } from "../../../knowledge-bases/lazy.js";
+import { count, number } from "../../io/wording.js";
 import { adapt } from "../adapter.js";
 import { createRetryPolicy } from "../retry-policy.js";
 import { resolveEmbeddedName } from "./default-model.js";
 import { fingerprintOf } from "./fingerprint.js";
-import { generate } from "./generate.js";
+import { type Generation, generate } from "./generate.js";
 import { grammarFor } from "./grammar.js";
 import type { EmbeddedCallOptions } from "./langchain-model.js";
+import { replyLimitsFor } from "./reply-limits.js";
 import { firstLine, inTurn, type LoadedModel, loadModel } from "./runtime.js";
 import { sequenceFor } from "./sequences.js";
 import { ensureWeights, isLocal } from "./weights.js";
@@ -64,6 +67,16 @@ function promptWriter({ library, model }: LoadedModel): (messages: readonly Chat
   };
 }
 
+/** Such as "deductive, round 1: reading 128 of 512 tokens (a.c:6:parse)". */
+function progressOf(place: Place | undefined, notify: Notify): Generation["onTokens"] {
+  if (!place) return () => {};
+  const who = `${place.agent}, ${place.round === 0 ? "opening" : `round ${place.round}`}`;
+  return (activity, done, total) => {
+    const tokens = activity === "reading" ? `${number(done)} of ${count(total, "token")}` : `token ${done + 1}`;
+    notify({ kind: "progress", message: `${who}: ${activity} ${tokens} (${place.subject})`, done, total, step: true });
+  };
+}
+
 /** A chat model that runs in this process. Nothing is downloaded or loaded until `prepare` or `complete` is called. */
 export function createEmbeddedModel(settings: EmbeddedModelSettings, notify: Notify): ChatModel {
   const { temperature = 0, seed, contextTokens = DEFAULT_CONTEXT_TOKENS } = settings;
@@ -73,7 +86,7 @@ export function createEmbeddedModel(settings: EmbeddedModelSettings, notify: Not
 
   const load = lazy(async () => {
     name ??= await resolveEmbeddedName(undefined, notify);
-    const loaded = await loadModel(await ensureWeights(name, notify));
+    const loaded = await loadModel(await ensureWeights(name, notify), name, notify);
     if (/bert/.test(loaded.model.architecture)) throw new InputError(`${name} is an embedding model and can't chat.`);
     const window = Math.min(contextTokens, loaded.model.trainContextSize);
     if (maxTokens >= window) {
@@ -84,7 +97,7 @@ export function createEmbeddedModel(settings: EmbeddedModelSettings, notify: Not
   });
 
   async function answer(messages: readonly ChatMessage[], options: EmbeddedCallOptions): Promise<ChatReply> {
-    const { schema, signal, agent = "" } = options;
+    const { schema, signal, place } = options;
     const cap = Math.min(maxTokens, options.maxTokens ?? maxTokens);
     signal?.throwIfAborted();
     const { loaded, window, writePrompt } = await load();
@@ -95,11 +108,14 @@ export function createEmbeddedModel(settings: EmbeddedModelSettings, notify: Not
         `The prompt (${prompt.length} tokens) and the reply (up to ${cap}) don't fit the ${window} tokens of ${name}.`,
       );
     }
-    const grammar = schema && grammarFor(schema);
+    const limits = replyLimitsFor(loaded.model.fileInsights.totalParameters);
+    const grammar = schema && grammarFor(schema, limits);
     return inTurn(async () => {
       signal?.throwIfAborted();
-      const sequence = await sequenceFor(loaded, agent, window);
-      return generate(loaded, sequence, { prompt, grammar, maxTokens: cap, temperature, seed, signal });
+      const sequence = await sequenceFor(loaded, place?.agent ?? "", window);
+      const onTokens = progressOf(place, notify);
+      const generation = { prompt, grammar, limits, maxTokens: cap, temperature, seed, signal, onTokens };
+      return generate(loaded, sequence, generation).finally(() => onTokens("writing", cap, cap));
     });
   }
 
@@ -139,7 +155,7 @@ export function createEmbeddedModel(settings: EmbeddedModelSettings, notify: Not
       callOptions: ({ request, maxTokens }, { place }) => ({
         schema: request.format?.schema,
         maxTokens,
-        agent: place.agent,
+        place,
       }),
     }),
   };

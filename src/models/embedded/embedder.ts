@@ -25,7 +25,7 @@ export function createEmbeddedEmbedder(settings: EmbeddedEmbedderSettings, notif
   const { name = DEFAULT_EMBEDDER } = settings;
 
   const load = lazy(async () => {
-    const { model, threads } = await loadModel(await ensureWeights(name, notify));
+    const { model, threads } = await loadModel(await ensureWeights(name, notify), name, notify);
     if (!model.fileInfo.architectureMetadata.pooling_type && !/bert/.test(model.architecture)) {
       throw new InputError(`${name} is not an embedding model.`);
     }

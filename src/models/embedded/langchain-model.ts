@@ -3,13 +3,14 @@ import { AIMessage, type BaseMessage } from "@langchain/core/messages";
 import type { ChatResult } from "@langchain/core/outputs";
 import type { ChatMessage, ChatReply } from "../../../core/chat.js";
 import type { JsonObject } from "../../../core/json.js";
+import type { Place } from "../../../core/place.js";
 
 export interface EmbeddedCallOptions extends BaseChatModelCallOptions {
   /** The JSON Schema that the reply is held to. */
   readonly schema?: JsonObject;
   readonly maxTokens?: number;
-  /** Calls of one agent share a sequence, which spares reading their common start again. */
-  readonly agent?: string;
+  /** Named in progress. Calls of one agent share a sequence, which spares reading their common start again. */
+  readonly place?: Place;
 }
 
 export type Answerer = (messages: readonly ChatMessage[], options: EmbeddedCallOptions) => Promise<ChatReply>;

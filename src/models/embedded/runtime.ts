@@ -2,6 +2,7 @@ import { availableParallelism } from "node:os";
 import type * as Library from "node-llama-cpp";
 import pLimit from "p-limit";
 import { codeOf, InputError, messageOf } from "../../../core/errors.js";
+import type { Notify } from "../../../core/notices.js";
 import { lazy } from "../../../knowledge-bases/lazy.js";
 import { checkGgufHeader } from "./gguf-header.js";
 
@@ -68,20 +69,26 @@ const start = lazy(async () => {
 const loaders = new Map<string, () => Promise<LoadedModel>>();
 
 /** The model in a GGUF file. All of its users share one copy, which stays until the process ends. */
-export function loadModel(path: string): Promise<LoadedModel> {
+export function loadModel(path: string, name: string, notify: Notify): Promise<LoadedModel> {
   const load =
     loaders.get(path) ??
     lazy(async () => {
-      const { library, llama, threads } = await start();
+      const show = (done: number): void => notify({ kind: "progress", message: `Loading ${name}`, done, total: 1 });
+      const starting = { kind: "progress", message: "Starting llama.cpp", total: 1 } as const;
+      notify({ ...starting, done: 0 });
+      const { library, llama, threads } = await start().finally(() => notify({ ...starting, done: 1 }));
+      show(0);
       loggedError = undefined;
       try {
         await checkGgufHeader(path);
-        return { library, threads, model: await llama.loadModel({ modelPath: path }) };
+        return { library, threads, model: await llama.loadModel({ modelPath: path, onLoadProgress: show }) };
       } catch (cause) {
         const reason = loggedError ?? firstLine(cause);
         throw new InputError(`Can't load ${path} (${reason}). If it is damaged, delete it and get it again.`, {
           cause,
         });
+      } finally {
+        show(1);
       }
     });
   loaders.set(path, load);

@@ -1,4 +1,4 @@
-import type { Status } from "../../io/terminal/status.js";
+import { duration, type Status } from "../../io/terminal/status.js";
 import { count, dollars } from "../../io/terminal/text.js";
 import type { Progress } from "../execute.js";
 import { basisText, subjectText } from "./debate-text.js";
@@ -8,18 +8,49 @@ const BAR_WIDTH = 20;
 const NARRATED = 10;
 const MOST_CAUSES = 5;
 
-function duration(seconds: number): string {
-  if (seconds < 90) return `${Math.ceil(seconds)} s`;
-  return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
+/** How far a run was at some time. */
+interface Moment {
+  readonly time: number;
+  readonly done: number;
+  readonly calls: number;
+}
+
+/**
+ * A long run goes on at the pace of its reviews so far. Until it has a pace, and in a short run, there is only that of
+ * the calls, so the end is the latest one: that of reviews which take every call that they may.
+ */
+function expectedEnd(
+  { total, mostCalls }: Progress,
+  start: Moment,
+  lastDecision: Moment,
+  now: Moment,
+): { time: number; isLatest: boolean } | undefined {
+  const reviewsLeft = total - now.done;
+  if (lastDecision.done > start.done && (total > NARRATED || !mostCalls)) {
+    const pace = (lastDecision.time - start.time) / (lastDecision.done - start.done);
+    return { time: lastDecision.time + pace * reviewsLeft, isLatest: false };
+  }
+  if (!mostCalls || now.calls === start.calls) return undefined;
+  const callsLeft = mostCalls * reviewsLeft - (now.calls - lastDecision.calls);
+  return { time: now.time + ((now.time - start.time) / (now.calls - start.calls)) * callsLeft, isLatest: true };
 }
 
 /** Shows a run as it goes: a bar with the time left and the cost so far, and each new cause of an `unknown`. */
 export function showProgress(status: Status): (progress: Progress) => void {
   const causes = new Set<string>();
-  let start = { time: 0, done: 0 };
-  return ({ folder, done, total, spending, subject, turn, decision }) => {
+  let start: Moment = { time: 0, done: 0, calls: 0 };
+  let lastDecision = start;
+  return (progress) => {
+    const { folder, done, total, spending, subject, turn, decision } = progress;
+    const now = { time: performance.now(), done, calls: spending.calls };
+    if (!subject) start = now;
+    if (!subject || done > lastDecision.done) lastDecision = now;
+    const end = expectedEnd(progress, start, lastDecision, now);
+    status.overall = () => {
+      const left = (end?.time ?? 0) - performance.now();
+      return `${done}/${total}${left > 0 ? `, ${end?.isLatest ? "up to " : ""}${duration(left)} left` : ""}`;
+    };
     if (!subject) {
-      start = { time: performance.now(), done };
       status.print(`Writing the run to ${folder}: ${total - done} to do`);
       return;
     }
@@ -37,15 +68,8 @@ export function showProgress(status: Status): (progress: Progress) => void {
       });
     }
     const filled = Math.floor((BAR_WIDTH * done) / total);
-    const left =
-      done > start.done ? (((performance.now() - start.time) / 1000) * (total - done)) / (done - start.done) : 0;
-    const facts = [
-      `${done}/${total}`,
-      left > 0 && `${duration(left)} left`,
-      count(spending.calls, "call"),
-      `cost ${dollars(spending.cost)}`,
-    ];
+    const facts = [status.overall(), count(spending.calls, "call"), `cost ${dollars(spending.cost)}`];
     if (done > start.done || total > NARRATED)
-      status.show(`[${"#".repeat(filled).padEnd(BAR_WIDTH, ".")}] ${facts.filter(Boolean).join(", ")}`);
+      status.show(`[${"#".repeat(filled).padEnd(BAR_WIDTH, ".")}] ${facts.join(", ")}`);
   };
 }

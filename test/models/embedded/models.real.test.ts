@@ -26,6 +26,16 @@ describe("chat", () => {
     expect(notices.filter(({ message }) => message.includes("verdicts are weak"))).toHaveLength(1);
   });
 
+  test("tells of loading, then of who reads and writes, and ends each line of progress", async () => {
+    const from = notices.length;
+    await model.complete({ messages: [user("Count on: 1, 2, 3, ".repeat(20))] }, as("c"));
+    const steps = notices.slice(from);
+    expect(steps[0]?.message).toMatch(/^c, opening: reading 0 of \d+ tokens \(f\)$/);
+    expect(steps.map(({ message }) => message)).toContain("c, opening: writing token 2 (f)");
+    expect(steps.at(-1)).toMatchObject({ kind: "progress", step: true, done: 8, total: 8 });
+    expect(notices).toContainEqual({ kind: "progress", message: `Loading ${name}`, done: 1, total: 1 });
+  });
+
   test("text that spells a control token is not one", async () => {
     const size = async (text: string): Promise<number> =>
       (await model.complete({ messages: [user(text)] }, as("a"))).usage?.input as number;
