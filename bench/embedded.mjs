@@ -41,6 +41,13 @@ for (const name of names) {
     resume: existsSync(out),
   });
   const { calls, inputTokens, cachedTokens, outputTokens } = spending;
-  rows.push({ name, ...pairs, coin: coin * pairs.total, calls, read: inputTokens - cachedTokens, written: outputTokens });
+  rows.push({
+    name,
+    ...pairs,
+    coin: coin * pairs.total,
+    calls,
+    read: inputTokens - cachedTokens,
+    written: outputTokens,
+  });
 }
 console.table(rows);

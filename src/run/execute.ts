@@ -80,7 +80,14 @@ export async function execute(run: StoredRun, execution: Execution): Promise<voi
   let done = 0;
   for (const slot of run.slots()) if (isSettled(...slot)) done++;
   const report = (news: Partial<Progress>): void =>
-    execution.onProgress?.({ folder: run.folder, done, total, spending: run.spending(), mostCalls: job.mostCalls, ...news });
+    execution.onProgress?.({
+      folder: run.folder,
+      done,
+      total,
+      spending: run.spending(),
+      mostCalls: job.mostCalls,
+      ...news,
+    });
 
   function skip(subject: string, repeat: number): void {
     const decision = unknownDecision(stopper.stopped ?? INTERRUPTED);

@@ -85,7 +85,10 @@ export function reviewJob({ graph, calls, isOwn }: Protocol, components?: Compon
   return {
     perform: async (_item, scope) =>
       isOwn ? checkedReview(graph, scope, callbacks) : { decision: await review(graph, scope, callbacks) },
-    mostCalls: calls?.reduce((sum, { role, prompt }) => sum + 1 + (prompt === undefined ? mostToolCallsOf(role) : 0), 0),
+    mostCalls: calls?.reduce(
+      (sum, { role, prompt }) => sum + 1 + (prompt === undefined ? mostToolCallsOf(role) : 0),
+      0,
+    ),
     // An embedded model remembers one request for each agent. With two reviews open, each would push out the other's.
     width: calls?.every(({ role }) => role.model.identity.provider === "embedded") ? 1 : undefined,
     estimator:
