@@ -84,7 +84,7 @@ describe("chat", () => {
       as("a"),
     );
     expect(schema.safeParse(JSON.parse(reply.text)).error).toBeUndefined();
-    expect(reply.cutOff).toBe(false);
+    expect(reply).not.toHaveProperty("cutOff");
     expect(reply.usage?.output).toBeLessThanOrEqual(120);
   });
 });
