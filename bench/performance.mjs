@@ -1,11 +1,12 @@
 // Measures for docs/internals/measurements.md: VULMOOT_DATA=FOLDER npm run bench -- [PART...] [--runs N] [--pairs N]
-// The table goes to standard output, and each single measurement to standard error as it is taken.
+// The targets, then the figures behind them, go to standard output, and each single measurement to standard error.
 import { mkdtempSync, rmSync } from "node:fs";
 import { cpus, loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 
-const PARTS = ["debate", "precedent", "search", "memory", "help", "size", "workers"];
+const DEFAULT_PARTS = ["precedent", "callers", "debate", "memory"];
+const PARTS = [...DEFAULT_PARTS, "search", "help", "size", "workers"];
 const NEED_DATA = ["debate", "precedent", "search", "memory", "workers"];
 
 function refuse(message) {
@@ -23,7 +24,7 @@ function readArguments() {
 }
 
 const { values, positionals } = readArguments();
-const parts = positionals.length > 0 ? positionals : PARTS;
+const parts = positionals.length > 0 ? positionals : DEFAULT_PARTS;
 const data = process.env.VULMOOT_DATA;
 for (const part of parts) if (!PARTS.includes(part)) refuse(`There is no part named ${part}.`);
 for (const [flag, value] of Object.entries(values))
@@ -44,11 +45,16 @@ for (const part of parts) {
 }
 
 const isMissed = ({ value, most = Infinity, least = 0 }) => !(value <= most && value >= least);
-console.log(`${cpus().length} cores of ${cpus()[0].model}, Node ${process.version}\n`);
-console.log("| Measure | Result | Target | | From |\n| --- | --- | --- | --- | --- |");
-for (const row of rows) {
-  const target = row.most ? `at most ${row.most}` : row.least ? `at least ${row.least}` : "";
-  const verdict = target && (isMissed(row) ? "missed" : "met");
-  console.log(`| ${row.name} | ${row.value.toPrecision(3)} | ${target} | ${verdict} | ${row.from} |`);
+function print(rows) {
+  if (rows.length > 0) console.log("\n| Measure | Result | Target | | From |\n| --- | --- | --- | --- | --- |");
+  for (const row of rows) {
+    const target = row.most ? `at most ${+row.most.toPrecision(3)}` : row.least ? `at least ${row.least}` : "";
+    const verdict = target && (isMissed(row) ? "missed" : "met");
+    console.log(`| ${row.name} | ${row.value.toPrecision(3)} | ${target} | ${verdict} | ${row.from} |`);
+  }
 }
+
+console.log(`${cpus().length} cores of ${cpus()[0].model}, Node ${process.version}`);
+print(rows.filter(({ most, least }) => most || least));
+print(rows.filter(({ most, least }) => !most && !least));
 process.exitCode = rows.some(isMissed) ? 1 : 0;

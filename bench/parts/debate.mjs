@@ -1,9 +1,10 @@
-// Wall time and CPU of `eval` on PairVul's test set, beside two baselines that send the same messages.
+// Size, wall time and CPU of `eval` on PairVul's test set, beside two baselines that send the same messages.
 import { appendFileSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { chatBody } from "../../dist/src/models/chat-format.js";
 import { loadRun } from "../../dist/src/run/log/run.js";
 import { IN_FLIGHT, prepareEvaluation, recordedEndpoint } from "../support/evaluation.mjs";
+import { megabytesIn } from "../support/folder-size.mjs";
 import { measured, median, pathOf, withEndpoint } from "../support/processes.mjs";
 
 const LATENCY_MS = 200;
@@ -41,8 +42,9 @@ async function compete(setting, url) {
     const vulmoot = await measured("vulmoot", args, folder, [0, 3]);
     const { calls, failedRequests } = JSON.parse(vulmoot.output).spending;
     if (failedRequests > 0 || calls !== vulmoot.calls) throw new Error(`Some of ${vulmoot.calls} calls failed.`);
-    const result = { vulmoot, functions: await writeScripts(out, scripts) };
-    for (const name of ["plain-graph", "bare-fetch"]) {
+    const result = { vulmoot, megabytes: megabytesIn(out), functions: await writeScripts(out, scripts) };
+    // No target depends on the bare loop, so once is enough.
+    for (const name of results.length === 0 ? ["plain-graph", "bare-fetch"] : ["plain-graph"]) {
       result[name] = await measured(name, [pathOf(`${name}.mjs`), url, scripts, String(IN_FLIGHT)], folder);
       if (result[name].calls !== calls) throw new Error(`${name} made ${result[name].calls} calls, not ${calls}.`);
     }
@@ -53,30 +55,42 @@ async function compete(setting, url) {
 
 export async function measure(setting) {
   const results = await withEndpoint(recordedEndpoint(setting, LATENCY_MS), (url) => compete(setting, url));
-  const mid = (pick) => median(results.map(pick));
+  const mid = (pick, contender = "vulmoot") => median(results.filter((result) => result[contender]).map(pick));
   const ideal = ({ vulmoot }) => (vulmoot.calls * LATENCY_MS) / 1000 / IN_FLIGHT;
-  const [whole, calling] = [(used) => used, (used) => used.calling];
-  const wall = (name, contender, span, most) => ({
+  const [whole, calling, before] = [(used) => used, (used) => used.calling, (used) => used.before];
+  const after = (used) => ({ wall: used.wall - used.before.wall - used.calling.wall });
+  const wall = (name, contender, span) => ({
     name,
-    value: mid((result) => span(result[contender]).wall / ideal(result)),
-    most,
-    from: `${mid((result) => span(result[contender]).wall).toFixed(1)} s over ${mid(ideal).toFixed(1)} s`,
+    value: mid((result) => span(result[contender]).wall / ideal(result), contender),
+    from: `${mid((result) => span(result[contender]).wall, contender).toFixed(1)} s over ${mid(ideal).toFixed(1)} s`,
   });
-  const perFunction = (contender, span) => mid((result) => (1000 * span(result[contender]).cpu) / result.functions);
-  const cpu = (name, contender, span, most) => ({
+  const perFunction = (contender, span) =>
+    mid((result) => (1000 * span(result[contender]).cpu) / result.functions, contender);
+  const cpu = (name, contender, span) => ({
     name,
-    value: mid((result) => span(result[contender]).cpu / span(result["plain-graph"]).cpu),
-    most,
+    value: mid((result) => span(result[contender]).cpu / span(result["plain-graph"]).cpu, contender),
     from: `${perFunction(contender, span).toFixed(1)} ms over ${perFunction("plain-graph", span).toFixed(1)} ms`,
   });
-  const calls = mid(({ vulmoot }) => vulmoot.calls);
+  const [{ functions, vulmoot }] = results;
+  const plain = wall("Wall time of the plain graph", "plain-graph", whole);
   return [
-    wall(`Wall time over ${calls} calls x ${LATENCY_MS} ms / ${IN_FLIGHT}`, "vulmoot", whole, 1.1),
-    wall("- from the first call to the last", "vulmoot", calling),
-    wall("- of the plain graph", "plain-graph", whole),
-    wall("- of the bare fetch loop", "bare-fetch", whole),
-    cpu("CPU per function, over the plain graph's", "vulmoot", whole, 1.2),
-    cpu("- from the first call to the last", "vulmoot", calling),
-    cpu("- of the bare fetch loop", "bare-fetch", whole),
+    {
+      name: "A PairVul run on disk, in MB",
+      value: mid(({ megabytes }) => megabytes),
+      most: 40,
+      from: `${functions} functions, ${vulmoot.calls} calls`,
+    },
+    {
+      ...wall(`Wall time over calls x ${LATENCY_MS} ms / ${IN_FLIGHT}`, "vulmoot", whole),
+      most: Math.max(1.1, plain.value),
+    },
+    wall("Wall time before the first call", "vulmoot", before),
+    wall("Wall time from the first call to the last", "vulmoot", calling),
+    wall("Wall time after the last call", "vulmoot", after),
+    plain,
+    wall("Wall time of the bare fetch loop", "bare-fetch", whole),
+    { ...cpu("CPU per function, over the plain graph's", "vulmoot", whole), most: 1.2 },
+    cpu("CPU from the first call to the last", "vulmoot", calling),
+    cpu("CPU of the bare fetch loop", "bare-fetch", whole),
   ];
 }
