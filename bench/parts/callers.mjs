@@ -12,7 +12,8 @@ async function runSize(count, folder, url) {
   const model = ["--model", "openai-compatible:any", "--base-url", url, "--no-cache", "--concurrency", "32"];
   const args = [COMMAND, "scan", "steps.c", ...model, "--out", "run", "--format", "json"];
   const { output } = await measured(`scan of ${count} functions and their caller`, args, folder);
-  if (JSON.parse(output).results.length !== count + 1) throw new Error(`The scan didn't review ${count + 1} functions.`);
+  if (JSON.parse(output).results.length !== count + 1)
+    throw new Error(`The scan didn't review ${count + 1} functions.`);
   const size = megabytesIn(join(folder, "run"));
   rmSync(join(folder, "run"), { recursive: true });
   return size;

@@ -37,7 +37,8 @@ async function compete(setting, url) {
   const args = [...evaluation(resolve(data, "pairvul", "test"), out), ...(pairs ? ["--limit", String(pairs)] : [])];
   const results = [];
   while (results.length < runs) {
-    for (const used of [out, join(folder, "cache")]) rmSync(used, { recursive: true, force: true });
+    for (const used of [out, join(folder, "cache", "vulmoot", "answers")])
+      rmSync(used, { recursive: true, force: true });
     // Status 3: a recorded reply that holds no verdict leaves its function unknown.
     const vulmoot = await measured("vulmoot", args, folder, [0, 3]);
     const { calls, failedRequests } = JSON.parse(vulmoot.output).spending;

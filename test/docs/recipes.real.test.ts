@@ -25,9 +25,13 @@ test.each([1, 2])("jq and pandas read a run of format %i as vulmoot does, also a
   });
   const linesOf = (program: string, ...args: string[]): string[] =>
     execFileSync(program, args, { cwd, encoding: "utf8" }).trim().split("\n");
-  const byJq = linesOf("jq", "-nRc", "-f", "events.jq", "run/events.jsonl").map((line) => JSON.parse(line));
+  const types = ["subject", "step", "turn", "decision"];
+  const byJq = types
+    .flatMap((type) => linesOf("jq", "-nRc", "--arg", "type", type, "-f", "events.jq", "run/events.jsonl"))
+    .map((line) => JSON.parse(line));
   const byPython = linesOf(process.env.PYTHON ?? "python3", "events.py");
-  expect(JSON.parse(byPython.pop() ?? "")).toEqual(byJq);
+  const events: { type: string }[] = JSON.parse(byPython.pop() ?? "");
+  expect(events.toSorted((a, b) => types.indexOf(a.type) - types.indexOf(b.type))).toEqual(byJq);
   expect(byPython.join("\n")).toMatch(/abductive +benign +2/);
 
   const reviews = [...(await loadRun(folder)).reviews()];

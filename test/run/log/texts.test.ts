@@ -6,8 +6,10 @@ import type { Json } from "../../../core/json.js";
 import type { StepEvent } from "../../../src/run/log/format.js";
 import { RunLog } from "../../../src/run/log/log.js";
 import { notRun } from "../../../src/run/log/run.js";
+import { scan } from "../../../src/scan/scan.js";
 import { jsonLines } from "../../eval/benchmarks.js";
 import { folderWith } from "../../support/files.js";
+import { modelAt, newOut, opinion, serve, source } from "../whole-runs.js";
 
 const long = (word: string): string => Array.from({ length: 30 }, (_, n) => `${word} "${n}"`).join("\n");
 
@@ -116,4 +118,13 @@ test("a log of format 1 goes on in format 1", () => {
   log.append(call);
   log.close();
   expect(JSON.parse(readFileSync(join(folder, "events.jsonl"), "utf8"))).toEqual(call);
+});
+
+test("a caller of many functions is stored once, though each of their prompts shows it", async () => {
+  const calls = Array.from({ length: 8 }, (_, n) => `  sum += f${n}(p) * WEIGHT_${n};\n`).join("");
+  const [service, out] = [await serve(() => opinion("benign")), newOut()];
+  const tree = folderWith({ "a.c": `${source(8)}int all(int *p) {\n${calls}}\n` });
+  await scan(tree, { model: modelAt(service), out, cache: false, notify: () => {} });
+  expect(service.requests.filter(({ body }) => JSON.stringify(body).includes("WEIGHT_5"))).toHaveLength(27);
+  expect(readFileSync(join(out, "events.jsonl"), "utf8").match(/WEIGHT_5/g)).toHaveLength(1);
 });
