@@ -11,10 +11,14 @@ const DESCRIPTIONS = new Map([
   ["too-long", "A request was too long for the model."],
 ]);
 
+/** All that may be said of a failure that is not the run's own. */
+export function failureKindText(reason: string): string {
+  return DESCRIPTIONS.get(reason) ?? "No answer could be had.";
+}
+
 function publicMessage(reason: string, message: string): string {
   if (OWN_REASONS.includes(reason)) return message;
-  const description = DESCRIPTIONS.get(reason) ?? "No answer could be had.";
-  return `${description} The details are in the run's log or, with workers, on the worker's terminal.`;
+  return `${failureKindText(reason)} The details are in the run's log or, with workers, on the worker's terminal.`;
 }
 
 /** A failure as others may see it: its kind, without the address of a service or anything that the service said. */

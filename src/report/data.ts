@@ -8,7 +8,6 @@ import type { StepEvent } from "../run/log/format.js";
 import type { Spending } from "../run/log/spending.js";
 import type { FindingStatus } from "../scan/gate/finding-status.js";
 import type { Suppression } from "../scan/gate/suppression.js";
-import type { Skipped } from "../scan/sources.js";
 import type { FigureData } from "./figures-data.js";
 
 /** A model call, retrieval or tool call, with its request and result exactly as logged. */
@@ -16,6 +15,20 @@ export interface Step extends Pick<StepEvent, "kind" | "request" | "value" | "fa
   readonly agent: string;
   readonly round: number;
   readonly model?: string | undefined;
+  /** Its name in its method's paper. */
+  readonly title?: string | undefined;
+}
+
+/** The words for the parts of one review, which depend on its method. */
+export interface Names {
+  readonly title: string;
+  readonly rounds: Readonly<Record<number, string>>;
+  /** What sets an agent apart from the others, such as "no vote". */
+  readonly agents: Readonly<Record<string, string | undefined>>;
+  /** How the decision came about, such as "consensus after 1 round, risk 85". */
+  readonly basis: string;
+  /** The rule that decided, as a sentence. */
+  readonly rule?: string | undefined;
 }
 
 /** All of one review. The page unpacks it when it is opened. */
@@ -25,13 +38,14 @@ export interface Debate {
   readonly turns: readonly Turn[];
   readonly changes: readonly ChangeOfMind[];
   readonly steps: readonly Step[];
+  readonly names: Names;
   readonly truth?: Truth | undefined;
   readonly ruling?: Pick<Ruling, "counts" | "reason" | "by"> | undefined;
   readonly suppression?: Suppression | undefined;
 }
 
 /** What the list shows and filters by. */
-export interface Row extends Pick<Decision, "verdict" | "basis" | "risk" | "rounds"> {
+export interface Row extends Pick<Decision, "verdict" | "risk" | "severity" | "introduced">, Pick<Names, "basis"> {
   readonly id: string;
   readonly repeat: number;
   readonly name: string;
@@ -43,13 +57,30 @@ export interface Row extends Pick<Decision, "verdict" | "basis" | "risk" | "roun
   /** How the explanation begins. */
   readonly preview: string;
   /** The verdicts of each round. */
-  readonly verdictsByRound: readonly (readonly Decision["verdict"][])[];
+  readonly rounds: readonly { readonly name: string; readonly verdicts: readonly Decision["verdict"][] }[];
   /** Whether an agent changed its mind. */
   readonly moved: boolean;
+  /** Whether a call failed. */
+  readonly failed: boolean;
+  /** Whether an opinion was replaced. */
+  readonly edited: boolean;
   /** Only in a benchmark. `label` is whether the function is vulnerable. */
   readonly known?: { readonly pair: string; readonly label: boolean; readonly wrong: boolean } | undefined;
   /** The chunk that holds the debate, and its place there. */
   readonly at: readonly [chunk: number, position: number];
+}
+
+/** What a reader must know before trusting a run. */
+export interface Warning {
+  readonly kind: "unfinished" | "failed" | "unnamed" | "edited" | "hinted";
+  readonly title: string;
+  readonly details: readonly string[];
+}
+
+/** Something that no agent was shown, and why or what it is. */
+export interface Unseen {
+  readonly path: string;
+  readonly text: string;
 }
 
 export interface RunIndex {
@@ -60,9 +91,13 @@ export interface RunIndex {
   readonly roles: readonly { readonly name: string; readonly label: string }[];
   readonly repeats: number;
   readonly spending: Spending;
-  /** What a reader must know before trusting the run, such as that it is unfinished. */
-  readonly warnings: readonly string[];
-  readonly skipped: readonly Skipped[];
+  readonly warnings: readonly Warning[];
+  /** What couldn't be read. */
+  readonly skipped: readonly Unseen[];
+  /** What else a change did. */
+  readonly notes: readonly Unseen[];
+  /** The level that `scan --fail-on` named. */
+  readonly failOn?: Decision["severity"];
   /** The ref that `scan --diff` named. */
   readonly diff?: string | undefined;
   readonly rows: readonly Row[];

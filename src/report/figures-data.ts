@@ -86,7 +86,7 @@ export type Chart = BarChart | IntervalChart | LineChart | ScatterChart | CurveC
 
 /** One entry of a legend. Keys with the same mark are told apart by their order. */
 export interface Key {
-  readonly mark: "estimate" | "reference" | "paper" | "series" | "letter" | "solid" | "outline" | "shade";
+  readonly mark: "estimate" | "reference" | "paper" | "series" | "baseline" | "letter" | "solid" | "outline" | "shade";
   readonly label: string;
 }
 
@@ -98,6 +98,8 @@ export interface Figure {
   readonly subject: string;
   /** One sentence on how to read it. */
   readonly reading: string;
+  /** What it shows, in words. A figure that has any is the report's main one: it is wide, and its table is open. */
+  readonly findings?: readonly string[];
   readonly legend: readonly Key[];
   readonly charts: readonly Chart[];
   readonly notes: readonly string[];

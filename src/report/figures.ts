@@ -13,6 +13,7 @@ import { influenceFigure, overlapFigure, type RoundScore, roundsFigure } from ".
 import type { Draft } from "./figures-draft.js";
 import { riskFigures } from "./figures-risk.js";
 import { comparedFigure, cweFigure, metricsFigure, pairsFigure } from "./figures-scores.js";
+import { EDITED, isEdited } from "./warnings.js";
 
 interface Benchmark {
   readonly name: string;
@@ -28,6 +29,7 @@ function warningsOf(run: Run, score: EvalResult): string[] {
   const leak = score.leakGuard && leakNote(score.leakGuard);
   return [
     ...(undecided > 0 ? [`The run is unfinished, with ${count(undecided, "function")} still to decide.`] : []),
+    ...(isEdited(run) ? [EDITED] : []),
     ...(score.hint ? [hintNote(score.hint)] : []),
     ...(leak?.warning ? [leak.note] : []),
     ...predictionWarnings(score, score.unknownAsBenign).map(({ note }) => note),

@@ -4,18 +4,23 @@ import type { About } from "../eval/about.js";
 import type { Ruling } from "../eval/judge/rulings.js";
 import type { LoggedReview } from "../run/log/run.js";
 import { findingStatusOf, type ScanAbout } from "../scan/gate/finding-status.js";
-import type { Debate, Row } from "./data.js";
+import type { Debate, Names, Row } from "./data.js";
+import { type Method, namesOf, vulRagTitles } from "./names.js";
+import { failuresOf } from "./warnings.js";
 
 const PREVIEW_LENGTH = 180;
 
 /** A review, with what its command knew of the function. */
 export interface Reviewed extends LoggedReview {
+  readonly method?: Method | undefined;
   readonly scan?: ScanAbout | undefined;
   readonly benchmark?: About | undefined;
   readonly ruling?: Ruling | undefined;
 }
 
-export function debateOf({ subject, decision, turns, steps, scan, benchmark, ruling }: Reviewed): Debate {
+export function debateOf(review: Reviewed): Debate {
+  const { subject, decision, turns, steps, method, scan, benchmark, ruling } = review;
+  const titles = vulRagTitles(review);
   const { context: _, ...shown } = subject;
   return {
     subject: shown,
@@ -24,10 +29,13 @@ export function debateOf({ subject, decision, turns, steps, scan, benchmark, rul
     changes: changesOfMind(turns),
     steps: steps
       .toSorted((a, b) => a.place.round - b.place.round || a.place.step - b.place.step)
-      .map(({ place: { agent, round }, source, kind, request, value, failure, origin, ms, cost }) => {
+      .map((step) => {
+ const { place, source, kind, request, value, failure, origin, ms, cost } = step;
+const { agent, round } = place;
         const model = kind === "model" ? String(source.model) : undefined;
-        return { agent, round, model, kind, request, value, failure, origin, ms, cost };
+        return { agent, round, model, title: titles.get(step), kind, request, value, failure, origin, ms, cost };
       }),
+ names: namesOf(review, method),
     truth: benchmark?.truth,
     ruling: ruling && { counts: ruling.counts, reason: ruling.reason, by: ruling.by },
     suppression: scan?.suppression,
@@ -40,13 +48,17 @@ function nameIn(code: string): string | undefined {
   return head.match(/([A-Za-z_~][\w:~]*)\s*\(/)?.[1];
 }
 
-function verdictsByRound(turns: readonly Turn[]): Row["verdictsByRound"] {
-  const rounds = [...new Set(turns.map(({ round }) => round))];
-  return rounds.map((round) => turnsOfRound(turns, round).map(({ opinion }) => opinion?.verdict ?? "unknown"));
+function roundsOf(turns: readonly Turn[], names: Names): Row["rounds"] {
+  return [...new Set(turns.map(({ round }) => round))].map((round) => ({
+    name: names.rounds[round] as string,
+    verdicts: turnsOfRound(turns, round).map(({ opinion }) => opinion?.verdict ?? "unknown"),
+  }));
 }
 
-export function rowOf({ subject, repeat, decision, turns, scan, benchmark }: Reviewed, at: Row["at"]): Row {
-  const { verdict, basis, risk, rounds, explanation } = decision;
+export function rowOf(review: Reviewed, at: Row["at"]): Row {
+  const { subject, repeat, decision, turns, method, scan, benchmark } = review;
+  const { verdict, risk, severity, introduced, explanation } = decision;
+  const names = namesOf(review, method);
   return {
     id: subject.id,
     repeat,
@@ -54,14 +66,17 @@ export function rowOf({ subject, repeat, decision, turns, scan, benchmark }: Rev
     path: subject.path,
     startLine: subject.startLine,
     verdict,
-    basis,
+    basis: names.basis,
     risk,
-    rounds,
+    severity,
+    introduced,
     status: findingStatusOf({ ...decision, ...scan }),
     cwe: [...new Set([...(benchmark?.truth.cwe ?? []), ...decision.cwe])],
     preview: explanation.replace(/\s+/g, " ").slice(0, PREVIEW_LENGTH),
-    verdictsByRound: verdictsByRound(turns),
+    rounds: roundsOf(turns, names),
     moved: changesOfMind(turns).length > 0,
+    failed: failuresOf(review).length > 0,
+    edited: turns.some(({ edited }) => edited),
     known: benchmark && {
       pair: benchmark.pair,
       label: benchmark.label,

@@ -1,10 +1,10 @@
 import type { Notify } from "../../core/notices.js";
 import { publicDecision, withPublicFailure } from "../../core/public-failure.js";
-import { aboutOf, hintSetting, UNFINISHED } from "../eval/about.js";
+import { aboutOf } from "../eval/about.js";
 import { rulingsOf } from "../eval/judge/rulings.js";
-import { hintNote } from "../eval/score/notes.js";
-import { count } from "../io/terminal/text.js";
-import type { StoredRun } from "../run/log/run.js";
+import { noteText } from "../scan/change/notes.js";
+import type { Method } from "./names.js";
+import { WarningTally } from "./warnings.js";
 import type { ScanAbout } from "../scan/gate/finding-status.js";
 import type { ScanDetails } from "../scan/result.js";
 import type { Row, RunIndex } from "./data.js";
@@ -40,32 +40,25 @@ class Chunks {
   }
 }
 
-function warningsOf(run: StoredRun, rows: readonly Row[]): string[] {
-  const undecided = rows.filter(({ verdict, basis }) => verdict === "unknown" && UNFINISHED.includes(basis)).length;
-  const hint = hintSetting(run);
-  return [
-    undecided > 0 &&
-      `This run is unfinished: ${count(undecided, "debate")} of ${rows.length.toLocaleString("en-US")} still to be decided.`,
-    hint !== undefined && hintNote(hint),
-  ].filter((warning) => warning !== false);
-}
-
 /** Yields the elements that hold a run's debates, with one chunk in memory at a time, and gives its index. */
 export function* runData(
   { name, run }: NamedRun,
   nextNumber: () => number,
   notify: Notify,
 ): Generator<string, RunIndex> {
-  const { command, createdAt, roles, repeats, details } = run.manifest;
+  const { command, createdAt, roles, repeats, config, details } = run.manifest;
   const rulings = command === "eval" ? rulingsOf(run, notify) : undefined;
   const [debates, words] = [new Chunks(nextNumber), new Chunks(nextNumber)];
   const rows: Row[] = [];
+  const tally = new WarningTally(run);
   for (const review of run.reviews()) {
+    tally.add(review);
     const reviewed: Reviewed = {
       ...review,
       decision: publicDecision(review.decision),
       turns: review.turns.map(withPublicFailure),
       steps: review.steps.map(withPublicFailure),
+      method: config as Method | undefined,
       scan: command === "scan" ? (review.about as ScanAbout | undefined) : undefined,
       benchmark: command === "eval" ? aboutOf(review) : undefined,
       ruling: rulings?.get(review.subject.id, review.repeat),
@@ -75,7 +68,7 @@ export function* runData(
   }
   yield* debates.flush();
   yield* words.flush();
-  const { skipped = [], diff } = details as ScanDetails;
+  const { skipped = [], notes = [], failOn, diff } = details as ScanDetails;
   return {
     name,
     command,
@@ -83,8 +76,10 @@ export function* runData(
     roles: roles.map(({ name, label }) => ({ name, label })),
     repeats,
     spending: run.spending(),
-    warnings: warningsOf(run, rows),
-    skipped,
+    warnings: tally.warnings(),
+    skipped: skipped.map(({ path, reason }) => ({ path, text: reason })),
+    notes: notes.map((note) => ({ path: note.path, text: noteText(note) })),
+    failOn,
     diff,
     rows,
     words: words.numbers,

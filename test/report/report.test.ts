@@ -45,7 +45,7 @@ it("gives each function's status, and no folder of the run", async () => {
     ["fine", "benign", false],
     ["lost", "unknown", false],
   ]);
-  expect(content.index.runs[0]?.warnings).toEqual([]);
+  expect(content.index.runs[0]?.warnings).toMatchObject([{ kind: "failed" }]);
   expect(JSON.stringify(content)).not.toContain(dirname(scanned));
 });
 
@@ -54,7 +54,8 @@ it("says that a run is unfinished, even when its log ends in half a line", async
   const log = readFileSync(join(run, "events.jsonl"), "utf8");
   writeFileSync(join(run, "events.jsonl"), log.slice(0, log.lastIndexOf('{"type":"decision"') + 30));
   const { file } = await report(run, quiet);
-  expect(contentOf(file).index.runs[0]?.warnings).toEqual([expect.stringMatching(/unfinished: 1 debate of 4/)]);
+  expect(contentOf(file).index.runs[0]?.warnings).toEqual([
+{ kind: "unfinished", title: expect.stringMatching(/unfinished: 1 debate of 4/), details: [expect.stringContaining("was killed")] }]);
 });
 
 it("takes a study's variants, and tells runs of one name apart", async () => {

@@ -4,6 +4,7 @@ import type { ReportIndex, RunIndex } from "../data.js";
 import type { FigureData } from "../figures-data.js";
 import { DebateView } from "./debate/debate-view.js";
 import { Header } from "./header.js";
+import { Warnings } from "./notices.js";
 import { linkTo, type Navigation, useNavigation } from "./route.js";
 import { useRows } from "./run/filters.js";
 import { RunView } from "./run/run-view.js";
@@ -46,7 +47,7 @@ function Debates({ run, ...navigation }: Navigation & { run: RunIndex }): JSX.El
   const listed = useRows(run, route);
   const [first] = run.rows;
   const alone = first !== undefined && route.view !== "list" && run.rows.every(({ id }) => id === first.id);
-  const id = route.debate ?? (alone && !(route.q ?? route.show ?? route.cwe ?? route.file) ? first.id : undefined);
+  const id = route.debate ?? (alone && !(route.q ?? route.show ?? route.cwe ?? route.file ?? route.order) ? first.id : undefined);
   if (id === undefined) return <RunView run={run} rows={listed} {...navigation} />;
   const row = run.rows.find((one) => one.id === id && one.repeat === Number(route.repeat ?? 0));
   return row ? <DebateView run={run} row={row} listed={listed ?? []} {...navigation} /> : <Missing what="debate" />;
@@ -81,20 +82,11 @@ export function App({ index }: { index: ReportIndex }): JSX.Element {
   useLayoutEffect(() => {
     document.title = `${figures ? "Figures" : (run?.name ?? "Report")} · vulmoot`;
   }, [figures, run]);
-  const warnings = [
-    // Each figure carries its own.
-    ...(figures ? [] : (run?.warnings ?? [])),
-    ...(index.notStarted.length > 0 ? [`This study is unfinished. Not started: ${index.notStarted.join(", ")}.`] : []),
-  ];
   return (
     <>
       <Header index={index} run={run} route={route} figures={figures} />
       <main ref={main} tabIndex={-1}>
-        {warnings.map((warning) => (
-          <p key={warning} class="notice">
-            {warning}
-          </p>
-        ))}
+        <Warnings index={index} run={figures && index.runs.length > 1 ? undefined : run} />
         <View key={`${figures} ${run?.name}`} index={index} run={run} {...navigation} />
       </main>
       <footer>

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { Decision } from "../../../core/decision.js";
 import type { Row } from "../data.js";
-import { roundName } from "./wording.js";
+import { ageText, severityText } from "./wording.js";
 
 type Verdict = Decision["verdict"];
 
@@ -30,11 +30,11 @@ export function VerdictMark({ verdict, label = verdict }: { verdict: Verdict; la
 }
 
 /** A debate at a glance: a column of shapes for each round. */
-export function DebateSummary({ verdictsByRound }: Pick<Row, "verdictsByRound">): JSX.Element {
-  const label = verdictsByRound.map((verdicts, round) => `${roundName(round)}: ${verdicts.join(", ")}`).join(". ");
+export function DebateSummary({ rounds }: Pick<Row, "rounds">): JSX.Element {
+  const label = rounds.map(({ name, verdicts }) => `${name}: ${verdicts.join(", ")}`).join(". ");
   return (
     <span class="round-verdicts" role="img" aria-label={label || "No opinion"} title={label}>
-      {verdictsByRound.map((verdicts, round) => (
+      {rounds.map(({ verdicts }, round) => (
         <span key={round}>
           {verdicts.map((verdict, position) => (
             <Shape key={position} verdict={verdict} />
@@ -49,12 +49,27 @@ const STATUS_LABELS: Partial<Record<Row["status"], string>> = {
   contested: "contested",
   suppressed: "suppressed",
   baseline: "in the baseline",
+  old: "passed as old",
 };
 
-/** What qualifies a verdict. */
-export function Tags({ row: { status, known, verdict } }: { row: Row }): JSX.Element {
+/** How grave a flaw is, and whether a change brought it. */
+export function Rating({ of: { severity, introduced } }: { of: Pick<Row, "severity" | "introduced"> }): JSX.Element {
+  const isGrave = severity === "high" || severity === "critical";
   return (
     <>
+      {severity && <span class={isGrave ? "tag vulnerable" : "tag"}>{severityText({ severity })}</span>}
+      {introduced !== undefined && <span class={introduced ? "tag vulnerable" : "tag"}>{ageText(introduced)}</span>}
+    </>
+  );
+}
+
+/** What qualifies a verdict. */
+export function Tags({ row }: { row: Row }): JSX.Element {
+  const { status, known, verdict, edited } = row;
+  return (
+    <>
+<Rating of={row} />
+{edited && <span class="tag unknown">edited</span>}
       {STATUS_LABELS[status] && <span class="tag unknown">{STATUS_LABELS[status]}</span>}
       {known && verdict !== "unknown" && (
         <span class={known.wrong ? "tag vulnerable" : "tag"}>{known.wrong ? "✗ wrong" : "✓ right"}</span>

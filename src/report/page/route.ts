@@ -1,7 +1,7 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Row } from "../data.js";
 
-const KEYS = ["view", "run", "q", "show", "cwe", "file", "page", "debate", "repeat", "round", "agent"] as const;
+const KEYS = ["view", "run", "q", "show", "cwe", "file", "order", "page", "debate", "repeat", "round", "agent"] as const;
 
 /** All that the page shows is in the address's fragment, so every view has a link. */
 export type Route = { readonly [key in (typeof KEYS)[number]]?: string | undefined };
@@ -17,8 +17,8 @@ export function linkTo(route: Route): string {
 }
 
 /** The list that `route` is in or came from. */
-export function listRoute({ run, q, show, cwe, file, page }: Route): Route {
-  return { run, q, show, cwe, file, page };
+export function listRoute({ run, q, show, cwe, file, order, page }: Route): Route {
+  return { run, q, show, cwe, file, order, page };
 }
 
 export function debateRoute(route: Route, { id, repeat }: Row): Route {

@@ -66,7 +66,7 @@ test("study budget goes through batch files, asks nothing twice, and tests each 
   const figures = figureData((await openSources([out], () => {})).runs);
   expect(figures?.together[0]).toMatchObject({
     id: "budget",
-    notes: expect.arrayContaining([expect.stringMatching(/^vote against 3/)]),
+    findings: expect.arrayContaining([expect.stringMatching(/^vote against 3/)]),
   });
   expect(figures?.runs[0]?.figures.map(({ id }) => id)).toEqual(expect.arrayContaining(["roc", "precision-recall"]));
 }, 60_000);

@@ -1,6 +1,6 @@
 import { structuredPatch } from "diff";
 import type { JSX } from "preact";
-import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo } from "preact/hooks";
 import type { Debate } from "../../data.js";
 import { visible } from "../wording.js";
 import { highlight, type Language, linesOf, type Span } from "./highlight.js";
@@ -42,22 +42,26 @@ export function scrollToLine(number: number): void {
   if (top < 0 || top + line.offsetHeight > box.clientHeight) box.scrollTop = line.offsetTop - box.clientHeight / 3;
 }
 
+/** The lines that a review's question is about. */
+export function linesAskedAbout({ question }: Debate["subject"]): readonly number[] {
+  return question?.lines ?? [];
+}
+
 /** The function under review, with the `cited` lines highlighted. */
 export function Code({ subject, cited }: { subject: Debate["subject"]; cited: readonly number[] }): JSX.Element {
   const lines = useMemo(() => highlight(subject.code, subject.language), [subject]);
-  const first = useRef<number | undefined>(undefined);
+  const asked = linesAskedAbout(subject);
+  const wanted = cited[0] ?? asked[0];
   useLayoutEffect(() => {
-    if (cited[0] !== undefined && cited[0] !== first.current) scrollToLine(cited[0]);
-    first.current = cited[0];
-  }, [cited]);
+    if (wanted !== undefined) scrollToLine(wanted);
+  }, [wanted]);
   return (
     <section class="code subject" aria-label="The function under review">
       {lines.map((spans, index) => {
         const number = subject.startLine + index;
         const isCited = cited.includes(number);
-        return (
-          <Line key={number} sign={isCited ? "▸" : ""} number={number} spans={spans} kind={isCited ? "cited" : ""} />
-        );
+        const kind = [isCited && "cited", asked.includes(number) && "asked"].filter(Boolean).join(" ");
+        return <Line key={number} sign={isCited ? "▸" : ""} number={number} spans={spans} kind={kind} />;
       })}
     </section>
   );
@@ -90,4 +94,23 @@ function diffLines(before: string, after: string, language: Language): JSX.Eleme
 export function Diff({ before, after, language }: { before: string; after: string; language: Language }): JSX.Element {
   const lines = useMemo(() => diffLines(before, after, language), [before, after, language]);
   return <div class="code diff">{lines.length > 0 ? lines : <p class="empty">The two are the same.</p>}</div>;
+}
+
+const KINDS: Readonly<Record<string, string>> = { "-": "removed", "+": "added" };
+
+/** A diff as agents are shown one: lines behind `-`, `+` or a space, and `@@` where some are left out. */
+export function SignedLines({ text }: { text: string }): JSX.Element {
+  const lines = linesOf(text).map((line, index) =>
+    line === "@@" ? (
+      <div key={index} class="gap" />
+    ) : (
+      <div key={index} class={`line ${KINDS[line.charAt(0)] ?? ""}`}>
+        <span class="gutter">
+          <span>{line.charAt(0).replace("-", "−")}</span>
+        </span>
+        <code>{visible(line.slice(1)) || " "}</code>
+      </div>
+    ),
+  );
+  return <div class="code diff signed">{lines}</div>;
 }

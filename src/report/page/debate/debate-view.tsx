@@ -6,8 +6,10 @@ import { Tags, VerdictMark } from "../marks.js";
 import { debateRoute, linkTo, listRoute, type Navigation } from "../route.js";
 import { Models } from "../run/summary.js";
 import { debateOf, useLoaded } from "../store.js";
-import { basisText, count, number, placeText, roundName, visible } from "../wording.js";
-import { Code } from "./code.js";
+import { count, number, placeText, visible } from "../wording.js";
+import { Unreviewed } from "../notices.js";
+import { ChangeCard } from "./change.js";
+import { Code, linesAskedAbout } from "./code.js";
 import { Grid } from "./grid.js";
 import type { Selected } from "./navigation.js";
 import { DecisionPanel, TurnPanel } from "./opinion.js";
@@ -18,7 +20,7 @@ function loadHalves(rows: readonly Row[]): Promise<Half[]> {
 }
 
 function RoundScore({ debate, route, amend }: Navigation & { debate: Debate }): JSX.Element {
-  const { subject, turns, decision } = debate;
+  const { subject, turns, decision, names } = debate;
   const inRound = turns.filter(({ round }) => String(round) === route.round);
   const selected =
     route.round === "decision"
@@ -27,13 +29,14 @@ function RoundScore({ debate, route, amend }: Navigation & { debate: Debate }): 
   const go = (to: Selected): void =>
     amend({ round: String(to?.round ?? "decision"), agent: (to ?? selected)?.agent ?? route.agent });
   const cited = (selected ? selected.opinion?.lines : decision.lines) ?? [];
-  const speaker = selected ? `${selected.agent} (${roundName(selected.round).toLowerCase()})` : "The decision";
+  const speaker = selected ? `${selected.agent} (${names.rounds[selected.round]?.toLowerCase()})` : "The decision";
   return (
     <div class="stage">
       <Grid debate={debate} selected={selected} agent={route.agent} go={go} />
       <div class="card source">
         <header>
           <h2>{languageTitle(subject.language)} function</h2>
+          {linesAskedAbout(subject).length > 0 && <small class="asked-key">changed</small>}
           <small role="status">
             {speaker} cites {cited.length > 0 ? count(cited.length, "line") : "no line"}
           </small>
@@ -70,6 +73,7 @@ export function DebateView({ run, row, listed, ...navigation }: DebateProps): JS
   const place = listed.indexOf(row);
   const linkOf = (other?: Row): string | undefined => other && linkTo(debateRoute(route, other));
   const suppression = open?.debate.suppression;
+  const question = open?.debate.subject.question;
   return (
     <>
       <nav class="trail" aria-label="Debates of this run">
@@ -91,8 +95,9 @@ export function DebateView({ run, row, listed, ...navigation }: DebateProps): JS
         <VerdictMark verdict={row.verdict} />
         <Tags row={row} />
       </div>
-      <p class="facts">{[placeText(row), basisText(row), ...row.cwe].filter(Boolean).join(" · ")}</p>
+      <p class="facts">{[placeText(row), row.basis, ...row.cwe].filter(Boolean).join(" · ")}</p>
       <Models run={run} />
+      {run.rows.every(({ id }) => id === row.id) && <Unreviewed run={run} />}
       {suppression && (
         <p class="notice">
           Suppressed by a comment on line {suppression.line}: {suppression.reason}
@@ -101,6 +106,7 @@ export function DebateView({ run, row, listed, ...navigation }: DebateProps): JS
       {halves && open && (
         <div key={row.at.join()}>
           <Pair halves={halves} open={open} route={route} />
+          {question?.kind === "change" && <ChangeCard change={question} />}
           <RoundScore debate={open.debate} {...navigation} />
         </div>
       )}

@@ -3,13 +3,30 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Turn } from "../../../../core/decision.js";
 import type { Debate } from "../../data.js";
 import { VerdictMark } from "../marks.js";
-import { basisText, roundName } from "../wording.js";
+import { listText, riskText } from "../wording.js";
 import { agentsOf, roundsOf, type Selected, stepAgent, stepRound } from "./navigation.js";
 
 const EXCERPT_LENGTH = 200;
 
 export function changedIn({ changes }: Debate, { agent, round }: Turn): boolean {
   return changes.some((change) => change.agent === agent && change.round === round);
+}
+
+/** Whose opinions an agent was shown for a turn. Empty for an opening that it gave alone, or if the log doesn't say. */
+export function heardText({ round, heard }: Turn): string {
+  if (!heard || (round === 0 && heard.length === 0)) return "";
+  return `heard ${listText(heard) || "no other agent"}`;
+}
+
+/** Whether an agent missed one of those who opened. Only then does its cell say whom it heard. */
+function missedSomeone({ turns }: Debate, { agent, heard = [] }: Turn): boolean {
+  return turns.some((other) => other.round === 0 && other.agent !== agent && !heard.includes(other.agent));
+}
+
+/** MAVUL's architect may share a verdict and still disagree. */
+export function agreementText({ answer }: Turn): string {
+  const { agrees } = (answer ?? {}) as { agrees?: unknown };
+  return typeof agrees === "boolean" ? (agrees ? "agrees" : "disagrees") : "";
 }
 
 interface GridProps {
@@ -24,17 +41,22 @@ function Cell({ debate, turn, selected, go }: Omit<GridProps, "agent"> & { turn:
   const { agent, round, opinion, failure } = turn;
   const verdict = opinion?.verdict ?? "unknown";
   const changed = changedIn(debate, turn);
+  const flag = [turn.edited && "edited", changed && "changed its mind"].filter(Boolean).join(", ");
+  const facts = [opinion && riskText(opinion), agreementText(turn), round > 0 && missedSomeone(debate, turn) && heardText(turn)];
   return (
     <button
       type="button"
       class={`cell ${verdict}${changed ? " moved" : ""}`}
-      aria-label={`${agent}, ${roundName(round)}: ${opinion?.verdict ?? "no opinion"}${changed ? ", changed its mind" : ""}`}
+      aria-label={`${agent}, ${debate.names.rounds[round]}: ${opinion?.verdict ?? "no opinion"}${flag && `, ${flag}`}`}
       aria-pressed={turn === selected}
       tabIndex={turn === selected ? 0 : -1}
       onClick={() => go(turn)}
     >
-      {changed && <span class="tag changed">changed its mind</span>}
+      {flag && <span class="tag changed">{flag}</span>}
+<span class="line-up">
       <VerdictMark verdict={verdict} label={failure && "no opinion"} />
+{facts.some(Boolean) && <small>{facts.filter(Boolean).join(" · ")}</small>}
+</span>
       <span class="excerpt">{(opinion?.explanation ?? failure?.message)?.slice(0, EXCERPT_LENGTH)}</span>
     </button>
   );
@@ -44,7 +66,7 @@ function Cell({ debate, turn, selected, go }: Omit<GridProps, "agent"> & { turn:
  * A table of agents by rounds, then the decision. Left and right keys work anywhere; up and down need the focus here.
  */
 export function Grid({ debate, selected, agent, go }: GridProps): JSX.Element {
-  const { turns, decision } = debate;
+  const { turns, decision, names } = debate;
   const rounds = roundsOf(turns);
   const box = useRef<HTMLDivElement>(null);
   const focused = (): boolean => box.current?.contains(document.activeElement) ?? false;
@@ -68,7 +90,7 @@ export function Grid({ debate, selected, agent, go }: GridProps): JSX.Element {
   return (
     <section class="card grid" aria-label="The debate">
       <header>
-        <h2>The debate</h2>
+        <h2>{names.title}</h2>
         <small class="hint">Arrow keys step through it</small>
         <button
           type="button"
@@ -91,7 +113,7 @@ export function Grid({ debate, selected, agent, go }: GridProps): JSX.Element {
                 <td />
                 {rounds.map((round) => (
                   <th key={round} scope="col" aria-current={round === selected?.round && "step"}>
-                    {roundName(round)}
+                    {names.rounds[round]}
                   </th>
                 ))}
               </tr>
@@ -99,7 +121,7 @@ export function Grid({ debate, selected, agent, go }: GridProps): JSX.Element {
             <tbody>
               {agentsOf(turns).map((name) => (
                 <tr key={name}>
-                  <th scope="row">{name}</th>
+                  <th scope="row">{name} {Object.hasOwn(names.agents, name) && <small>{names.agents[name]}</small>}</th>
                   {rounds.map((round) => {
                     const turn = turns.find((one) => one.agent === name && one.round === round);
                     return (
@@ -120,7 +142,7 @@ export function Grid({ debate, selected, agent, go }: GridProps): JSX.Element {
         >
           <b>Decision</b>
           <VerdictMark verdict={decision.verdict} />
-          <small>{basisText(decision)}</small>
+          <small>{names.basis}</small>
         </button>
       </div>
     </section>

@@ -1,15 +1,15 @@
 import type { JSX } from "preact";
 import type { Opinion, Turn } from "../../../../core/decision.js";
 import type { Debate, Step } from "../../data.js";
-import { VerdictMark } from "../marks.js";
-import { basisText, riskText, roundName, severityText } from "../wording.js";
+import { Rating, VerdictMark } from "../marks.js";
+import { riskText } from "../wording.js";
 import { scrollToLine } from "./code.js";
 import { Fold } from "./fold.js";
-import { changedIn } from "./grid.js";
+import { agreementText, changedIn, heardText } from "./grid.js";
 import { References } from "./references.js";
 import { Raw, Steps } from "./steps.js";
 
-type Cited = Pick<Opinion, "cwe" | "lines" | "cites"> & Partial<Pick<Opinion, "unsupported" | "severity">>;
+type Cited = Pick<Opinion, "cwe" | "lines" | "cites"> & Partial<Pick<Opinion, "unsupported" | "severity" | "introduced">>;
 
 const belongsTo = (step: Step, { agent, round }: Turn): boolean => step.agent === agent && step.round === round;
 
@@ -28,7 +28,8 @@ function rangeText([first, last]: [number, number]): string {
   return first === last ? `line ${first}` : `lines ${first}–${last}`;
 }
 
-function Citations({ of: { cwe, lines, cites, unsupported, severity } }: { of: Cited }): JSX.Element {
+function Citations({ of }: { of: Cited }): JSX.Element {
+  const { cwe, lines, cites, unsupported } = of;
   const failed = [
     [
       rangesOf(unsupported?.lines ?? [])
@@ -44,7 +45,7 @@ function Citations({ of: { cwe, lines, cites, unsupported, severity } }: { of: C
   };
   return (
     <p class="citations">
-      {severity && <span class="tag">{severityText({ severity })}</span>}
+      <Rating of={of} />
       {rangesOf(lines).map(([first, last]) => (
         <button key={first} type="button" class="tag highlighted" onClick={() => show(first)}>
           {rangeText([first, last])}
@@ -71,16 +72,18 @@ function Fix({ of }: { of: Pick<Opinion, "fix"> | undefined }): JSX.Element | nu
 export function TurnPanel({ debate, turn }: { debate: Debate; turn: Turn }): JSX.Element {
   const { agent, round, opinion, failure, tools = [] } = turn;
   const references = debate.turns.find((one) => one.agent === agent && one.references)?.references ?? [];
+  const where = [debate.names.rounds[round], heardText(turn), agreementText(turn)];
   return (
     <article class="card opinion">
       <header>
         <h2>
-          {agent} <small>{roundName(round)}</small>
+          {agent} <small>{where.filter(Boolean).join(" · ")}</small>
         </h2>
         {opinion?.risk !== undefined && <span class="tag">{riskText(opinion)}</span>}
         {changedIn(debate, turn) && <span class="tag changed">changed its mind</span>}
         <VerdictMark verdict={opinion?.verdict ?? "unknown"} label={failure && `no opinion: ${failure.reason}`} />
       </header>
+      {turn.edited && <p class="notice">Edited: this opinion was put in the place of the agent's own.</p>}
       {opinion && <Citations of={opinion} />}
       <p class="prose">{opinion?.explanation ?? failure?.message}</p>
       <Fix of={opinion} />
@@ -103,15 +106,16 @@ export function TurnPanel({ debate, turn }: { debate: Debate; turn: Turn }): JSX
 }
 
 /** It also holds the steps of no turn: those that merged the report, or that an interruption cut short. */
-export function DecisionPanel({ debate: { decision, turns, steps } }: { debate: Debate }): JSX.Element {
+export function DecisionPanel({ debate: { decision, turns, steps, names } }: { debate: Debate }): JSX.Element {
   return (
     <article class="card opinion">
       <header>
         <h2>
-          Decision <small>{basisText(decision)}</small>
+          Decision <small>{names.basis}</small>
         </h2>
         <VerdictMark verdict={decision.verdict} />
       </header>
+      {names.rule && <p class="facts">{names.rule}</p>}
       <Citations of={decision} />
       <p class="prose">{decision.explanation}</p>
       <Fix of={decision} />
@@ -119,7 +123,7 @@ export function DecisionPanel({ debate: { decision, turns, steps } }: { debate: 
         <section>
           <h3>Dissent</h3>
           {decision.dissent.map((opinion, index) => (
-            <Fold key={index} title={opinion.agent} note={<VerdictMark verdict={opinion.verdict} />} open>
+            <Fold key={index} title={opinion.agent} note={<>{riskText(opinion)} <VerdictMark verdict={opinion.verdict} /></>} open>
               <Citations of={opinion} />
               <p class="prose">{opinion.explanation}</p>
               <Fix of={opinion} />
@@ -127,7 +131,7 @@ export function DecisionPanel({ debate: { decision, turns, steps } }: { debate: 
           ))}
         </section>
       )}
-      <Steps named steps={steps.filter((step) => !turns.some((turn) => belongsTo(step, turn)))} />
+      <Steps names={names} steps={steps.filter((step) => !turns.some((turn) => belongsTo(step, turn)))} />
     </article>
   );
 }

@@ -2,7 +2,6 @@ import type { JSX } from "preact";
 import type { Debate, Row } from "../../data.js";
 import { DebateSummary, Tags, VerdictMark } from "../marks.js";
 import { debateRoute, linkTo, type Route } from "../route.js";
-import { basisText } from "../wording.js";
 import { Diff } from "./code.js";
 import { Fold } from "./fold.js";
 import { Raw } from "./steps.js";
@@ -37,12 +36,12 @@ function HalfLink({
       <span class="line-up">
         <small>decided</small>
         <VerdictMark verdict={row.verdict} />
-        <small>{basisText(row)}</small>
+        <small>{row.basis}</small>
         <Tags row={row} />
       </span>
       <span class="excerpt">{row.preview}</span>
       {debate.ruling && <span class="ruling">{rulingText(debate.ruling)}</span>}
-      <DebateSummary verdictsByRound={row.verdictsByRound} />
+      <DebateSummary rounds={row.rounds} />
     </a>
   );
 }

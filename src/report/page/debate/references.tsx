@@ -1,30 +1,10 @@
 import type { JSX } from "preact";
 import type { Reference, Turn } from "../../../../core/decision.js";
-import { visible } from "../wording.js";
-import { Diff } from "./code.js";
+import { Diff, SignedLines } from "./code.js";
 import { Fold } from "./fold.js";
 
 /** Data in a prompt is fenced with more backticks than it holds in a row. */
 const FENCED = /^(`{3,})([^\s`]*)\n([\s\S]*?)\n\1$/gm;
-
-const KINDS: Readonly<Record<string, string>> = { "-": "removed", "+": "added" };
-
-/** A fix that the agent was shown as a diff. */
-function Fix({ text }: { text: string }): JSX.Element {
-  const lines = text.split("\n").map((line, index) =>
-    line === "@@" ? (
-      <div key={index} class="gap" />
-    ) : (
-      <div key={index} class={`line ${KINDS[line.charAt(0)] ?? ""}`}>
-        <span class="gutter">
-          <span>{line.charAt(0).replace("-", "−")}</span>
-        </span>
-        <code>{visible(line.slice(1))}</code>
-      </div>
-    ),
-  );
-  return <div class="code diff">{lines}</div>;
-}
 
 /** A reference is logged as the agent read it, so its parts are found by their fences. */
 function ReferenceFold({ reference: { id, text }, note }: { reference: Reference; note: string }): JSX.Element {
@@ -48,7 +28,7 @@ function ReferenceFold({ reference: { id, text }, note }: { reference: Reference
           {after ? (
             <Diff before={before.content} after={after.content} language={before.language ?? "c"} />
           ) : (
-            <Fix text={before.content} />
+            <SignedLines text={before.content} />
           )}
         </>
       ) : (

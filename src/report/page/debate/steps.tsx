@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { ChatReply, ChatRequest, ToolCall } from "../../../../core/chat.js";
-import type { Step } from "../../data.js";
-import { dollars, duration, number, roundName } from "../wording.js";
+import type { Names, Step } from "../../data.js";
+import { dollars, duration, number } from "../wording.js";
 import { Fold } from "./fold.js";
 
 const ORIGINS = { live: "", none: "", batch: "from a batch", cache: "from the cache", log: "from another run" };
@@ -44,7 +44,7 @@ function Exchange({ request, reply }: { request: ChatRequest; reply: ChatReply |
   );
 }
 
-function StepFold({ step, named }: { step: Step; named: boolean }): JSX.Element {
+function StepFold({ step, names }: { step: Step; names: Names | undefined }): JSX.Element {
   const { kind, request, value, failure, ms, cost } = step;
   const reply = kind === "model" ? (value as ChatReply | undefined) : undefined;
   const facts = [
@@ -54,9 +54,9 @@ function StepFold({ step, named }: { step: Step; named: boolean }): JSX.Element 
     cost && dollars(cost),
     ORIGINS[step.origin],
   ];
-  const whose = named ? `: ${step.agent}, ${roundName(step.round).toLowerCase()}` : "";
+  const whose = names ? `: ${step.agent}, ${names.rounds[step.round]?.toLowerCase()}` : "";
   return (
-    <Fold title={TITLES[kind] + whose} note={facts.filter(Boolean).join(" · ")}>
+    <Fold title={(step.title ?? TITLES[kind]) + whose} note={facts.filter(Boolean).join(" · ")}>
       {kind === "model" ? (
         <>
           <p class="facts">Sent to {step.model}</p>
@@ -73,14 +73,14 @@ function StepFold({ step, named }: { step: Step; named: boolean }): JSX.Element 
   );
 }
 
-/** Logged steps, exactly as they were asked and answered. `named` says whose each is. */
-export function Steps({ steps, named = false }: { steps: readonly Step[]; named?: boolean }): JSX.Element | null {
+/** Logged steps, exactly as they were asked and answered. With `names`, each says whose it is. */
+export function Steps({ steps, names }: { steps: readonly Step[]; names?: Names }): JSX.Element | null {
   if (steps.length === 0) return null;
   return (
     <section>
       <h3>From the log</h3>
       {steps.map((step, index) => (
-        <StepFold key={index} step={step} named={named} />
+        <StepFold key={index} step={step} names={names} />
       ))}
     </section>
   );

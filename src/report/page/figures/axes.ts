@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import type { CurveChart, LineChart, Ranged, ScatterChart } from "../../figures-data.js";
-import { BACKGROUND, MUTED, percent, REFERENCE, seriesStyle, TEXT_COLOUR, TONES } from "./style.js";
+import { BACKGROUND, BASELINE, MUTED, percent, REFERENCE, seriesStyle, TEXT_COLOUR, TONES } from "./style.js";
 import { letterOf } from "./text.js";
 
 const MARGINS = { marginTop: 28, marginRight: 20, marginBottom: 42, marginLeft: 42 };
@@ -70,7 +70,7 @@ export function scatterChart(chart: ScatterChart, width: number): Plot.PlotOptio
   const format = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
   const tickFormat = (tick: number): string => `${dollars ? "$" : ""}${format.format(tick)}`;
   const { marks, top, ...plot } = scorePlot(chart, points, width, { ticks: width < 440 ? 3 : 6, tickFormat });
-  const right = (Math.max(...points.map(({ x }) => x)) || 1) * 1.12;
+  const right = (Math.max(...points.map(({ x }) => x)) || 1) * 1.15;
 
   // Points too close to be lettered apart share one label.
   const across = (width - MARGINS.marginLeft - MARGINS.marginRight) / right;
@@ -82,22 +82,26 @@ export function scatterChart(chart: ScatterChart, width: number): Plot.PlotOptio
     if (near) near.letters.push(letterOf(index));
     else labels.push({ x, y, letters: [letterOf(index)] });
   }
+  const baselines = points.filter(({ baseline }) => baseline);
+  const others = points.filter(({ baseline }) => !baseline);
+  const interval = { x: "x", y1: "low", y2: "high", strokeOpacity: 0.6 };
   return {
     ...plot,
     x: { domain: [0, right] },
     marks: [
       ...marks,
-      Plot.ruleX(points, { x: "x", y1: "low", y2: "high", stroke: TONES.right, strokeOpacity: 0.6 }),
-      Plot.line(
-        points.filter(({ baseline }) => baseline),
-        { x: "x", y: "value", sort: "x", stroke: seriesStyle(0).colour, strokeWidth: 2 },
-      ),
-      Plot.dot(points, { x: "x", y: "value", r: 4, fill: TONES.right }),
+      Plot.ruleX(baselines, { ...interval, stroke: BASELINE.fill }),
+      Plot.line(baselines, { x: "x", y: "value", sort: "x", stroke: BASELINE.fill, strokeWidth: 2 }),
+      Plot.dot(baselines, { x: "x", y: "value", ...BASELINE }),
+      Plot.ruleX(others, { ...interval, stroke: TONES.right }),
+      Plot.dot(others, { x: "x", y: "value", r: 4, fill: TONES.right }),
       Plot.text(labels, {
         x: "x",
         y: "y",
         text: ({ letters }: (typeof labels)[number]) => letters.join(", "),
-        dy: -13,
+        dx: 5,
+        dy: -11,
+        textAnchor: "start",
         fontWeight: "bold",
         fill: TEXT_COLOUR,
         stroke: BACKGROUND,

@@ -21,7 +21,7 @@ export function html<Name extends keyof HTMLElementTagNameMap>(
   return element;
 }
 
-function numbers({ title, table: [heading = [], ...rows] }: Figure): HTMLElement {
+function numbers({ title, findings, table: [heading = [], ...rows] }: Figure): HTMLElement {
   const header = (text: string, scope: string): HTMLElement => Object.assign(html("th", "", text), { scope });
   const body = rows.map(([name = "", ...cells]) =>
     html("tr", "", header(name, "row"), ...cells.map((cell) => html("td", "", cell))),
@@ -30,7 +30,8 @@ function numbers({ title, table: [heading = [], ...rows] }: Figure): HTMLElement
   const table = html("table", "", head, html("tbody", "", ...body));
   table.setAttribute("aria-label", title);
   const scroller = Object.assign(html("div", "figure-table", table), { tabIndex: 0 });
-  return html("details", "", html("summary", "", "Show the numbers"), scroller);
+  const details = html("details", "", html("summary", "", "Show the numbers"), scroller);
+  return Object.assign(details, { open: findings !== undefined });
 }
 
 function save(figure: Figure, name: string): void {
@@ -47,7 +48,7 @@ export function figureCard(figure: Figure, name: string): Card {
   const canvas = html("div", "figure-canvas");
   const element = html(
     "figure",
-    "figure",
+    figure.findings ? "figure figure-main" : "figure",
     html(
       "figcaption",
       "",
@@ -56,6 +57,7 @@ export function figureCard(figure: Figure, name: string): Card {
       html("p", "", figure.reading),
     ),
     ...figure.warnings.map((warning) => html("p", "figure-warning", `Warning: ${warning}`)),
+    ...(figure.findings ?? []).map((finding) => html("p", "figure-finding", finding)),
     canvas,
     ...figure.notes.map((note) => html("p", "figure-note", note)),
     numbers(figure),

@@ -89,6 +89,7 @@ export function figureFile(figure: Figure): string {
     paragraph("title", figure.title, { size: 16, bold: true, fill: TEXT_COLOUR }),
     paragraph("subject", figure.subject),
     ...figure.warnings.map((warning) => paragraph("warning", `Warning: ${warning}`, { bold: true, fill: TEXT_COLOUR })),
+    ...(figure.findings ?? []).map((finding) => paragraph("finding", finding, { fill: TEXT_COLOUR })),
     ...partsOf(figure, SAVED.width),
     paragraph("note", [figure.reading, ...figure.notes].join(" ")),
   ];

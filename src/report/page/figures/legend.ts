@@ -1,7 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import type { Key } from "../../figures-data.js";
 import { shade } from "./matrix.js";
-import { LINE, label, paperStyle, REFERENCE, seriesStyle, strip, TONES } from "./style.js";
+import { BASELINE, LINE, label, paperStyle, REFERENCE, seriesStyle, strip, TONES } from "./style.js";
 import { letterOf, widthOf, wrap } from "./text.js";
 
 const SAMPLE = 24;
@@ -25,6 +25,8 @@ function sample(mark: Key["mark"], index: number, x: number, y: number): Plot.Ma
       const { colour, symbol, dashes } = seriesStyle(index);
       return [line({ stroke: colour, strokeWidth: 2, strokeDasharray: dashes }), dot({ r: 4.5, fill: colour, symbol })];
     }
+    case "baseline":
+      return [line({ stroke: BASELINE.fill, strokeWidth: 2 }), dot(BASELINE)];
     case "letter":
       return [label(letterOf(index), x + SAMPLE, y, { fontWeight: "bold", textAnchor: "end" })];
     case "solid":

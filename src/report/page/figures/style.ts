@@ -26,6 +26,9 @@ const SERIES: readonly SeriesStyle[] = [
 ];
 const PAPER_SYMBOLS: readonly Plot.SymbolName[] = ["diamond2", "triangle2", "square2", "times", "plus", "asterisk"];
 
+/** Baselines differ from other measured points in colour and in shape. */
+export const BASELINE = { fill: TONES.wrong, symbol: "square", r: 4.5 } as const;
+
 export function seriesStyle(index: number): SeriesStyle {
   return SERIES[index % SERIES.length] as SeriesStyle;
 }

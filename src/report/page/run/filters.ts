@@ -27,23 +27,28 @@ export const GROUPS: readonly Group[] = [
     holds: ({ known }) => known?.wrong === true,
     always: (run) => run.command === "eval",
   },
+  { key: "failed", title: "Failed calls", holds: ({ failed }) => failed },
+  { key: "edited", title: "Edited", holds: ({ edited }) => edited },
+  { key: "introduced", title: "Introduced", holds: ({ introduced }) => introduced === true },
+  { key: "old", title: "Passed as old", holds: ({ status }) => status === "old" },
   { key: "suppressed", title: "Suppressed", holds: ({ status }) => status === "suppressed" },
   { key: "baseline", title: "In the baseline", holds: ({ status }) => status === "baseline" },
 ];
 
 /** The rows that pass the route's search and filters, or `undefined` while the words to search are unpacked. */
-export function useRows(run: RunIndex, { q = "", show = "", cwe, file }: Route): readonly Row[] | undefined {
+export function useRows(run: RunIndex, { q = "", show = "", cwe, file, order }: Route): readonly Row[] | undefined {
   const words = useLoaded(q.trim() ? run : undefined, wordsOf);
   return useMemo(() => {
     const terms = q.toLowerCase().split(/\s+/).filter(Boolean);
     if (terms.length > 0 && !words) return undefined;
     const holds = GROUPS.find(({ key }) => key === show)?.holds ?? always;
-    return run.rows.filter(
+    const rows = run.rows.filter(
       (row, index) =>
         holds(row) &&
         (cwe === undefined || row.cwe.includes(cwe)) &&
         (file === undefined || row.path === file) &&
         terms.every((term) => words?.[index]?.includes(term)),
     );
-  }, [run, words, q, show, cwe, file]);
+    return order === "risk" ? rows.sort((a, b) => (b.risk ?? -1) - (a.risk ?? -1)) : rows;
+  }, [run, words, q, show, cwe, file, order]);
 }

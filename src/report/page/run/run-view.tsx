@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import type { Row, RunIndex } from "../../data.js";
 import { DebateSummary, Shape, Tags, VerdictMark } from "../marks.js";
 import { debateRoute, linkTo, type Navigation, type Route } from "../route.js";
-import { basisText, count, number, placeText, visible } from "../wording.js";
+import { count, number, placeText, visible } from "../wording.js";
 import { GROUPS } from "./filters.js";
 import { Summary } from "./summary.js";
 
@@ -64,7 +64,7 @@ function RowLink({ row, route }: { row: Row; route: Route }): JSX.Element {
     <a class="row" href={linkTo(debateRoute(route, row))}>
       <span class="outcome">
         <VerdictMark verdict={row.verdict} />
-        <small>{basisText(row)}</small>
+        <small>{row.basis}</small>
       </span>
       <span class="what">
         <span class="line-up">
@@ -75,7 +75,7 @@ function RowLink({ row, route }: { row: Row; route: Route }): JSX.Element {
         <span class="preview">{row.preview}</span>
       </span>
       <small class="weaknesses">{row.cwe.slice(0, 3).join(", ") + (row.cwe.length > 3 ? ", …" : "")}</small>
-      <DebateSummary verdictsByRound={row.verdictsByRound} />
+      <DebateSummary rounds={row.rounds} />
     </a>
   );
 }
@@ -115,6 +115,12 @@ export function RunView({
           value={route.file}
           choose={(file) => filter({ file })}
         />
+        {run.rows.some(({ risk }) => risk !== undefined) && (
+          <select aria-label="Order" value={route.order ?? ""} onChange={(event) => filter({ order: event.currentTarget.value })}>
+            <option value="">In the run's order</option>
+            <option value="risk">Highest risk first</option>
+          </select>
+        )}
         <output>{rows ? count(rows.length, "debate") : "Searching…"}</output>
       </div>
       {rows?.length === 0 && (

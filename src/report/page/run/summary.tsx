@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import type { RunIndex } from "../../data.js";
+import { Unreviewed } from "../notices.js";
 import { count, dollars, number, visible } from "../wording.js";
 
 /** Each model, and the roles that it spoke for. */
@@ -20,6 +21,7 @@ export function Summary({ run }: { run: RunIndex }): JSX.Element {
   const contested = run.rows.filter(({ status }) => status === "contested").length;
   const facts = [
     run.diff === undefined ? run.command : `${run.command} of the changes since ${run.diff}`,
+    run.failOn && `fails from ${run.failOn} severity`,
     contested > 0 && `${number(contested)} contested`,
     run.createdAt.slice(0, 10),
     run.repeats > 1 && count(run.repeats, "repeat"),
@@ -31,20 +33,9 @@ export function Summary({ run }: { run: RunIndex }): JSX.Element {
   return (
     <>
       <h1>{visible(run.name)}</h1>
-      <p class="facts">{facts.filter(Boolean).join(" · ")}</p>
+      <p class="facts">{visible(facts.filter(Boolean).join(" · "))}</p>
       <Models run={run} />
-      {run.skipped.length > 0 && (
-        <details class="notice">
-          <summary>Code in {count(run.skipped.length, "place")} could not be read, and was not reviewed.</summary>
-          <ul>
-            {run.skipped.map(({ path, reason }, index) => (
-              <li key={index}>
-                <code>{visible(path)}</code>: {reason}
-              </li>
-            ))}
-          </ul>
-        </details>
-      )}
+      <Unreviewed run={run} />
     </>
   );
 }
