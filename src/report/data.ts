@@ -8,6 +8,7 @@ import type { StepEvent } from "../run/log/format.js";
 import type { Spending } from "../run/log/spending.js";
 import type { FindingStatus } from "../scan/gate/finding-status.js";
 import type { Suppression } from "../scan/gate/suppression.js";
+import type { AlertResult } from "../scan/triage/result.js";
 import type { FigureData } from "./figures-data.js";
 
 /** A model call, retrieval or tool call, with its request and result exactly as logged. */
@@ -54,7 +55,7 @@ export interface Row extends Pick<Decision, "verdict" | "risk" | "severity" | "i
   readonly status: FindingStatus;
   /** The decision's CWEs and, in a benchmark, the true ones. */
   readonly cwe: readonly string[];
-  /** How the explanation begins. */
+  /** How the explanation begins or, for an alert, the tool's message. */
   readonly preview: string;
   /** The verdicts of each round. */
   readonly rounds: readonly { readonly name: string; readonly verdicts: readonly Decision["verdict"][] }[];
@@ -64,6 +65,8 @@ export interface Row extends Pick<Decision, "verdict" | "risk" | "severity" | "i
   readonly failed: boolean;
   /** Whether an opinion was replaced. */
   readonly edited: boolean;
+  /** Only in a triage. Its verdicts are then about the alert's claim. */
+  readonly alert?: Pick<AlertResult, "status" | "tool" | "rule" | "line"> | undefined;
   /** Only in a benchmark. `label` is whether the function is vulnerable. */
   readonly known?: { readonly pair: string; readonly label: boolean; readonly wrong: boolean } | undefined;
   /** The chunk that holds the debate, and its place there. */

@@ -66,7 +66,8 @@ function debateRule({ basis }: Decision, { screen, judge, threshold }: Method["d
   if (basis === "screened" && screen)
     return `${screen.agent} opened alone and said benign with a risk under ${screen.below}, so no other agent was asked.`;
   if (basis === "judge" && judge) return `The votes stayed divided, so ${judge} heard the whole debate and decided.`;
-  if (basis === "risk" && threshold !== undefined) return `The votes' mean risk decided, at a threshold of ${threshold}.`;
+  if (basis === "risk" && threshold !== undefined)
+    return `The votes' mean risk decided, at a threshold of ${threshold}.`;
   if (basis === "majority") return "Enough votes agreed to end the debate, though not all.";
   if (basis === "deadlock") return "The votes were still divided at the end, so the rule for a deadlock decided.";
   return undefined;

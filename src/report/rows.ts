@@ -4,6 +4,7 @@ import type { About } from "../eval/about.js";
 import type { Ruling } from "../eval/judge/rulings.js";
 import type { LoggedReview } from "../run/log/run.js";
 import { findingStatusOf, type ScanAbout } from "../scan/gate/finding-status.js";
+import type { AlertResult } from "../scan/triage/result.js";
 import type { Debate, Names, Row } from "./data.js";
 import { type Method, namesOf, vulRagTitles } from "./names.js";
 import { failuresOf } from "./warnings.js";
@@ -14,6 +15,7 @@ const PREVIEW_LENGTH = 180;
 export interface Reviewed extends LoggedReview {
   readonly method?: Method | undefined;
   readonly scan?: ScanAbout | undefined;
+  readonly alert?: AlertResult | undefined;
   readonly benchmark?: About | undefined;
   readonly ruling?: Ruling | undefined;
 }
@@ -30,12 +32,12 @@ export function debateOf(review: Reviewed): Debate {
     steps: steps
       .toSorted((a, b) => a.place.round - b.place.round || a.place.step - b.place.step)
       .map((step) => {
- const { place, source, kind, request, value, failure, origin, ms, cost } = step;
-const { agent, round } = place;
+        const { place, source, kind, request, value, failure, origin, ms, cost } = step;
+        const { agent, round } = place;
         const model = kind === "model" ? String(source.model) : undefined;
         return { agent, round, model, title: titles.get(step), kind, request, value, failure, origin, ms, cost };
       }),
- names: namesOf(review, method),
+    names: namesOf(review, method),
     truth: benchmark?.truth,
     ruling: ruling && { counts: ruling.counts, reason: ruling.reason, by: ruling.by },
     suppression: scan?.suppression,
@@ -56,7 +58,7 @@ function roundsOf(turns: readonly Turn[], names: Names): Row["rounds"] {
 }
 
 export function rowOf(review: Reviewed, at: Row["at"]): Row {
-  const { subject, repeat, decision, turns, method, scan, benchmark } = review;
+  const { subject, repeat, decision, turns, method, scan, alert, benchmark } = review;
   const { verdict, risk, severity, introduced, explanation } = decision;
   const names = namesOf(review, method);
   return {
@@ -72,11 +74,12 @@ export function rowOf(review: Reviewed, at: Row["at"]): Row {
     introduced,
     status: findingStatusOf({ ...decision, ...scan }),
     cwe: [...new Set([...(benchmark?.truth.cwe ?? []), ...decision.cwe])],
-    preview: explanation.replace(/\s+/g, " ").slice(0, PREVIEW_LENGTH),
+    preview: (alert?.message ?? explanation).replace(/\s+/g, " ").slice(0, PREVIEW_LENGTH),
     rounds: roundsOf(turns, names),
     moved: changesOfMind(turns).length > 0,
     failed: failuresOf(review).length > 0,
     edited: turns.some(({ edited }) => edited),
+    alert: alert && { status: alert.status, tool: alert.tool, rule: alert.rule, line: alert.line },
     known: benchmark && {
       pair: benchmark.pair,
       label: benchmark.label,
@@ -87,11 +90,12 @@ export function rowOf(review: Reviewed, at: Row["at"]): Row {
 }
 
 /** A review's search index: its distinct words, in lower case. Search terms hold no spaces, so no match is lost. */
-export function wordsOf({ subject, decision, turns, benchmark }: Reviewed): string {
+export function wordsOf({ subject, decision, turns, alert, benchmark }: Reviewed): string {
   const said = [decision, ...turns.flatMap(({ opinion }) => opinion ?? [])];
   const { cwe = [], cve, project } = benchmark?.truth ?? {};
   const texts = [
     [subject.name, subject.path, subject.code, decision.basis, benchmark?.pair, cve, project, ...cwe],
+    [alert?.tool, alert?.rule, alert?.message],
     ...said.map(({ explanation, cwe, cites }) => [explanation, ...cwe, ...cites]),
   ];
   return [...new Set(texts.flat().join(" ").toLowerCase().split(/\s+/))].join(" ");

@@ -3,14 +3,16 @@ import { publicDecision, withPublicFailure } from "../../core/public-failure.js"
 import { aboutOf } from "../eval/about.js";
 import { rulingsOf } from "../eval/judge/rulings.js";
 import { noteText } from "../scan/change/notes.js";
-import type { Method } from "./names.js";
-import { WarningTally } from "./warnings.js";
 import type { ScanAbout } from "../scan/gate/finding-status.js";
 import type { ScanDetails } from "../scan/result.js";
+import { detailsOf, triageResultOf } from "../scan/triage/result.js";
+import type { StoredRun } from "../run/log/run.js";
 import type { Row, RunIndex } from "./data.js";
 import { dataElement } from "./html.js";
+import type { Method } from "./names.js";
 import { debateOf, type Reviewed, rowOf, wordsOf } from "./rows.js";
 import type { NamedRun } from "./sources.js";
+import { WarningTally } from "./warnings.js";
 
 /** Characters of JSON in a chunk: enough to share the prompts' constant text, and few enough to unpack at a click. */
 const CHUNK_LENGTH = 3_000_000;
@@ -40,6 +42,16 @@ class Chunks {
   }
 }
 
+function skippedIn(run: StoredRun): RunIndex["skipped"] {
+  if (run.manifest.command === "triage")
+    return detailsOf(run).skipped.map(({ path, line, tool, rule, message, reason }) => ({
+      path: `${path || "(no file)"}${line ? `:${line}` : ""}`,
+      text: `${reason}. ${tool} ${rule}: ${message}`,
+    }));
+  const { skipped = [] } = run.manifest.details as ScanDetails;
+  return skipped.map(({ path, reason }) => ({ path, text: reason }));
+}
+
 /** Yields the elements that hold a run's debates, with one chunk in memory at a time, and gives its index. */
 export function* runData(
   { name, run }: NamedRun,
@@ -48,6 +60,7 @@ export function* runData(
 ): Generator<string, RunIndex> {
   const { command, createdAt, roles, repeats, config, details } = run.manifest;
   const rulings = command === "eval" ? rulingsOf(run, notify) : undefined;
+  const alerts = new Map((command === "triage" ? triageResultOf(run).results : []).map((one) => [one.id, one]));
   const [debates, words] = [new Chunks(nextNumber), new Chunks(nextNumber)];
   const rows: Row[] = [];
   const tally = new WarningTally(run);
@@ -60,6 +73,7 @@ export function* runData(
       steps: review.steps.map(withPublicFailure),
       method: config as Method | undefined,
       scan: command === "scan" ? (review.about as ScanAbout | undefined) : undefined,
+      alert: alerts.get(review.subject.id),
       benchmark: command === "eval" ? aboutOf(review) : undefined,
       ruling: rulings?.get(review.subject.id, review.repeat),
     };
@@ -68,7 +82,7 @@ export function* runData(
   }
   yield* debates.flush();
   yield* words.flush();
-  const { skipped = [], notes = [], failOn, diff } = details as ScanDetails;
+  const { notes = [], failOn, diff } = details as ScanDetails;
   return {
     name,
     command,
@@ -77,7 +91,7 @@ export function* runData(
     repeats,
     spending: run.spending(),
     warnings: tally.warnings(),
-    skipped: skipped.map(({ path, reason }) => ({ path, text: reason })),
+    skipped: skippedIn(run),
     notes: notes.map((note) => ({ path: note.path, text: noteText(note) })),
     failOn,
     diff,

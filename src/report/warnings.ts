@@ -81,7 +81,11 @@ export class WarningTally {
       const left = unknown === 0 ? "decided all the same" : `${number(unknown)} with no verdict`;
       return `${count(debates, "debate")}, ${unknown === debates ? "left with no verdict" : left}: ${failureKindText(reason)}`;
     });
-    return { kind: "failed", title: "This run had failed calls.", details: [...kinds, "The run's log has the details."] };
+    return {
+      kind: "failed",
+      title: "This run had failed calls.",
+      details: [...kinds, "The run's log has the details."],
+    };
   }
 
   warnings(): Warning[] {

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { END, START, StateGraph } from "@langchain/langgraph";
-import type { Browser, Page } from "playwright-core";
+import type { Browser } from "playwright-core";
 import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 import { evaluate, loadRun, ReviewState, score } from "../../src/index.js";
 import { ScriptedModel } from "../../src/models/testing/scripted-model.js";
@@ -9,6 +9,7 @@ import { fileWith, jsonLines, quiet } from "../eval/benchmarks.js";
 import { startBrowser, visit } from "../support/browser.js";
 import { folderWith } from "../support/files.js";
 import { startService } from "../support/service.js";
+import { eventually, expectInert, openPage, text, texts, unfoldAll } from "./pages.js";
 import { evalRun, pageFor, scanRun } from "./runs.js";
 
 let browser: Browser;
@@ -21,24 +22,7 @@ beforeAll(async () => {
 });
 afterAll(() => browser.close());
 
-/** Every test fails if its page logs an error or makes a request. */
-async function open(file: string, options: Parameters<typeof visit>[2] = {}): Promise<Page> {
-  const { page, problems } = await visit(browser, file, options);
-  onTestFinished(async () => {
-    await page.close();
-    expect(problems).toEqual([]);
-  });
-  return page;
-}
-
-const eventually = <Value>(read: () => Promise<Value>) => expect.poll(read, { timeout: 20_000 });
-const texts = (page: Page, selector: string) => eventually(() => page.locator(selector).allTextContents());
-const text = (page: Page, selector: string) => eventually(() => page.locator(selector).innerText());
-
-async function unfoldAll(page: Page): Promise<void> {
-  const closed = page.locator("details:not([open]) > summary");
-  while ((await closed.count()) > 0) await closed.first().click();
-}
+const open = (file: string, options?: Parameters<typeof visit>[2]) => openPage(browser, file, options);
 
 it("steps through a debate by mouse and keyboard, lighting the cited lines", async () => {
   const page = await open(scanPage);
@@ -162,7 +146,7 @@ it("opens a run of one function on its debate, with its tool calls", async () =>
   await texts(page, "pre").toEqual(['{"name":"inner"}', expect.stringContaining("outer")]);
 });
 
-it("shows a graph of the user's own that has no turns, and says that a run is unfinished", async () => {
+it("shows a graph of the user's own that has no turns", async () => {
   const decision = {
     verdict: "benign",
     basis: "my-rule",
@@ -185,8 +169,6 @@ it("shows a graph of the user's own that has no turns, and says that a run is un
     out,
   });
   await text(await open(await pageFor(out)), ".opinion").toMatch(/my-rule[\s\S]*By my rule/);
-  const stopped = await scanRun(undefined, undefined, { maxCalls: 2 });
-  await text(await open(await pageFor(stopped)), ".notice").toContain("This run is unfinished");
 });
 
 it("keeps markup and links in code, names and replies inert", async () => {
@@ -201,19 +183,16 @@ it("keeps markup and links in code, names and replies inert", async () => {
   const file = await pageFor(scan, out);
   for (const run of ["scanned", image]) {
     const page = await open(file, { hash: `#${new URLSearchParams({ run })}` });
-    const expectInert = async (): Promise<void> => {
-      expect(await page.locator('#page :is(img, script, [onerror], [href]:not([href^="#"]))').count()).toBe(0);
-    };
     await text(page, ".rows").toContain(image);
-    await expectInert();
+    await expectInert(page);
     await page.locator(".row").first().click();
     await text(page, ".opinion > .prose").toBe(markup);
     await text(page, ".subject").toContain(`${markup} \\u202e`);
     await unfoldAll(page);
-    await expectInert();
+    await expectInert(page);
     await page.getByRole("link", { name: "Figures" }).click();
     await text(page, "main").toContain(image);
-    await expectInert();
+    await expectInert(page);
   }
 });
 

@@ -55,7 +55,12 @@ it("says that a run is unfinished, even when its log ends in half a line", async
   writeFileSync(join(run, "events.jsonl"), log.slice(0, log.lastIndexOf('{"type":"decision"') + 30));
   const { file } = await report(run, quiet);
   expect(contentOf(file).index.runs[0]?.warnings).toEqual([
-{ kind: "unfinished", title: expect.stringMatching(/unfinished: 1 debate of 4/), details: [expect.stringContaining("was killed")] }]);
+    {
+      kind: "unfinished",
+      title: expect.stringMatching(/unfinished: 1 debate of 4/),
+      details: [expect.stringContaining("was killed")],
+    },
+  ]);
 });
 
 it("takes a study's variants, and tells runs of one name apart", async () => {

@@ -4,6 +4,7 @@ import type { ReportIndex, RunIndex } from "../data.js";
 import type { FigureData } from "../figures-data.js";
 import { DebateView } from "./debate/debate-view.js";
 import { Header } from "./header.js";
+import { OfAlerts } from "./marks.js";
 import { Warnings } from "./notices.js";
 import { linkTo, type Navigation, useNavigation } from "./route.js";
 import { useRows } from "./run/filters.js";
@@ -47,7 +48,9 @@ function Debates({ run, ...navigation }: Navigation & { run: RunIndex }): JSX.El
   const listed = useRows(run, route);
   const [first] = run.rows;
   const alone = first !== undefined && route.view !== "list" && run.rows.every(({ id }) => id === first.id);
-  const id = route.debate ?? (alone && !(route.q ?? route.show ?? route.cwe ?? route.file ?? route.order) ? first.id : undefined);
+  const id =
+    route.debate ??
+    (alone && !(route.q ?? route.show ?? route.cwe ?? route.file ?? route.order) ? first.id : undefined);
   if (id === undefined) return <RunView run={run} rows={listed} {...navigation} />;
   const row = run.rows.find((one) => one.id === id && one.repeat === Number(route.repeat ?? 0));
   return row ? <DebateView run={run} row={row} listed={listed ?? []} {...navigation} /> : <Missing what="debate" />;
@@ -87,10 +90,12 @@ export function App({ index }: { index: ReportIndex }): JSX.Element {
       <Header index={index} run={run} route={route} figures={figures} />
       <main ref={main} tabIndex={-1}>
         <Warnings index={index} run={figures && index.runs.length > 1 ? undefined : run} />
-        <View key={`${figures} ${run?.name}`} index={index} run={run} {...navigation} />
+<OfAlerts.Provider value={run?.command === "triage"}>
+<View key={`${figures} ${run?.name}`} index={index} run={run} {...navigation} />
+</OfAlerts.Provider>
       </main>
       <footer>
-        Written by vulmoot {index.version}. A verdict is the models' opinion, and benign doesn't mean safe.
+        Written by vulmoot {index.version}. A verdict is the models' opinion, and {run?.command === "triage" ? "dismissed" : "benign"} doesn't mean safe.
       </footer>
     </>
   );

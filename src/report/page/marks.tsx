@@ -1,7 +1,8 @@
-import type { JSX } from "preact";
+import { createContext, type JSX } from "preact";
+import { useContext } from "preact/hooks";
 import type { Decision } from "../../../core/decision.js";
 import type { Row } from "../data.js";
-import { ageText, severityText } from "./wording.js";
+import { ALERT_STATUSES, ageText, severityText, verdictText } from "./wording.js";
 
 type Verdict = Decision["verdict"];
 
@@ -20,18 +21,29 @@ export function Shape({ verdict }: { verdict: Verdict }): JSX.Element {
   );
 }
 
-export function VerdictMark({ verdict, label = verdict }: { verdict: Verdict; label?: string }): JSX.Element {
+/** Whether the run on screen judges alerts. */
+export const OfAlerts = createContext(false);
+
+export function VerdictMark({ verdict, label }: { verdict: Verdict; label?: string }): JSX.Element {
+  const isOfAlert = useContext(OfAlerts);
   return (
     <span class={`verdict ${verdict}`}>
       <Shape verdict={verdict} />
-      {label}
+      {label ?? verdictText(verdict, isOfAlert)}
     </span>
   );
 }
 
+/** A row's verdict or, for an alert, whether it stands. */
+export function Outcome({ row: { verdict, alert } }: { row: Row }): JSX.Element {
+  const status = alert && ALERT_STATUSES[alert.status];
+  return <VerdictMark verdict={status?.look ?? verdict} label={status?.label} />;
+}
+
 /** A debate at a glance: a column of shapes for each round. */
 export function DebateSummary({ rounds }: Pick<Row, "rounds">): JSX.Element {
-  const label = rounds.map(({ name, verdicts }) => `${name}: ${verdicts.join(", ")}`).join(". ");
+  const isOfAlert = useContext(OfAlerts);
+  const label = rounds.map(({ name, verdicts }) => `${name}: ${verdicts.map((one) => verdictText(one, isOfAlert)).join(", ")}`).join(". ");
   return (
     <span class="round-verdicts" role="img" aria-label={label || "No opinion"} title={label}>
       {rounds.map(({ verdicts }, round) => (
@@ -68,8 +80,8 @@ export function Tags({ row }: { row: Row }): JSX.Element {
   const { status, known, verdict, edited } = row;
   return (
     <>
-<Rating of={row} />
-{edited && <span class="tag unknown">edited</span>}
+      <Rating of={row} />
+      {edited && <span class="tag unknown">edited</span>}
       {STATUS_LABELS[status] && <span class="tag unknown">{STATUS_LABELS[status]}</span>}
       {known && verdict !== "unknown" && (
         <span class={known.wrong ? "tag vulnerable" : "tag"}>{known.wrong ? "✗ wrong" : "✓ right"}</span>

@@ -79,7 +79,7 @@ export function Unreviewed({ run: { command, skipped, notes } }: { run: RunIndex
   return (
     <>
       <Places title={unread} places={skipped} />
-      <Places title={`${count(notes.length, "part")} of the change went unreviewed.`} places={notes} />
+      <Places title={"The change also did what was not reviewed, or only in part."} places={notes} />
     </>
   );
 }

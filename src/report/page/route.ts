@@ -1,7 +1,20 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Row } from "../data.js";
 
-const KEYS = ["view", "run", "q", "show", "cwe", "file", "order", "page", "debate", "repeat", "round", "agent"] as const;
+const KEYS = [
+  "view",
+  "run",
+  "q",
+  "show",
+  "cwe",
+  "file",
+  "order",
+  "page",
+  "debate",
+  "repeat",
+  "round",
+  "agent",
+] as const;
 
 /** All that the page shows is in the address's fragment, so every view has a link. */
 export type Route = { readonly [key in (typeof KEYS)[number]]?: string | undefined };

@@ -11,13 +11,32 @@ export function listText(words: readonly string[]): string {
   return new Intl.ListFormat("en").format(words);
 }
 
+/** An agent's or a decision's verdict on an alert is about its claim. */
+export function verdictText(verdict: Row["verdict"], isOfAlert: boolean): string {
+  if (!isOfAlert || verdict === "unknown") return verdict;
+  return verdict === "vulnerable" ? "claim true" : "claim false";
+}
+
+/** What becomes of an alert, and the verdict whose colour and shape show that. */
+export const ALERT_STATUSES = {
+  confirmed: { label: "confirmed", look: "vulnerable", meaning: "The alert stands: its claim was found true, or could not be ruled out." },
+  open: {
+    label: "still open",
+    look: "unknown",
+    meaning: "The alert stands. It is dismissed only if every agent calls its claim false, and cites the lines that make it so.",
+  },
+  unknown: { label: "unknown", look: "unknown", meaning: "The alert got no verdict that counts, so it is not dismissed." },
+  suppressed: { label: "already suppressed", look: "unknown", meaning: "The alert came with a suppression. The agents did not dismiss it." },
+  dismissed: { label: "dismissed", look: "benign", meaning: "The alert is dismissed: every agent cited lines that make its claim false." },
+} as const;
+
 /** What a change has to do with a flaw. */
 export function ageText(introduced: boolean): string {
   return introduced ? "introduced by the change" : "older than the change";
 }
 
 /** A scanned function's file and line, or a benchmark's sample. */
-export function placeText({ path, startLine, known, repeat }: Row): string {
-  const place = known ? known.pair : path && `${path}:${startLine}`;
+export function placeText({ path, startLine, known, alert, repeat }: Row): string {
+  const place = known ? known.pair : path && `${path}:${alert?.line ?? startLine}`;
   return visible([place, repeat > 0 && `repeat ${repeat}`].filter(Boolean).join(" · "));
 }

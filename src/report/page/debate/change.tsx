@@ -16,7 +16,11 @@ function Definition({ of, open }: { of: ChangedDefinition; open: boolean }): JSX
       note={visible(through === undefined ? place : `${place}, through ${through}`)}
       open={open}
     >
-      {diff === undefined ? <p class="facts">The edit was too long to show to the agents.</p> : <SignedLines text={diff} />}
+      {diff === undefined ? (
+        <p class="facts">The edit was too long to show to the agents.</p>
+      ) : (
+        <SignedLines text={diff} />
+      )}
     </Fold>
   );
 }

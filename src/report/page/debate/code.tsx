@@ -43,14 +43,17 @@ export function scrollToLine(number: number): void {
 }
 
 /** The lines that a review's question is about. */
-export function linesAskedAbout({ question }: Debate["subject"]): readonly number[] {
-  return question?.lines ?? [];
+export function linesAskedAbout({ question, code, startLine }: Debate["subject"]): readonly number[] {
+  if (question?.kind !== "alert") return question?.lines ?? [];
+  const { line, endLine = line } = question;
+  if (line === undefined || endLine === undefined) return [];
+  return linesOf(code).map((_, index) => startLine + index).filter((number) => number >= line && number <= endLine);
 }
 
 /** The function under review, with the `cited` lines highlighted. */
 export function Code({ subject, cited }: { subject: Debate["subject"]; cited: readonly number[] }): JSX.Element {
   const lines = useMemo(() => highlight(subject.code, subject.language), [subject]);
-  const asked = linesAskedAbout(subject);
+  const asked = useMemo(() => linesAskedAbout(subject), [subject]);
   const wanted = cited[0] ?? asked[0];
   useLayoutEffect(() => {
     if (wanted !== undefined) scrollToLine(wanted);

@@ -2,12 +2,13 @@ import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { languageTitle } from "../../../../core/language.js";
 import type { Debate, Row, RunIndex } from "../../data.js";
-import { Tags, VerdictMark } from "../marks.js";
+import { Outcome, Tags } from "../marks.js";
+import { Unreviewed } from "../notices.js";
 import { debateRoute, linkTo, listRoute, type Navigation } from "../route.js";
 import { Models } from "../run/summary.js";
 import { debateOf, useLoaded } from "../store.js";
 import { count, number, placeText, visible } from "../wording.js";
-import { Unreviewed } from "../notices.js";
+import { AlertCard } from "./alert.js";
 import { ChangeCard } from "./change.js";
 import { Code, linesAskedAbout } from "./code.js";
 import { Grid } from "./grid.js";
@@ -36,7 +37,7 @@ function RoundScore({ debate, route, amend }: Navigation & { debate: Debate }): 
       <div class="card source">
         <header>
           <h2>{languageTitle(subject.language)} function</h2>
-          {linesAskedAbout(subject).length > 0 && <small class="asked-key">changed</small>}
+          {linesAskedAbout(subject).length > 0 && <small class="asked-key">{subject.question?.kind === "alert" ? "the alert" : "changed"}</small>}
           <small role="status">
             {speaker} cites {cited.length > 0 ? count(cited.length, "line") : "no line"}
           </small>
@@ -92,7 +93,7 @@ export function DebateView({ run, row, listed, ...navigation }: DebateProps): JS
       </nav>
       <div class="title">
         <h1>{visible(row.name)}</h1>
-        <VerdictMark verdict={row.verdict} />
+        <Outcome row={row} />
         <Tags row={row} />
       </div>
       <p class="facts">{[placeText(row), row.basis, ...row.cwe].filter(Boolean).join(" · ")}</p>
@@ -107,6 +108,7 @@ export function DebateView({ run, row, listed, ...navigation }: DebateProps): JS
         <div key={row.at.join()}>
           <Pair halves={halves} open={open} route={route} />
           {question?.kind === "change" && <ChangeCard change={question} />}
+          {question?.kind === "alert" && <AlertCard alert={question} row={row} />}
           <RoundScore debate={open.debate} {...navigation} />
         </div>
       )}

@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Turn } from "../../../../core/decision.js";
 import type { Debate } from "../../data.js";
 import { VerdictMark } from "../marks.js";
-import { listText, riskText } from "../wording.js";
+import { listText, riskText, verdictText } from "../wording.js";
 import { agentsOf, roundsOf, type Selected, stepAgent, stepRound } from "./navigation.js";
 
 const EXCERPT_LENGTH = 200;
@@ -42,21 +42,25 @@ function Cell({ debate, turn, selected, go }: Omit<GridProps, "agent"> & { turn:
   const verdict = opinion?.verdict ?? "unknown";
   const changed = changedIn(debate, turn);
   const flag = [turn.edited && "edited", changed && "changed its mind"].filter(Boolean).join(", ");
-  const facts = [opinion && riskText(opinion), agreementText(turn), round > 0 && missedSomeone(debate, turn) && heardText(turn)];
+  const facts = [
+    opinion && riskText(opinion),
+    agreementText(turn),
+    round > 0 && missedSomeone(debate, turn) && heardText(turn),
+  ];
   return (
     <button
       type="button"
       class={`cell ${verdict}${changed ? " moved" : ""}`}
-      aria-label={`${agent}, ${debate.names.rounds[round]}: ${opinion?.verdict ?? "no opinion"}${flag && `, ${flag}`}`}
+      aria-label={`${agent}, ${debate.names.rounds[round]}: ${opinion ? verdictText(verdict, debate.subject.question?.kind === "alert") : "no opinion"}${flag && `, ${flag}`}`}
       aria-pressed={turn === selected}
       tabIndex={turn === selected ? 0 : -1}
       onClick={() => go(turn)}
     >
       {flag && <span class="tag changed">{flag}</span>}
-<span class="line-up">
-      <VerdictMark verdict={verdict} label={failure && "no opinion"} />
-{facts.some(Boolean) && <small>{facts.filter(Boolean).join(" · ")}</small>}
-</span>
+      <span class="line-up">
+        <VerdictMark verdict={verdict} label={failure && "no opinion"} />
+        {facts.some(Boolean) && <small>{facts.filter(Boolean).join(" · ")}</small>}
+      </span>
       <span class="excerpt">{(opinion?.explanation ?? failure?.message)?.slice(0, EXCERPT_LENGTH)}</span>
     </button>
   );
@@ -121,7 +125,9 @@ export function Grid({ debate, selected, agent, go }: GridProps): JSX.Element {
             <tbody>
               {agentsOf(turns).map((name) => (
                 <tr key={name}>
-                  <th scope="row">{name} {Object.hasOwn(names.agents, name) && <small>{names.agents[name]}</small>}</th>
+                  <th scope="row">
+                    {name} {Object.hasOwn(names.agents, name) && <small>{names.agents[name]}</small>}
+                  </th>
                   {rounds.map((round) => {
                     const turn = turns.find((one) => one.agent === name && one.round === round);
                     return (

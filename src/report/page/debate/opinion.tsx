@@ -9,7 +9,8 @@ import { agreementText, changedIn, heardText } from "./grid.js";
 import { References } from "./references.js";
 import { Raw, Steps } from "./steps.js";
 
-type Cited = Pick<Opinion, "cwe" | "lines" | "cites"> & Partial<Pick<Opinion, "unsupported" | "severity" | "introduced">>;
+type Cited = Pick<Opinion, "cwe" | "lines" | "cites"> &
+  Partial<Pick<Opinion, "unsupported" | "severity" | "introduced">>;
 
 const belongsTo = (step: Step, { agent, round }: Turn): boolean => step.agent === agent && step.round === round;
 
@@ -123,7 +124,16 @@ export function DecisionPanel({ debate: { decision, turns, steps, names } }: { d
         <section>
           <h3>Dissent</h3>
           {decision.dissent.map((opinion, index) => (
-            <Fold key={index} title={opinion.agent} note={<>{riskText(opinion)} <VerdictMark verdict={opinion.verdict} /></>} open>
+            <Fold
+              key={index}
+              title={opinion.agent}
+              note={
+                <>
+                  {riskText(opinion)} <VerdictMark verdict={opinion.verdict} />
+                </>
+              }
+              open
+            >
               <Citations of={opinion} />
               <p class="prose">{opinion.explanation}</p>
               <Fix of={opinion} />

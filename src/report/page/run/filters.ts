@@ -2,23 +2,37 @@ import { useMemo } from "preact/hooks";
 import type { Row, RunIndex } from "../../data.js";
 import type { Route } from "../route.js";
 import { useLoaded, wordsOf } from "../store.js";
+import { ALERT_STATUSES } from "../wording.js";
 
 export interface Group {
   /** Its name in a link. */
   readonly key: string;
   readonly title: string;
+  /** The verdict whose shape and colour it has. */
+  readonly look?: Row["verdict"];
   readonly holds: (row: Row) => boolean;
   /** Whether a run offers it even when it is empty. */
   readonly always?: (run: RunIndex) => boolean;
 }
 
+const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 const always = (): boolean => true;
 
-export const GROUPS: readonly Group[] = [
-  { key: "", title: "All", holds: always, always },
-  { key: "vulnerable", title: "Vulnerable", holds: ({ verdict }) => verdict === "vulnerable", always },
-  { key: "benign", title: "Benign", holds: ({ verdict }) => verdict === "benign", always },
-  { key: "unknown", title: "Unknown", holds: ({ verdict }) => verdict === "unknown", always },
+const BY_VERDICT = (["vulnerable", "benign", "unknown"] as const).map(
+  (look): Group => ({ key: look, title: capitalised(look), look, holds: ({ verdict }) => verdict === look, always }),
+);
+
+const BY_ALERT_STATUS = Object.entries(ALERT_STATUSES).map(
+  ([key, { label, look }]): Group => ({
+    key,
+    title: capitalised(label),
+    look,
+    holds: ({ alert }) => alert?.status === key,
+    always: () => key !== "suppressed",
+  }),
+);
+
+const OTHERS: readonly Group[] = [
   { key: "contested", title: "Contested", holds: ({ status }) => status === "contested", always },
   { key: "moved", title: "Changed minds", holds: ({ moved }) => moved },
   {
@@ -31,9 +45,15 @@ export const GROUPS: readonly Group[] = [
   { key: "edited", title: "Edited", holds: ({ edited }) => edited },
   { key: "introduced", title: "Introduced", holds: ({ introduced }) => introduced === true },
   { key: "old", title: "Passed as old", holds: ({ status }) => status === "old" },
-  { key: "suppressed", title: "Suppressed", holds: ({ status }) => status === "suppressed" },
   { key: "baseline", title: "In the baseline", holds: ({ status }) => status === "baseline" },
 ];
+
+const SUPPRESSED: Group = { key: "suppressed", title: "Suppressed", holds: ({ status }) => status === "suppressed" };
+
+export function groupsOf({ command }: RunIndex): Group[] {
+  const all: Group = { key: "", title: "All", holds: always, always };
+  return command === "triage" ? [all, ...BY_ALERT_STATUS, ...OTHERS] : [all, ...BY_VERDICT, ...OTHERS, SUPPRESSED];
+}
 
 /** The rows that pass the route's search and filters, or `undefined` while the words to search are unpacked. */
 export function useRows(run: RunIndex, { q = "", show = "", cwe, file, order }: Route): readonly Row[] | undefined {
@@ -41,7 +61,7 @@ export function useRows(run: RunIndex, { q = "", show = "", cwe, file, order }: 
   return useMemo(() => {
     const terms = q.toLowerCase().split(/\s+/).filter(Boolean);
     if (terms.length > 0 && !words) return undefined;
-    const holds = GROUPS.find(({ key }) => key === show)?.holds ?? always;
+    const holds = groupsOf(run).find(({ key }) => key === show)?.holds ?? always;
     const rows = run.rows.filter(
       (row, index) =>
         holds(row) &&

@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
 import type { Row, RunIndex } from "../../data.js";
-import { DebateSummary, Shape, Tags, VerdictMark } from "../marks.js";
+import { DebateSummary, Outcome, Shape, Tags } from "../marks.js";
 import { debateRoute, linkTo, type Navigation, type Route } from "../route.js";
 import { count, number, placeText, visible } from "../wording.js";
-import { GROUPS } from "./filters.js";
+import { groupsOf } from "./filters.js";
 import { Summary } from "./summary.js";
 
 const PAGE_SIZE = 50;
@@ -11,7 +11,7 @@ const PAGE_SIZE = 50;
 function Groups({ run, route, amend }: Navigation & { run: RunIndex }): JSX.Element {
   return (
     <fieldset class="groups" aria-label="Show">
-      {GROUPS.map(({ key, title, holds, always }) => {
+      {groupsOf(run).map(({ key, title, look, holds, always }) => {
         const size = run.rows.filter(holds).length;
         if (size === 0 && key !== route.show && !always?.(run)) return null;
         return (
@@ -22,11 +22,11 @@ function Groups({ run, route, amend }: Navigation & { run: RunIndex }): JSX.Elem
             onClick={() => amend({ show: key })}
           >
             <span>
-              {(key === "vulnerable" || key === "benign" || key === "unknown") && <Shape verdict={key} />}
+              {look && <Shape verdict={look} />}
               {title}
             </span>
             <b>{number(size)}</b>
-            <i style={{ width: `${(100 * size) / (run.rows.length || 1)}%` }} class={key} />
+            <i style={{ width: `${(100 * size) / (run.rows.length || 1)}%` }} class={look} />
           </button>
         );
       })}
@@ -63,16 +63,17 @@ function RowLink({ row, route }: { row: Row; route: Route }): JSX.Element {
   return (
     <a class="row" href={linkTo(debateRoute(route, row))}>
       <span class="outcome">
-        <VerdictMark verdict={row.verdict} />
+        <Outcome row={row} />
         <small>{row.basis}</small>
       </span>
       <span class="what">
         <span class="line-up">
           <b>{visible(row.name)}</b>
+          {row.alert && <span class="tag">{visible(`${row.alert.tool} ${row.alert.rule}`)}</span>}
           <Tags row={row} />
           <small>{[placeText(row), truth].filter(Boolean).join(" · ")}</small>
         </span>
-        <span class="preview">{row.preview}</span>
+        <span class="preview">{visible(row.preview)}</span>
       </span>
       <small class="weaknesses">{row.cwe.slice(0, 3).join(", ") + (row.cwe.length > 3 ? ", …" : "")}</small>
       <DebateSummary rounds={row.rounds} />
@@ -116,7 +117,11 @@ export function RunView({
           choose={(file) => filter({ file })}
         />
         {run.rows.some(({ risk }) => risk !== undefined) && (
-          <select aria-label="Order" value={route.order ?? ""} onChange={(event) => filter({ order: event.currentTarget.value })}>
+          <select
+            aria-label="Order"
+            value={route.order ?? ""}
+            onChange={(event) => filter({ order: event.currentTarget.value })}
+          >
             <option value="">In the run's order</option>
             <option value="risk">Highest risk first</option>
           </select>
