@@ -3,7 +3,11 @@ import { expect, onTestFinished } from "vitest";
 import { visit } from "../support/browser.js";
 
 /** Every test fails if its page logs an error or makes a request. */
-export async function openPage(browser: Browser, file: string, options: Parameters<typeof visit>[2] = {}): Promise<Page> {
+export async function openPage(
+  browser: Browser,
+  file: string,
+  options: Parameters<typeof visit>[2] = {},
+): Promise<Page> {
   const { page, problems } = await visit(browser, file, options);
   onTestFinished(async () => {
     await page.close();

@@ -90,12 +90,13 @@ export function App({ index }: { index: ReportIndex }): JSX.Element {
       <Header index={index} run={run} route={route} figures={figures} />
       <main ref={main} tabIndex={-1}>
         <Warnings index={index} run={figures && index.runs.length > 1 ? undefined : run} />
-<OfAlerts.Provider value={run?.command === "triage"}>
-<View key={`${figures} ${run?.name}`} index={index} run={run} {...navigation} />
-</OfAlerts.Provider>
+        <OfAlerts.Provider value={run?.command === "triage"}>
+          <View key={`${figures} ${run?.name}`} index={index} run={run} {...navigation} />
+        </OfAlerts.Provider>
       </main>
       <footer>
-        Written by vulmoot {index.version}. A verdict is the models' opinion, and {run?.command === "triage" ? "dismissed" : "benign"} doesn't mean safe.
+        Written by vulmoot {index.version}. A verdict is the models' opinion, and{" "}
+        {run?.command === "triage" ? "dismissed" : "benign"} doesn't mean safe.
       </footer>
     </>
   );

@@ -43,7 +43,9 @@ export function Outcome({ row: { verdict, alert } }: { row: Row }): JSX.Element 
 /** A debate at a glance: a column of shapes for each round. */
 export function DebateSummary({ rounds }: Pick<Row, "rounds">): JSX.Element {
   const isOfAlert = useContext(OfAlerts);
-  const label = rounds.map(({ name, verdicts }) => `${name}: ${verdicts.map((one) => verdictText(one, isOfAlert)).join(", ")}`).join(". ");
+  const label = rounds
+    .map(({ name, verdicts }) => `${name}: ${verdicts.map((one) => verdictText(one, isOfAlert)).join(", ")}`)
+    .join(". ");
   return (
     <span class="round-verdicts" role="img" aria-label={label || "No opinion"} title={label}>
       {rounds.map(({ verdicts }, round) => (

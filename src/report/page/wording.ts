@@ -19,15 +19,32 @@ export function verdictText(verdict: Row["verdict"], isOfAlert: boolean): string
 
 /** What becomes of an alert, and the verdict whose colour and shape show that. */
 export const ALERT_STATUSES = {
-  confirmed: { label: "confirmed", look: "vulnerable", meaning: "The alert stands: its claim was found true, or could not be ruled out." },
+  confirmed: {
+    label: "confirmed",
+    look: "vulnerable",
+    meaning: "The alert stands: its claim was found true, or could not be ruled out.",
+  },
   open: {
     label: "still open",
     look: "unknown",
-    meaning: "The alert stands. It is dismissed only if every agent calls its claim false, and cites the lines that make it so.",
+    meaning:
+      "The alert stands. It is dismissed only if every agent calls its claim false, and cites the lines that make it so.",
   },
-  unknown: { label: "unknown", look: "unknown", meaning: "The alert got no verdict that counts, so it is not dismissed." },
-  suppressed: { label: "already suppressed", look: "unknown", meaning: "The alert came with a suppression. The agents did not dismiss it." },
-  dismissed: { label: "dismissed", look: "benign", meaning: "The alert is dismissed: every agent cited lines that make its claim false." },
+  unknown: {
+    label: "unknown",
+    look: "unknown",
+    meaning: "The alert got no verdict that counts, so it is not dismissed.",
+  },
+  suppressed: {
+    label: "already suppressed",
+    look: "unknown",
+    meaning: "The alert came with a suppression. The agents did not dismiss it.",
+  },
+  dismissed: {
+    label: "dismissed",
+    look: "benign",
+    meaning: "The alert is dismissed: every agent cited lines that make its claim false.",
+  },
 } as const;
 
 /** What a change has to do with a flaw. */

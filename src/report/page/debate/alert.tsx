@@ -38,7 +38,12 @@ export function AlertCard({ alert, row }: { alert: Alert; row: Row }): JSX.Eleme
       {flows.length + related.length > 0 && (
         <div>
           {flows.map((steps, index) => (
-            <Places key={index} title={flows.length > 1 ? `Code flow ${index + 1}` : "Code flow"} steps={steps} open={index === 0} />
+            <Places
+              key={index}
+              title={flows.length > 1 ? `Code flow ${index + 1}` : "Code flow"}
+              steps={steps}
+              open={index === 0}
+            />
           ))}
           {related.length > 0 && <Places title="Related places" steps={related} open={flows.length === 0} />}
           {omitted ? <p class="facts">Places left out for lack of room: {number(omitted)}.</p> : null}

@@ -47,7 +47,9 @@ export function linesAskedAbout({ question, code, startLine }: Debate["subject"]
   if (question?.kind !== "alert") return question?.lines ?? [];
   const { line, endLine = line } = question;
   if (line === undefined || endLine === undefined) return [];
-  return linesOf(code).map((_, index) => startLine + index).filter((number) => number >= line && number <= endLine);
+  return linesOf(code)
+    .map((_, index) => startLine + index)
+    .filter((number) => number >= line && number <= endLine);
 }
 
 /** The function under review, with the `cited` lines highlighted. */

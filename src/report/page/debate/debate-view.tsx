@@ -37,7 +37,9 @@ function RoundScore({ debate, route, amend }: Navigation & { debate: Debate }): 
       <div class="card source">
         <header>
           <h2>{languageTitle(subject.language)} function</h2>
-          {linesAskedAbout(subject).length > 0 && <small class="asked-key">{subject.question?.kind === "alert" ? "the alert" : "changed"}</small>}
+          {linesAskedAbout(subject).length > 0 && (
+            <small class="asked-key">{subject.question?.kind === "alert" ? "the alert" : "changed"}</small>
+          )}
           <small role="status">
             {speaker} cites {cited.length > 0 ? count(cited.length, "line") : "no line"}
           </small>
