@@ -24,6 +24,10 @@ export interface Step extends Pick<StepEvent, "kind" | "request" | "value" | "fa
 export interface Names {
   readonly title: string;
   readonly rounds: Readonly<Record<number, string>>;
+  /** For an agent whose turns have another name than their rounds. */
+  readonly turnsOf?: Readonly<Record<string, string>>;
+  /** The round in which only a judge spoke. */
+  readonly ruling?: number | undefined;
   /** What sets an agent apart from the others, such as "no vote". */
   readonly agents: Readonly<Record<string, string | undefined>>;
   /** How the decision came about, such as "consensus after 1 round, risk 85". */

@@ -83,12 +83,14 @@ function roundScoresOf(runs: readonly Benchmark[]): RoundScore[] {
 }
 
 function figuresOfAll(runs: readonly Benchmark[]): Figure[] {
+  const [budget, cost] = [budgetFigure(runs), costFigure(runs)];
   const drafts = [
-    budgetFigure(runs),
+    budget,
     pairsFigure(runs),
     comparedFigure(runs),
     roundsFigure(roundScoresOf(runs), "Each point is a run of its own, with that limit on rounds."),
-    costFigure(runs),
+    // Without prices, it would be the first figure again.
+    cost?.title === budget?.title ? undefined : cost,
   ];
   return finish(drafts, subjectOf(count(runs.length, "run"), runs), sharedWarnings(runs));
 }

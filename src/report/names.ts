@@ -3,7 +3,6 @@ import { readYesNo } from "../../agents/reading/yes-no.js";
 import type { ChatReply, ChatRequest } from "../../core/chat.js";
 import type { Decision } from "../../core/decision.js";
 import { turnKey } from "../../core/place.js";
-import { turnsOfRound } from "../../core/turns.js";
 import { isSeatOf } from "../../graphs/panel.js";
 import type { Config } from "../config/schema.js";
 import { basisText, count, riskText } from "../io/wording.js";
@@ -55,7 +54,7 @@ export function vulRagTitles({ steps, subject }: LoggedReview): Map<StepEvent, s
       // A cause is asked for until it has an answer, and its item's fix only after that.
       const item = items[asked === "cause" ? answeredCauses : answeredCauses - 1]?.id ?? "a knowledge item";
       if (answer && asked === "cause") answeredCauses++;
-      titles.set(step, `${question} of ${item}${answer ? `: ${answer.yes ? "present" : "absent"}` : ""}`);
+      titles.set(step, `${question} of ${item}: ${answer ? (answer.yes ? "present" : "absent") : "no answer"}`);
     }
   }
   return titles;
@@ -84,9 +83,10 @@ export function namesOf({ decision, turns, steps }: LoggedReview, { protocol, de
   if (protocol === "mavul") {
     const after = decision.rounds > 0 ? ` after ${count(decision.rounds, "self-reflection")}` : "";
     return {
-      title: "Reasoning, feedback and self-reflection",
+      title: "Interactive refinement",
       rounds: named((round) => (round === 0 ? "Reasoning and acting" : `Self-reflection ${round}`)),
       agents: Object.fromEntries(speakers.map((agent, index) => [agent, index === 0 ? "prediction" : "feedback"])),
+      turnsOf: Object.fromEntries(speakers.slice(1).map((agent) => [agent, "Feedback"])),
       basis: basis((decision.basis === "consensus" ? "agreement" : "final prediction") + after),
     };
   }
@@ -94,22 +94,24 @@ export function namesOf({ decision, turns, steps }: LoggedReview, { protocol, de
   const isUnanimous = decision.basis === "consensus";
   if (isAlone && (isUnanimous || decision.verdict === "unknown") && steps.some((step) => askedIn(step) === "purpose")) {
     return {
-      title: "Knowledge retrieval and detection",
+      title: "Retrieval and detection",
       rounds: named(() => "Knowledge-augmented detection"),
       agents: {},
       basis: basis("knowledge-augmented detection"),
     };
   }
   const rules = protocol === "debate" ? debate : undefined;
-  const isRuling = (round: number): boolean => turnsOfRound(turns, round).some(({ agent }) => agent === rules?.judge);
+  const ruling = turns.find(({ agent }) => agent === rules?.judge)?.round;
   const roleOf = (seat: string): string | undefined => {
     if (seat === rules?.screen?.agent) return "screens";
+    if (seat === rules?.judge) return "ruling";
     const hasNoVote = Object.entries(agents ?? {}).some(([name, { votes }]) => votes === false && isSeatOf(seat, name));
     return hasNoVote ? "no vote" : undefined;
   };
   return {
     title: "The debate",
-    rounds: named((round) => (round === 0 ? "Opening" : isRuling(round) ? "Ruling" : `Round ${round}`)),
+    rounds: named((round) => (round === 0 ? "Opening" : round === ruling ? "Ruling" : `Round ${round}`)),
+    ruling,
     agents: Object.fromEntries(speakers.map((seat) => [seat, roleOf(seat)])),
     basis: isAlone && isUnanimous ? basis("one opinion") : basisText(decision),
     rule: rules && debateRule(decision, rules),

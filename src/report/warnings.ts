@@ -58,7 +58,10 @@ export class WarningTally {
     if (UNFINISHED.includes(reason)) {
       // A turn's message lacks the agent's name, with which the decision's begins.
       const failure: Failure | undefined = turns.find((turn) => turn.failure?.reason === reason)?.failure;
-      return { reason, why: failure?.message ?? explanation };
+      return {
+        reason,
+        why: `${reason === "budget" ? "Its budget stopped it: " : ""}${failure?.message ?? explanation}`,
+      };
     }
     if (!this.run.log.decision(subject.id, repeat)?.skipped) return undefined;
     return { reason, why: `The run stopped on a failure that later calls would share. ${failureKindText(reason)}` };

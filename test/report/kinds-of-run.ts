@@ -16,7 +16,8 @@ export function mavulRun(): Promise<string> {
   return scanRun(
     ONE,
     ({ agent, round }) => {
-      if (agent === "analyst") return round === 0 ? "benign" : "vulnerable";
+      if (agent === "analyst")
+        return { explanation: "It copies a name.", verdict: round === 0 ? "benign" : "vulnerable" };
       return { explanation: "Nothing bounds the copy.", verdict: "vulnerable", agrees: round > 0 };
     },
     { preset: "mavul" },

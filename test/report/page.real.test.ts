@@ -77,7 +77,7 @@ it("filters and searches, and gives each debate a link of its own", async () => 
     All: ["copy", "split", "fine", "lost"],
   };
   for (const [name, rows] of Object.entries(shown)) {
-    await page.getByRole("button", { name }).click();
+    await page.getByRole("button", { name: new RegExp(`^${name}`) }).click();
     await texts(page, ".row b").toEqual(rows);
   }
   await page.getByLabel("CWE").selectOption("CWE-787");
@@ -148,7 +148,7 @@ it("opens a run of one function on its debate, with its tool calls", async () =>
 
 it("shows a graph of the user's own that has no turns", async () => {
   const decision = {
-    verdict: "benign",
+    verdict: "vulnerable",
     basis: "my-rule",
     rounds: 0,
     explanation: "By my rule.",

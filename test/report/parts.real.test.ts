@@ -114,6 +114,11 @@ it("names MAVUL's steps in its paper's terms", async () => {
   await texts(page, ".grid tbody th").toEqual(["analyst prediction", "architect feedback"]);
   await texts(page, "td .cell small").toEqual(["disagrees", "agrees"]);
   await text(page, ".cell.decision").toContain("agreement after 1 self-reflection");
+  await page
+    .getByRole("button", { name: /^architect/ })
+    .first()
+    .click();
+  await text(page, ".opinion h2").toContain("Feedback · heard analyst · disagrees");
   await text(page, "main").not.toMatch(/round|opening/i);
   await expectWhole(page);
 });
@@ -128,7 +133,7 @@ it("names Vul-RAG's steps in its paper's terms, each with its item and answer", 
     "Semantic query generation: abstract purpose",
     "Semantic query generation: detailed behavior",
     "Candidate knowledge retrieval and re-ranking",
-    `Vulnerability cause of ${first}`,
+    `Vulnerability cause of ${first}: no answer`,
     `Vulnerability cause of ${first}: absent`,
     `Vulnerability cause of ${second}: present`,
     `Fixing solution of ${second}: absent`,
@@ -144,7 +149,7 @@ it("shows a screen, a judge, risks and who heard whom", async () => {
   await page.getByLabel("Order").selectOption("risk");
   await texts(page, ".row b").toEqual(["split", "plain"]);
   await page.locator(".row").first().click();
-  await texts(page, ".grid thead th").toEqual(["Opening", "Round 1", "Ruling"]);
+  await texts(page, ".grid thead th").toEqual(["Opening", "Round 1"]);
   await text(page, '[aria-label^="deductive, Round 1"] small').toBe("risk 5 · heard inductive");
   await text(page, '[aria-label^="abductive, Round 1"] small').toBe("risk 80 · heard no other agent");
   await page.getByRole("button", { name: /^judge, Ruling/ }).click();
@@ -186,14 +191,14 @@ it("shows a change as the agents saw it, with its notes, and a finding's severit
   await texts(page, ".asked code").toEqual(["  return table[n % LIMIT];"]);
   await page.locator(".cell.decision").click();
   await text(page, ".opinion").toContain("introduced by the change");
-  await text(page, ".opinion > pre").toBe(HOSTILE);
+  await text(page, ".fix pre").toBe(HOSTILE);
   await expectWhole(page);
 });
 
 it("shows each alert's claim and code flow, and whether it stands", async () => {
   const page = await open(await triageRun(HOSTILE));
   await texts(page, ".outcome .verdict").toEqual(["confirmed", "dismissed", "still open"]);
-  await text(page, "details.notice").toMatch(/1 alert could not be reviewed.*gone\.c:1/s);
+  await text(page, "details.notice").toMatch(/1 alert got no review.*gone\.c:1/s);
   await text(page, "main").not.toMatch(/vulnerable|benign/i);
   await expectWhole(page);
   await page.getByRole("button", { name: "Still open" }).click();
@@ -230,6 +235,6 @@ it("gives a budget study's verdict, table and figure, whose keys differ", async 
 it("gives no verdict on an unfinished study", async () => {
   const page = await open(await budgetStudy({ maxCalls: 20 }));
   await page.getByRole("link", { name: "Figures" }).click();
-  await text(page, WARNINGS).toMatch(/Unfinished: 3 samples/);
+  await text(page, WARNINGS).toMatch(/Unfinished: 3 samples.*Its budget stopped it/s);
   await texts(page, ".figure-finding").toEqual(["The study is unfinished, so it has no verdict yet."]);
 });

@@ -6,14 +6,18 @@ import { ALERT_STATUSES, ageText, severityText, verdictText } from "./wording.js
 
 type Verdict = Decision["verdict"];
 
-const SHAPES: Record<Verdict, JSX.Element> = {
+/** A verdict, or `open` for an alert that was neither confirmed nor dismissed. */
+export type Look = Verdict | "open";
+
+const SHAPES: Record<Look, JSX.Element> = {
   vulnerable: <path d="M6 .8 11.6 11H.4z" fill="currentColor" />,
   benign: <circle cx="6" cy="6" r="4.3" fill="none" stroke="currentColor" stroke-width="2" />,
+  open: <path d="M6 2.4 10.2 10H1.8z" fill="none" stroke="currentColor" stroke-width="1.8" />,
   unknown: <path d="m2 2 8 8m0-8-8 8" stroke="currentColor" stroke-width="2" stroke-linecap="round" />,
 };
 
 /** Each verdict has its own shape, so that it can be read without colour. */
-export function Shape({ verdict }: { verdict: Verdict }): JSX.Element {
+export function Shape({ verdict }: { verdict: Look }): JSX.Element {
   return (
     <svg class={`shape ${verdict}`} viewBox="0 0 12 12" aria-hidden="true">
       {SHAPES[verdict]}
@@ -36,8 +40,14 @@ export function VerdictMark({ verdict, label }: { verdict: Verdict; label?: stri
 
 /** A row's verdict or, for an alert, whether it stands. */
 export function Outcome({ row: { verdict, alert } }: { row: Row }): JSX.Element {
-  const status = alert && ALERT_STATUSES[alert.status];
-  return <VerdictMark verdict={status?.look ?? verdict} label={status?.label} />;
+  if (!alert) return <VerdictMark verdict={verdict} />;
+  const { look, label } = ALERT_STATUSES[alert.status];
+  return (
+    <span class={`verdict ${look}`}>
+      <Shape verdict={look} />
+      {label}
+    </span>
+  );
 }
 
 /** A debate at a glance: a column of shapes for each round. */

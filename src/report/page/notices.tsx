@@ -28,6 +28,9 @@ export function Warnings({ index, run }: { index: ReportIndex; run: RunIndex | u
     label,
     names: runs.flatMap((one) => (one !== run && one.warnings.some((it) => it.kind === kind) ? one.name : [])),
   })).filter(({ names }) => names.length > 0);
+  const stops = run
+    ? []
+    : runs.flatMap(({ warnings }) => warnings.find(({ kind }) => kind === "unfinished")?.details ?? []);
   return (
     <section aria-label="Warnings">
       {run?.warnings.map((warning) => (
@@ -35,7 +38,7 @@ export function Warnings({ index, run }: { index: ReportIndex; run: RunIndex | u
       ))}
       {groups.length + notStarted.length > 0 && (
         <div class="notice">
-          <b>{run ? "Other runs" : "Runs"} of this report need care.</b>
+          <b>{run ? "Other runs" : "Some runs"} have warnings.</b>
           {groups.map(({ label, names }) => (
             <p key={label}>
               {label}:{" "}
@@ -46,6 +49,9 @@ export function Warnings({ index, run }: { index: ReportIndex; run: RunIndex | u
                 </a>,
               ])}
             </p>
+          ))}
+          {[...new Set(stops)].map((why) => (
+            <p key={why}>{visible(why)}</p>
           ))}
           {notStarted.length > 0 && <p>This study is unfinished. Not started: {visible(notStarted.join(", "))}.</p>}
         </div>
@@ -74,12 +80,12 @@ function Places({ title, places }: { title: string; places: RunIndex["skipped"] 
 export function Unreviewed({ run: { command, skipped, notes } }: { run: RunIndex }): JSX.Element {
   const unread =
     command === "triage"
-      ? `${count(skipped.length, "alert")} could not be reviewed, and so not dismissed.`
+      ? `${count(skipped.length, "alert")} got no review, as the code could not be read.`
       : `Code in ${count(skipped.length, "place")} could not be read, and was not reviewed.`;
   return (
     <>
       <Places title={unread} places={skipped} />
-      <Places title={"The change also did what was not reviewed, or only in part."} places={notes} />
+      <Places title={"Parts of the change were not reviewed."} places={notes} />
     </>
   );
 }

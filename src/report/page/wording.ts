@@ -1,10 +1,14 @@
 import { visible } from "../../io/wording.js";
-import type { Row } from "../data.js";
+import type { Names, Row } from "../data.js";
 
 export { count, dollars, number, riskText, severityText, visible } from "../../io/wording.js";
 
 export function duration(ms: number): string {
   return ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`;
+}
+
+export function turnName({ rounds, turnsOf = {} }: Names, { agent, round }: { agent: string; round: number }): string {
+  return (Object.hasOwn(turnsOf, agent) ? turnsOf[agent] : rounds[round]) as string;
 }
 
 export function listText(words: readonly string[]): string {
@@ -17,7 +21,7 @@ export function verdictText(verdict: Row["verdict"], isOfAlert: boolean): string
   return verdict === "vulnerable" ? "claim true" : "claim false";
 }
 
-/** What becomes of an alert, and the verdict whose colour and shape show that. */
+/** What becomes of an alert, and the colour and shape that show it. */
 export const ALERT_STATUSES = {
   confirmed: {
     label: "confirmed",
@@ -26,7 +30,7 @@ export const ALERT_STATUSES = {
   },
   open: {
     label: "still open",
-    look: "unknown",
+    look: "open",
     meaning:
       "The alert stands. It is dismissed only if every agent calls its claim false, and cites the lines that make it so.",
   },
@@ -36,8 +40,8 @@ export const ALERT_STATUSES = {
     meaning: "The alert got no verdict that counts, so it is not dismissed.",
   },
   suppressed: {
-    label: "already suppressed",
-    look: "unknown",
+    label: "suppressed",
+    look: "open",
     meaning: "The alert came with a suppression. The agents did not dismiss it.",
   },
   dismissed: {

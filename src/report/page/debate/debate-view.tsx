@@ -7,7 +7,7 @@ import { Unreviewed } from "../notices.js";
 import { debateRoute, linkTo, listRoute, type Navigation } from "../route.js";
 import { Models } from "../run/summary.js";
 import { debateOf, useLoaded } from "../store.js";
-import { count, number, placeText, visible } from "../wording.js";
+import { count, number, placeText, turnName, visible } from "../wording.js";
 import { AlertCard } from "./alert.js";
 import { ChangeCard } from "./change.js";
 import { Code, linesAskedAbout } from "./code.js";
@@ -30,7 +30,7 @@ function RoundScore({ debate, route, amend }: Navigation & { debate: Debate }): 
   const go = (to: Selected): void =>
     amend({ round: String(to?.round ?? "decision"), agent: (to ?? selected)?.agent ?? route.agent });
   const cited = (selected ? selected.opinion?.lines : decision.lines) ?? [];
-  const speaker = selected ? `${selected.agent} (${names.rounds[selected.round]?.toLowerCase()})` : "The decision";
+  const speaker = selected ? `${selected.agent} (${turnName(names, selected).toLowerCase()})` : "The decision";
   return (
     <div class="stage">
       <Grid debate={debate} selected={selected} agent={route.agent} go={go} />

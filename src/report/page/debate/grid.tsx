@@ -71,7 +71,8 @@ function Cell({ debate, turn, selected, go }: Omit<GridProps, "agent"> & { turn:
  */
 export function Grid({ debate, selected, agent, go }: GridProps): JSX.Element {
   const { turns, decision, names } = debate;
-  const rounds = roundsOf(turns);
+  const rounds = roundsOf(turns).filter((round) => round !== names.ruling);
+  const ruling = turns.find(({ round }) => round === names.ruling);
   const box = useRef<HTMLDivElement>(null);
   const focused = (): boolean => box.current?.contains(document.activeElement) ?? false;
   const step = (by: 1 | -1): void => go(stepRound(turns, selected, by, selected?.agent ?? agent));
@@ -128,12 +129,18 @@ export function Grid({ debate, selected, agent, go }: GridProps): JSX.Element {
                   <th scope="row">
                     {name} {Object.hasOwn(names.agents, name) && <small>{names.agents[name]}</small>}
                   </th>
-                  {rounds.map((round) => {
-                    const turn = turns.find((one) => one.agent === name && one.round === round);
-                    return (
-                      <td key={round}>{turn && <Cell debate={debate} turn={turn} selected={selected} go={go} />}</td>
-                    );
-                  })}
+                  {name === ruling?.agent ? (
+                    <td colSpan={rounds.length}>
+                      <Cell debate={debate} turn={ruling} selected={selected} go={go} />
+                    </td>
+                  ) : (
+                    rounds.map((round) => {
+                      const turn = turns.find((one) => one.agent === name && one.round === round);
+                      return (
+                        <td key={round}>{turn && <Cell debate={debate} turn={turn} selected={selected} go={go} />}</td>
+                      );
+                    })
+                  )}
                 </tr>
               ))}
             </tbody>

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import type { Opinion, Turn } from "../../../../core/decision.js";
 import type { Debate, Step } from "../../data.js";
 import { Rating, VerdictMark } from "../marks.js";
-import { riskText } from "../wording.js";
+import { riskText, turnName, visible } from "../wording.js";
 import { scrollToLine } from "./code.js";
 import { Fold } from "./fold.js";
 import { agreementText, changedIn, heardText } from "./grid.js";
@@ -67,13 +67,19 @@ function Citations({ of }: { of: Cited }): JSX.Element {
 }
 
 function Fix({ of }: { of: Pick<Opinion, "fix"> | undefined }): JSX.Element | null {
-  return of?.fix ? <Raw label="Suggested fix" text={of.fix} /> : null;
+  if (!of?.fix) return null;
+  return (
+    <div class="fix">
+      <h3>Suggested fix</h3>
+      <pre class="raw">{visible(of.fix)}</pre>
+    </div>
+  );
 }
 
 export function TurnPanel({ debate, turn }: { debate: Debate; turn: Turn }): JSX.Element {
-  const { agent, round, opinion, failure, tools = [] } = turn;
+  const { agent, opinion, failure, tools = [] } = turn;
   const references = debate.turns.find((one) => one.agent === agent && one.references)?.references ?? [];
-  const where = [debate.names.rounds[round], heardText(turn), agreementText(turn)];
+  const where = [turnName(debate.names, turn), heardText(turn), agreementText(turn)];
   return (
     <article class="card opinion">
       <header>

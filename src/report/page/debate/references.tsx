@@ -16,9 +16,9 @@ function ReferenceFold({ reference: { id, text }, note }: { reference: Reference
   return (
     <Fold
       title={
-        <>
+        <span class="one-line">
           <code>{id}</code> {prose?.split("\n", 1)[0]}
-        </>
+        </span>
       }
       note={note}
     >

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { ChatReply, ChatRequest, ToolCall } from "../../../../core/chat.js";
 import type { Names, Step } from "../../data.js";
-import { dollars, duration, number } from "../wording.js";
+import { dollars, duration, number, turnName } from "../wording.js";
 import { Fold } from "./fold.js";
 
 const ORIGINS = { live: "", none: "", batch: "from a batch", cache: "from the cache", log: "from another run" };
@@ -54,7 +54,7 @@ function StepFold({ step, names }: { step: Step; names: Names | undefined }): JS
     cost && dollars(cost),
     ORIGINS[step.origin],
   ];
-  const whose = names ? `: ${step.agent}, ${names.rounds[step.round]?.toLowerCase()}` : "";
+  const whose = names ? `: ${step.agent}, ${turnName(names, step).toLowerCase()}` : "";
   return (
     <Fold title={(step.title ?? TITLES[kind]) + whose} note={facts.filter(Boolean).join(" · ")}>
       {kind === "model" ? (

@@ -1,5 +1,6 @@
 import { useMemo } from "preact/hooks";
 import type { Row, RunIndex } from "../../data.js";
+import type { Look } from "../marks.js";
 import type { Route } from "../route.js";
 import { useLoaded, wordsOf } from "../store.js";
 import { ALERT_STATUSES } from "../wording.js";
@@ -8,8 +9,7 @@ export interface Group {
   /** Its name in a link. */
   readonly key: string;
   readonly title: string;
-  /** The verdict whose shape and colour it has. */
-  readonly look?: Row["verdict"];
+  readonly look?: Look;
   readonly holds: (row: Row) => boolean;
   /** Whether a run offers it even when it is empty. */
   readonly always?: (run: RunIndex) => boolean;
