@@ -37,7 +37,8 @@ function fenced(text: string, language: string): string {
 
 /** Fences data so that it can neither close its fence nor pass for a numbered line of the function under review. */
 export function quote(text: string, language = "text"): string {
-  return fenced(/\d\|/.test(text) ? text.replace(/^([ \t]*\d+)\|/gm, "$1 |") : text, language);
+  const mayBeNumbered = text.includes("|") && /\d\|/.test(text);
+  return fenced(mayBeNumbered ? text.replace(/^([ \t]*\d+)\|/gm, "$1 |") : text, language);
 }
 
 /** The function under review, each line behind its number. */

@@ -51,7 +51,7 @@ export function subjectOf({ code, language: label, startLine = 1 }: CodeInput): 
 }
 
 export function linesOf(code: string): string[] {
-  return code.replace(/[\r\n]+$/, "").split(/\r\n|\r|\n/);
+  return code.replace(/(?<![\r\n])[\r\n]+$/, "").split(/\r\n|\r|\n/);
 }
 
 export function endLineOf({ code, startLine }: Subject): number {

@@ -12,6 +12,8 @@ import { itemsOf } from "./items.js";
 import { evalKind } from "./kind.js";
 import { select } from "./select.js";
 
+const MOST_REPEATS = 1000;
+
 /** How much of a benchmark is run, and how it is scored. */
 export interface BenchmarkOptions {
   /** Run a seeded sample of this many pairs. A larger sample holds every smaller one of the same seed. */
@@ -65,6 +67,7 @@ export function evalWork(datasets: string | readonly DatasetInput[], options: Ev
   checkNumber("limit", limit, 1);
   checkNumber("seed", seed, 0);
   checkNumber("repeats", repeats, 1);
+  if (repeats > MOST_REPEATS) throw new InputError(`repeats: ${repeats} is more than the limit of ${MOST_REPEATS}.`);
   const since = options.since === undefined ? undefined : dayOf(options.since, "since");
   const settings = { leakGuard: options.leakGuard !== false, seed, limit, cwe: cwesOf(options.cwe), since };
   let files: EvalDetails["datasets"] = [];

@@ -1,5 +1,4 @@
-import { statSync } from "node:fs";
-import { readFile } from "node:fs/promises";
+import { createReadStream, statSync } from "node:fs";
 import type { CodeMap } from "../../core/code-map.js";
 import { InputError } from "../../core/errors.js";
 import { digest } from "../../core/json.js";
@@ -7,7 +6,7 @@ import type { Notify } from "../../core/notices.js";
 import type { Context, Subject } from "../../core/subject.js";
 import { withDefinitions } from "../inputs/context/definitions.js";
 import { DeclarationIndex } from "../inputs/repository/declarations.js";
-import { bytesOf, sourceOf } from "../inputs/repository/files.js";
+import { bytesOf, sourceBytesIn, sourceOf } from "../inputs/repository/files.js";
 import { openRepository, type Repository, type SourceFile } from "../inputs/repository/repository.js";
 import { relativePath } from "../inputs/repository/root.js";
 import { blankComments } from "../inputs/source/comments.js";
@@ -221,7 +220,7 @@ export class Sources {
     const { stdin } = this.#selection;
     if (path !== "-") {
       const isPipe = !this.#scope.base && statSync(path, { throwIfNoEntry: false })?.isFIFO();
-      return isPipe ? readFile(path) : undefined;
+      return isPipe ? sourceBytesIn(createReadStream(path)) : undefined;
     }
     if (stdin === undefined) throw new InputError("The path - needs the option stdin.");
     return Buffer.from(stdin);

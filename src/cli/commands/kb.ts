@@ -33,7 +33,8 @@ function addSearch(kb: Command, session: Session): void {
     const { format, queries: file, function: only, ...flags } = all;
     if ((file === undefined) === (paths.length === 0)) throw new InputError("Give either source files or --queries.");
     const { functionQueries, lookUp, queriesIn } = await import("../../kb/look-up.js");
-    const stdin = paths.includes("-") ? Buffer.concat(await process.stdin.toArray()) : undefined;
+    const { sourceBytesIn } = await import("../../inputs/repository/files.js");
+    const stdin = paths.includes("-") ? await sourceBytesIn(process.stdin) : undefined;
     const { notify } = session.status;
     const queries = file === undefined ? functionQueries(paths, { function: only, stdin }, notify) : queriesIn(file);
     const found = await lookUp(name, queries, configOptions(flags, session));

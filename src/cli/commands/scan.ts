@@ -44,7 +44,8 @@ export function addScan(program: Command, session: Session): void {
         import("../../scan/scan.js"),
         import("../print-scan.js"),
       ]);
-      const stdin = paths.includes("-") ? Buffer.concat(await process.stdin.toArray()) : undefined;
+      const { sourceBytesIn } = await import("../../inputs/repository/files.js");
+      const stdin = paths.includes("-") ? await sourceBytesIn(process.stdin) : undefined;
       const { result, run } = await runScan(paths, {
         ...(await runOptions(flags, session)),
         stdin,

@@ -52,8 +52,12 @@ function shownOf(lines: readonly Line[]): Shown {
 
 /** What is worth showing of a definition to a function that uses these names. */
 function abridged(placed: Placed, used: ReadonlySet<string>): Shown {
-  if (!outlines.has(placed)) outlines.set(placed, outlineOf(placed));
-  const { lines, members, shown } = outlines.get(placed) as Outline;
+  let outline = outlines.get(placed);
+  if (!outline) {
+    outline = outlineOf(placed);
+    outlines.set(placed, outline);
+  }
+  const { lines, members, shown } = outline;
   if (shown) return shown;
   const wanted = [0, lines[1]?.text === "{" ? 1 : 0, lines.length - 1];
   for (const name of used) {
@@ -83,12 +87,14 @@ function linesAt(lines: readonly Line[], wanted: number[]): Line[] {
 /** Those that the function names come first, then those that they name in turn. */
 function definitionsOf(own: Reviewed, file: DeclaringFile, index: DeclarationIndex, room: number): Neighbour[] {
   const used = namesIn(own.code);
-  const [names, seen, definitions] = [new Set(used), new Set<Placed>(), [] as Neighbour[]];
+  const names = new Set(used);
+  const seen = new Set<Placed>();
+  const definitions: Neighbour[] = [];
   let left = room;
   for (const name of names) {
     const all = index.meant(name, file);
-    if (all.length === 0) continue;
-    for (const placed of all.slice(0, MOST_ALTERNATIVES)) {
+    for (let rank = 0; rank < Math.min(all.length, MOST_ALTERNATIVES); rank++) {
+      const placed = all[rank] as Placed;
       const { kind, startLine, endLine } = placed.declaration;
       const isOwn = placed.file === file && startLine >= own.startLine && endLine <= own.endLine;
       if (seen.has(placed) || (isOwn && own.code.includes(textOf(placed).trim()))) continue;

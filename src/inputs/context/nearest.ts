@@ -29,7 +29,15 @@ function hashesIn(code: string): number[] {
 
 /** The distinct words as sorted hashes: four bytes each, which lets a whole repository's stay in memory. */
 function tokensOf(code: string): Int32Array {
-  return new Int32Array([...new Set(hashesIn(code))]).sort();
+  const sorted = new Int32Array(hashesIn(code)).sort();
+  let count = 0;
+  for (const hash of sorted) if (count === 0 || hash !== sorted[count - 1]) sorted[count++] = hash;
+  return sorted.slice(0, count);
+}
+
+function cachedTokensOf(neighbour: Neighbour): Int32Array {
+  if (!cachedTokens.has(neighbour)) cachedTokens.set(neighbour, tokensOf(neighbour.code));
+  return cachedTokens.get(neighbour) as Int32Array;
 }
 
 function jaccard(left: Int32Array, right: Int32Array): number {
@@ -45,19 +53,14 @@ function jaccard(left: Int32Array, right: Int32Array): number {
 
 /**
  * The five callers and five callees that share the most words with `code`, the most similar first. Ties keep their
- * order. A recursive function is not shown as its own neighbour.
+ * order. A recursive function is not shown as its own neighbour. `self` is the function as others' neighbour, if it is one.
  */
-export function nearestContext(code: string, { callers, callees }: Context): Context {
-  const own = tokensOf(code);
-  const similarity = (neighbour: Neighbour): number => {
-    const tokens = cachedTokens.get(neighbour) ?? tokensOf(neighbour.code);
-    cachedTokens.set(neighbour, tokens);
-    return jaccard(own, tokens);
-  };
+export function nearestContext(code: string, { callers, callees }: Context, self?: Neighbour): Context {
+  const own = self ? cachedTokensOf(self) : tokensOf(code);
   // A neighbour's code may have to be read from disk, so it is compared only where the words are the same.
   const nearest = (candidates: readonly Neighbour[]): Neighbour[] =>
     [...new Set(candidates)]
-      .map((neighbour) => ({ neighbour, score: similarity(neighbour) }))
+      .map((neighbour) => ({ neighbour, score: jaccard(own, cachedTokensOf(neighbour)) }))
       .filter(({ neighbour, score }) => (score < 1 && own.length > 0) || neighbour.code !== code)
       .sort((a, b) => b.score - a.score)
       .slice(0, MOST_SHOWN)

@@ -90,8 +90,10 @@ export class DeclarationIndex {
   /** The definitions of a name in the file itself, then those in what it includes. */
   visible(name: string, file: DeclaringFile): Placed[] {
     const all = this.#definitionsIn(name, this.#reachOf(file));
+    const isInTree = this.#byPath.get(file.path) === file;
+    if (isInTree && all.length < 2) return all;
     const included = all.filter((one) => one.file !== file);
-    if (this.#byPath.get(file.path) === file) return [...all.filter((one) => one.file === file), ...included];
+    if (isInTree) return [...all.filter((one) => one.file === file), ...included];
     if (!this.#outside.has(file)) this.#outside.set(file, byName([file]));
     return [...(this.#outside.get(file)?.get(name) ?? []), ...included];
   }

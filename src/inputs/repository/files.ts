@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { InputError } from "../../../core/errors.js";
 import type { Neighbour } from "../../../core/subject.js";
 import { decodeText, encodingOf, NOT_TEXT } from "../../io/files/decode.js";
-import { systemReason } from "../../io/files/read.js";
+import { bytesUpTo, systemReason } from "../../io/files/read.js";
 import { blankComments } from "../source/comments.js";
 import { type FoundFunctions, findFunctions, labelOf, type SourceFunction } from "../source/functions.js";
 import { sourceLimits } from "../source/limits.js";
@@ -18,6 +18,8 @@ const CACHE_BYTES = 256 * 1024 * 1024;
 
 /** Why a file was not read. It doesn't repeat the path. */
 export type Refusal = { readonly refused: string };
+
+const TOO_LARGE: Refusal = { refused: `it is larger than the limit of ${sourceLimits.fileBytes} bytes` };
 
 /** A file as it is written, comments included. */
 export type SourceFile = FoundFunctions & { readonly text: string };
@@ -56,7 +58,7 @@ export function bytesOf(path: string): Buffer | Refusal {
     const stats = statSync(path);
     if (!stats.isFile()) return { refused: "it is not a regular file" };
     if (stats.size > sourceLimits.fileBytes) {
-      return { refused: `it is larger than the limit of ${sourceLimits.fileBytes} bytes` };
+      return TOO_LARGE;
     }
     return readFileSync(path);
   } catch (error) {
@@ -64,8 +66,14 @@ export function bytesOf(path: string): Buffer | Refusal {
   }
 }
 
+/** Reads standard input or a pipe, and no further than `sourceOf` needs to refuse it. */
+export function sourceBytesIn(stream: AsyncIterable<Buffer>): Promise<Buffer> {
+  return bytesUpTo(stream, sourceLimits.fileBytes);
+}
+
 /** Decodes and parses the bytes of a source file. */
 export async function sourceOf(bytes: Buffer, path: string): Promise<SourceFile | Refusal> {
+  if (bytes.length > sourceLimits.fileBytes) return TOO_LARGE;
   const encoding = encodingOf(bytes);
   const text = decodeText(bytes, encoding);
   if (text === undefined) return { refused: NOT_TEXT };
@@ -143,6 +151,8 @@ export class Files {
     const functions = found.functions.map((one, index) => new StoredFunction(this, path, one, starts[index] ?? 0));
     const parsed = { ...found, path, functions, digest: digestOf(text), slice: this.#slicer(path) };
     this.#parsed.set(path, parsed);
+    // While there is room, this spares reading the file again. Blanking costs more than that, and may never be needed.
+    if (!this.#blanksComments && this.#size < this.#cacheBytes / 4) this.#load(path, text);
     return parsed;
   }
 
@@ -157,8 +167,7 @@ export class Files {
     return text !== undefined && digestOf(text) === this.#parsed.get(path)?.digest ? text : undefined;
   }
 
-  #load(path: string): CachedText {
-    const written = this.#readAgain(path) ?? "";
+  #load(path: string, written = this.#readAgain(path) ?? ""): CachedText {
     const text = this.#blanksComments ? blankComments(written) : written;
     const encoding = /[\u0100-\uffff]/.test(text) ? "utf16le" : "latin1";
     const cached = { bytes: Buffer.from(text, encoding), encoding } as const;

@@ -90,7 +90,7 @@ export class Repository {
     const all = digests.has(subpath)
       ? { callers: graph.callersOf(one), callees: graph.calleesOf(one) }
       : this.#contextInExcludedFile(one, functions, graph);
-    const { callers, callees } = nearestContext(one.code, all);
+    const { callers, callees } = nearestContext(one.code, all, one);
     const plain = (some: readonly Neighbour[]): Neighbour[] =>
       some.map(({ name, code, path }) => ({ name, code, path })).filter(({ code }) => code !== "");
     return { callers: plain(callers), callees: plain(callees) };

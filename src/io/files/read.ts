@@ -1,9 +1,9 @@
 import { createReadStream } from "node:fs";
-import { readFile } from "node:fs/promises";
+import { stat } from "node:fs/promises";
 import { getSystemErrorMap } from "node:util";
 import { codeOf, InputError, messageOf } from "../../../core/errors.js";
 import { decodeChunks, decodeText, NOT_TEXT } from "./decode.js";
-import { MOST_CHARACTERS, tooLong } from "./limits.js";
+import { MOST_BYTES, MOST_CHARACTERS, tooLong } from "./limits.js";
 
 /** A system error in words, such as "permission denied", without the call and path that Node adds. */
 export function systemReason(error: unknown): string {
@@ -19,9 +19,25 @@ export function throwFileError(path: string): (cause: unknown) => never {
   };
 }
 
+/** The bytes of a stream. It stops once it has more than `most`, so a longer result means that there was too much. */
+export async function bytesUpTo(stream: AsyncIterable<Buffer>, most: number): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of stream) {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size > most) break;
+  }
+  return Buffer.concat(chunks);
+}
+
 /** A user's text file, whatever its encoding and line ends. */
-export async function readTextFile(path: string): Promise<string> {
-  const bytes = await readFile(path).catch(throwFileError(path));
+export async function readTextFile(path: string, mostBytes = MOST_BYTES): Promise<string> {
+  const { size } = await stat(path).catch(throwFileError(path));
+  // A pipe's size is known only once it is read.
+  const bytes = size <= mostBytes && (await bytesUpTo(createReadStream(path), mostBytes).catch(throwFileError(path)));
+  if (!bytes || bytes.length > mostBytes)
+    throw new InputError(`${path}: it is larger than the limit of ${mostBytes / 1e6} MB.`);
   const text = decodeText(bytes);
   if (text === undefined) throw new InputError(`${path}: ${NOT_TEXT}.`);
   return text;

@@ -1,6 +1,6 @@
-import { parseDocument, visit } from "yaml";
 import { InputError, messageOf } from "../../../core/errors.js";
 import { readTextFile } from "./read.js";
+import { MOST_YAML_BYTES, yamlValue } from "./yaml.js";
 
 /** Common faults of pasted text. The parser's own error for them points at another line, or doesn't name the cause. */
 const PASTE_FAULTS = [
@@ -20,19 +20,10 @@ function pastingHint(text: string): string {
 /** Parses YAML, and so JSON too. `place` names the text in an error. */
 export function parseYaml(text: string, place: string): unknown {
   try {
-    const document = parseDocument(text, { logLevel: "error", merge: true });
-    const [error] = document.errors;
-    if (error) throw error.code === "MULTIPLE_DOCS" ? new Error("it holds more than one document") : error;
-    visit(document, {
-      Alias(_, alias, ancestors): void {
-        const target = alias.resolve(document);
-        if (target && ancestors.includes(target)) throw new Error(`the alias *${alias.source} stands inside itself`);
-      },
-    });
-    return document.toJS();
+    return yamlValue(text, place);
   } catch (cause) {
-    const [problem] = messageOf(cause).split(":\n");
-    throw new InputError(`${place}: not valid YAML or JSON: ${problem}.${pastingHint(text)}`, { cause });
+    if (cause instanceof InputError) throw cause;
+    throw new InputError(`${place}: not valid YAML or JSON: ${messageOf(cause)}.${pastingHint(text)}`, { cause });
   }
 }
 
@@ -45,5 +36,5 @@ export function parseJson(text: string, place: string): unknown {
 }
 
 export async function readYamlFile(path: string): Promise<unknown> {
-  return parseYaml(await readTextFile(path), path);
+  return parseYaml(await readTextFile(path, MOST_YAML_BYTES), path);
 }
