@@ -14,12 +14,15 @@ export function tooLong(what: "line" | "record"): string {
   return `a ${what} is longer than the limit of ${MOST_CHARACTERS / 1e6} million characters. Write one record a line`;
 }
 
-/** Refuses a record so deep that code which walks it would overflow the stack. */
-export function checkNesting(record: unknown, place: string): void {
+/** Whether code that walks this value could overflow the stack. */
+export function isTooDeep(record: unknown): boolean {
   const isNested = (value: unknown): value is object => typeof value === "object" && value !== null;
   let level = [record].filter(isNested);
-  for (let depth = 1; level.length > 0; depth++) {
-    if (depth > MOST_NESTING) throw tooDeep(place);
+  for (let depth = 0; depth < MOST_NESTING && level.length > 0; depth++)
     level = [...new Set(level.flatMap((value) => Object.values(value).filter(isNested)))];
-  }
+  return level.length > 0;
+}
+
+export function checkNesting(record: unknown, place: string): void {
+  if (isTooDeep(record)) throw tooDeep(place);
 }

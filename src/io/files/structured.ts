@@ -9,9 +9,15 @@ const PASTE_FAULTS = [
   [/^\t\s*(- )?[\w.-]+:/, "is indented with a tab. Use spaces"],
 ] as const;
 
-function pastingHint(text: string): string {
+const JSON_FAULTS = [
+  [/^```/, "is a code fence. Remove it"],
+  [/^\s*(\/[/*]|#)/, "is a comment, which JSON doesn't allow"],
+  [/^<{7}/, "starts a merge conflict. Resolve it"],
+] as const;
+
+function hintFor(text: string, faults: readonly (readonly [RegExp, string])[]): string {
   for (const [index, line] of text.split("\n").entries()) {
-    const problem = PASTE_FAULTS.find(([pattern]) => pattern.test(line))?.[1];
+    const problem = faults.find(([pattern]) => pattern.test(line))?.[1];
     if (problem) return ` Line ${index + 1} ${problem}.`;
   }
   return "";
@@ -23,7 +29,9 @@ export function parseYaml(text: string, place: string): unknown {
     return yamlValue(text, place);
   } catch (cause) {
     if (cause instanceof InputError) throw cause;
-    throw new InputError(`${place}: not valid YAML or JSON: ${messageOf(cause)}.${pastingHint(text)}`, { cause });
+    throw new InputError(`${place}: not valid YAML or JSON: ${messageOf(cause)}.${hintFor(text, PASTE_FAULTS)}`, {
+      cause,
+    });
   }
 }
 
@@ -31,7 +39,8 @@ export function parseJson(text: string, place: string): unknown {
   try {
     return JSON.parse(text);
   } catch (cause) {
-    throw new InputError(`${place}: not valid JSON: ${messageOf(cause).replace(/\p{Cc}+/gu, " ")}.`, { cause });
+    const problem = messageOf(cause).replace(/\p{Cc}+/gu, " ");
+    throw new InputError(`${place}: not valid JSON: ${problem}.${hintFor(text, JSON_FAULTS)}`, { cause });
   }
 }
 

@@ -4,6 +4,7 @@ import { InputError } from "../../../core/errors.js";
 import { parseObject } from "../../../core/json.js";
 import type { Notify } from "../../../core/notices.js";
 import type { Place } from "../../../core/place.js";
+import { isTooDeep } from "../../io/files/limits.js";
 import { lockRun } from "../../io/files/lock.js";
 import { systemReason, textLinesIn } from "../../io/files/read.js";
 import { type BatchOutcome, batchLineSchema, readBatchLine } from "../../models/batch-output.js";
@@ -59,7 +60,7 @@ async function* outputLines(path: string, run: string, isKnown: (id: string) => 
     const where = `${path}:${++number}`;
     if (text.trim() === "") continue;
     const json = parseObject(text.trim());
-    const line = batchLineSchema.safeParse(json).data;
+    const line = isTooDeep(json) ? undefined : batchLineSchema.safeParse(json).data;
     if (!accepted && !line && json?.method && json.body)
       throw new InputError(`${where}: this is a request. Import the output that the service made from this file.`);
     const known = line !== undefined && isKnown(line.custom_id);

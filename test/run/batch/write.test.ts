@@ -260,3 +260,10 @@ test("a key that the output echoes doesn't reach the log", async () => {
   expect(log).not.toContain(key);
   expect(log.match(/\[redacted\]/g)).toHaveLength(2);
 });
+
+test("a line that is nested too deep is skipped, and the others are taken", async () => {
+  const { folder, asked } = await waitingRun(1);
+  const deep = `{"custom_id":"${asked[0].custom_id}","error":{"x":${"[".repeat(100_000)}${"]".repeat(100_000)}}}`;
+  const file = join(folderWith({ out: `${deep}\n${JSON.stringify(answered(asked[1]))}\n` }), "out");
+  expect(await importBatch(folder, [file], () => {})).toMatchObject({ damaged: 1, taken: 1, waiting: 2 });
+});

@@ -52,7 +52,9 @@ test("only a verdict adds or removes an entry, and an incomplete scan says so", 
 
 test.each([
   ["", "it is empty"],
-  ["<<<<<<< HEAD", "not valid JSON"],
+  ["{\n<<<<<<< HEAD", "Line 2 starts a merge conflict"],
+  ["// ours\n{}", "Line 1 is a comment"],
+  ["```json\n{}\n```", "Line 1 is a code fence"],
   ['{"version":2}', "newer vulmoot"],
   ['{"version":"1","findings":[]}', "version: expected number"],
   ['{"version":1,"findings":[{"path":"a","function":"f"}]}', "findings.0.fingerprint: is missing"],
