@@ -36,6 +36,7 @@ export { type DistillOptions, distill } from "./kb/distill/distill.js";
 export type { DistillResult } from "./kb/distill/result.js";
 export { type DecisionRow, type ExportOptions, exportRows, type TurnRow } from "./report/export/rows.js";
 export { type ReportOptions, type ReportResult, report } from "./report/report.js";
+export type { OpinionEdit } from "./run/edit.js";
 export type { ForkOptions } from "./run/fork.js";
 export { loadRun, type Run } from "./run/log/run.js";
 export type { RunOptions } from "./run/options.js";

@@ -59,7 +59,7 @@ function toolsText(tools: Turn["tools"] = [], paint: Paint): string[] {
 }
 
 function turnText(
-  { agent, opinion, failure, references, shed, tools }: Turn,
+  { agent, opinion, failure, references, shed, tools, edited }: Turn,
   changed: boolean,
   paint: Paint,
 ): string[] {
@@ -79,6 +79,7 @@ function turnText(
     verdictText(opinion.verdict, paint),
     riskText(opinion),
     changed && paint("bold", "(changed its mind)"),
+    edited && paint("yellow", "(edited)"),
     citationsText(opinion),
   ];
   return [
