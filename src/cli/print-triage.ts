@@ -20,7 +20,7 @@ export function printTriage(
   format: Format,
   session: Session,
 ): void {
-  session.print(textOf(result, inputs, format, session));
+  if (format !== "text" || !session.waitsForBatch) session.print(textOf(result, inputs, format, session));
   session.exitStatus = triageStatus(result);
 }
 

@@ -4,6 +4,7 @@ import { Command, CommanderError } from "./commander.js";
 import { addBatch } from "./commands/batch.js";
 import { addCache } from "./commands/cache.js";
 import { addCompare } from "./commands/compare.js";
+import { addDemo } from "./commands/demo.js";
 import { addDoctor } from "./commands/doctor.js";
 import { addEval } from "./commands/eval.js";
 import { addExport } from "./commands/export.js";
@@ -19,25 +20,14 @@ import { addTriage } from "./commands/triage.js";
 import { addWorker } from "./commands/worker.js";
 import { Session } from "./session.js";
 
-/** Each declares its flags, and imports the library only when it runs, which keeps `--help` quick. */
-const COMMANDS = [
-  addScan,
-  addTriage,
-  addEval,
-  addStudy,
-  addMine,
-  addScore,
-  addCompare,
-  addReplay,
-  addReport,
-  addExport,
-  addKb,
-  addInit,
-  addDoctor,
-  addBatch,
-  addCache,
-  addWorker,
-];
+/** By job. Each declares its flags, and imports the library only when it runs, which keeps `--help` quick. */
+const COMMANDS = {
+  "Get started:": [addDemo, addInit, addDoctor],
+  "Review code:": [addScan, addTriage],
+  "Look into a run:": [addReplay, addReport, addExport],
+  "Measure:": [addEval, addStudy, addScore, addCompare, addMine],
+  "Knowledge and calls:": [addKb, addBatch, addCache, addWorker],
+};
 
 const EXIT_STATUSES = `
 Exit status:
@@ -59,7 +49,11 @@ export async function main(args: readonly string[]): Promise<number> {
     const { waitingLines } = await import("./print-batch.js");
     for (const line of waitingLines(session.batches, command, args)) session.status.print(line);
   });
-  for (const add of COMMANDS) add(program, session);
+  for (const [job, commands] of Object.entries(COMMANDS)) {
+    program.commandsGroup(job);
+    for (const add of commands) add(program, session);
+  }
+  program.commandsGroup("Get started:").helpCommand(true);
   try {
     await program.parseAsync(args, { from: "user" });
     return session.exitStatus;

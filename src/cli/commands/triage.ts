@@ -13,6 +13,8 @@ export function addTriage(program: Command, session: Session): void {
     .command("triage")
     .description("judge whether each alert of another tool is true")
     .argument("<file...>", "SARIF 2.1.0 files")
+    .addOption(formatFlag("text", "json", "sarif", "markdown"))
+    .optionsGroup("What to review:")
     .option("--root <dir>", "the tree that the alerts are about; nothing outside it is read (default: this folder)")
     .option("--rule <id>", "triage only the alerts of this rule, by id, name or glob; may be repeated", repeatable)
     .addOption(
@@ -24,18 +26,18 @@ export function addTriage(program: Command, session: Session): void {
       ]),
     )
     .option("--exclude <glob>", "leave out the files that match, and their alerts; may be repeated", repeatable)
-    .option("--no-context", "show agents no definitions, callers and callees")
+    .option("--no-context", "show agents no definitions, callers and callees");
+  addRunFlags(command)
     .addOption(redisFlag())
-    .addOption(formatFlag("text", "json", "sarif", "markdown"));
-  addRunFlags(command).action(async (files: string[], { format, context, ...flags }: TriageFlags) => {
-    const [{ runTriage }, { printTriage }] = await Promise.all([
-      import("../../scan/triage/triage.js"),
-      import("../print-triage.js"),
-    ]);
-    const { result, inputs } = await runTriage(files, {
-      ...(await runOptions(flags, session)),
-      ...(!context && { context }),
+    .action(async (files: string[], { format, context, ...flags }: TriageFlags) => {
+      const [{ runTriage }, { printTriage }] = await Promise.all([
+        import("../../scan/triage/triage.js"),
+        import("../print-triage.js"),
+      ]);
+      const { result, inputs } = await runTriage(files, {
+        ...(await runOptions(flags, session)),
+        ...(!context && { context }),
+      });
+      printTriage(result, inputs, format, session);
     });
-    printTriage(result, inputs, format, session);
-  });
 }
