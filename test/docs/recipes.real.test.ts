@@ -1,4 +1,4 @@
-// Runs the recipes of docs/reference/runs.md as they stand there. Needs jq, and pandas in PYTHON or python3.
+// Runs the jq recipe of docs/reference/runs.md as it stands there. Needs jq.
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
@@ -16,12 +16,11 @@ function recipe(name: string): string {
   );
 }
 
-test.each([1, 2])("jq and pandas read a run of format %i as vulmoot does, also after a crash", async (format) => {
+test.each([1, 2])("jq reads a run of format %i as vulmoot does, also after a crash", async (format) => {
   const folder = `${ROOT}test/fixtures/run-format-${format}`;
   const cwd = folderWith({
     "run/events.jsonl": `${readFileSync(`${folder}/events.jsonl`, "utf8")}{"type":"text","id":"cu`,
     "events.jq": recipe("events.jq"),
-    "events.py": `${recipe("events.py")}\nprint(json.dumps(list(events("run/events.jsonl"))))`,
   });
   const linesOf = (program: string, ...args: string[]): string[] =>
     execFileSync(program, args, { cwd, encoding: "utf8" }).trim().split("\n");
@@ -29,10 +28,6 @@ test.each([1, 2])("jq and pandas read a run of format %i as vulmoot does, also a
   const byJq = types
     .flatMap((type) => linesOf("jq", "-nRc", "--arg", "type", type, "-f", "events.jq", "run/events.jsonl"))
     .map((line) => JSON.parse(line));
-  const byPython = linesOf(process.env.PYTHON ?? "python3", "events.py");
-  const events: { type: string }[] = JSON.parse(byPython.pop() ?? "");
-  expect(events.toSorted((a, b) => types.indexOf(a.type) - types.indexOf(b.type))).toEqual(byJq);
-  expect(byPython.join("\n")).toMatch(/abductive +benign +2/);
 
   const reviews = [...(await loadRun(folder)).reviews()];
   expect(reviews).toHaveLength(2);

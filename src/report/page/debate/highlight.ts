@@ -8,7 +8,7 @@ export type Language = Subject["language"];
 
 /** Splits code into lines as the agents' prompts do. It repeats that rule because the prompts' module needs Node. */
 export function linesOf(code: string): string[] {
-  return code.replace(/[\r\n]+$/, "").split(/\r\n|\r|\n/);
+  return code.replace(/(?<![\r\n])[\r\n]+$/, "").split(/\r\n|\r|\n/);
 }
 
 /** Longer code is shown plain, as tokenising it would hold up the page. */
