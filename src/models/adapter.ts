@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
 import type { CallContext, ChatModel, ChatReply } from "../../core/chat.js";
 import type { JsonObject } from "../../core/json.js";
@@ -51,7 +52,10 @@ async function invoke(source: ModelSource, attempt: Attempt, call: CallContext):
   const { send, secrets = [] } = source;
   const { place, config: { callbacks, tags, metadata, configurable } = {} } = call;
   // Any number of calls share the caller's signal, and OpenAI's client never removes its listener from one.
-  const signal = call.signal && AbortSignal.any([call.signal]);
+  // `AbortSignal.any` won't do: Node keeps such a signal for as long as it has a listener.
+  const controller = call.signal && new AbortController();
+  const signal = controller?.signal;
+  const abort = (): void => controller?.abort(call.signal?.reason);
   const limit = lowest(attempt.maxTokens, source.maxTokens);
   const maxTokens = limit === source.maxTokens ? undefined : limit;
   const exchange: Exchange = { body: attempt.body, send: send && ((body) => send(body, signal)), secrets, maxTokens };
@@ -65,6 +69,9 @@ async function invoke(source: ModelSource, attempt: Attempt, call: CallContext):
     signal,
   };
   try {
+    if (call.signal) setMaxListeners(0, call.signal);
+    if (call.signal?.aborted) abort();
+    call.signal?.addEventListener("abort", abort);
     const model = await source.load();
     if (usesOpenAiClient(model)) {
       const own = { ...options, ...(tools && { tools }) };
@@ -80,6 +87,8 @@ async function invoke(source: ModelSource, attempt: Attempt, call: CallContext):
     // A reply that has arrived is paid for, even if the client then trips over it.
     if (exchange.reply) return exchange.reply;
     throw signal?.aborted ? interruption() : (exchange.error ?? faultBehind(error, secrets));
+  } finally {
+    call.signal?.removeEventListener("abort", abort);
   }
 }
 

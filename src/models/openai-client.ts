@@ -9,9 +9,6 @@ import type { ModelSettings } from "./settings.js";
 import { wireMessage } from "./tool-format.js";
 import { type HttpAnswer, readAnswer } from "./transport.js";
 
-/** The longest that a timer can wait. The transport has the real timeout. */
-const NO_TIMEOUT_MS = 2 ** 31 - 1;
-
 /**
  * The LangChain model of a configured service. It holds no secret, since callbacks and traces are shown its fields.
  * `@langchain/openai` takes half a second to load, so it is loaded only for the first call.
@@ -19,7 +16,7 @@ const NO_TIMEOUT_MS = 2 ** 31 - 1;
 export async function createServiceModel(settings: ModelSettings, endpoint: string): Promise<BaseChatModel> {
   const { ChatOpenAICompletions } = await import("@langchain/openai");
   const { name: model, temperature = 0, maxTokens } = settings;
-  const client = { apiKey: "unused", timeout: NO_TIMEOUT_MS, maxRetries: 0, configuration: { baseURL: endpoint } };
+  const client = { apiKey: "unused", maxRetries: 0, configuration: { baseURL: endpoint } };
   return new ChatOpenAICompletions({ model, temperature, maxTokens, disableStreaming: true, ...client });
 }
 
@@ -34,7 +31,7 @@ export function copyWith<Model extends object>(model: Model, fields: object): Mo
   return Object.assign(Object.create(Object.getPrototypeOf(model)), model, fields);
 }
 
-/** One call through `@langchain/openai`, as our `fetch` sees it. */
+/** One call through `@langchain/openai`, as we see it. */
 export interface Exchange {
   /** The body to send, given the one that the client wrote. */
   readonly body: (written: JsonObject) => JsonObject;
@@ -58,6 +55,23 @@ function completionOf({ text, reasoning, toolCalls, cutOff }: ChatReply, body: u
   return { ...rest, choices: [{ ...(Array.isArray(choices) && choices[0]), message, finish_reason }] };
 }
 
+function completed(exchange: Exchange, { status, body, retryAfterMs }: HttpAnswer): object {
+  exchange.reply = readChatResponse(status, body, retryAfterMs);
+  return completionOf(exchange.reply, body);
+}
+
+/** A service has its own connection, so its model needs no client of OpenAI's, which would only write and parse JSON again. */
+function completionFor(exchange: Exchange, send: NonNullable<Exchange["send"]>): (written: JsonObject) => Promise<object> {
+  return async (written) => {
+    try {
+      return completed(exchange, await send(exchange.body(written)));
+    } catch (error) {
+      exchange.error = faultBehind(error, exchange.secrets);
+      throw new Error(messageOf(exchange.error));
+    }
+  };
+}
+
 /**
  * The client drops refusals and reasoning, loses the body of some errors, and retries unseen. So the answer is read
  * here, before the client sees it, and any fault reaches the client as a 400, which it never retries.
@@ -68,17 +82,13 @@ function fetchFor(exchange: Exchange, ownFetch: typeof fetch): typeof fetch {
       const written = typeof init?.body === "string" ? parseObject(init.body) : undefined;
       if (!written) return await ownFetch(url, init);
       const body = exchange.body(written as JsonObject);
-      let answer = await exchange.send?.(body);
-      if (!answer) {
-        const response = await ownFetch(url, { ...init, body: JSON.stringify(body) });
-        if (response.ok && body.stream) return response;
-        answer = await readAnswer(response.status, Object.fromEntries(response.headers), response.body, exchange);
-      }
+      const response = await ownFetch(url, { ...init, body: JSON.stringify(body) });
+      if (response.ok && body.stream) return response;
+      const answer = await readAnswer(response.status, Object.fromEntries(response.headers), response.body, exchange);
       if (!body.messages) return Response.json(successOf(answer.status, answer.body, answer.retryAfterMs));
-      exchange.reply = readChatResponse(answer.status, answer.body, answer.retryAfterMs);
-      return Response.json(completionOf(exchange.reply, answer.body));
+      return Response.json(completed(exchange, answer));
     } catch (error) {
-      const timedOut = init?.signal?.aborted && !exchange.send;
+      const timedOut = init?.signal?.aborted;
       exchange.error = timedOut ? new Fault("timeout", "no answer in time") : faultBehind(error, exchange.secrets);
       return Response.json({ error: { message: messageOf(exchange.error) } }, { status: 400 });
     }
@@ -87,12 +97,14 @@ function fetchFor(exchange: Exchange, ownFetch: typeof fetch): typeof fetch {
 
 /** A copy of a model that `usesOpenAiClient`, whose one request goes through `exchange`. */
 export function withExchange(model: BaseChatModel, exchange: Exchange): BaseChatModel {
+  const limit = exchange.maxTokens !== undefined && { maxTokens: exchange.maxTokens };
+  if (exchange.send) return copyWith(model, { ...limit, completionWithRetry: completionFor(exchange, exchange.send) });
   const fields = model as unknown as { clientConfig: { fetch?: typeof fetch } } & Record<string, BaseChatModel>;
   const { clientConfig, completions, responses } = fields;
   return copyWith(model, {
     client: undefined,
     clientConfig: { ...clientConfig, fetch: fetchFor(exchange, clientConfig.fetch ?? fetch) },
-    ...(exchange.maxTokens !== undefined && { maxTokens: exchange.maxTokens }),
+    ...limit,
     // `ChatOpenAI` hands each call to one of these two.
     ...(completions && { completions: withExchange(completions, exchange) }),
     ...(responses && { responses: withExchange(responses, exchange) }),
