@@ -61,7 +61,10 @@ function completed(exchange: Exchange, { status, body, retryAfterMs }: HttpAnswe
 }
 
 /** A service has its own connection, so its model needs no client of OpenAI's, which would only write and parse JSON again. */
-function completionFor(exchange: Exchange, send: NonNullable<Exchange["send"]>): (written: JsonObject) => Promise<object> {
+function completionFor(
+  exchange: Exchange,
+  send: NonNullable<Exchange["send"]>,
+): (written: JsonObject) => Promise<object> {
   return async (written) => {
     try {
       return completed(exchange, await send(exchange.body(written)));

@@ -19,17 +19,18 @@ import {
   textLineSchema,
 } from "./format.js";
 import type { History } from "./history.js";
+import { withLazyMembers } from "./lazy-members.js";
+import { LineTable, NO_ROW } from "./line-table.js";
 import { Ledger } from "./spending.js";
 import { resolveReferences, TextWriter, textReader } from "./texts.js";
 
 const MOST_WARNINGS = 5;
 
-/** Where events lie in the file, as offset and length in turn. */
-type Spans = number[];
-
+/** Rows of the table of lines. */
 interface ReviewIndex {
-  readonly events: Spans;
-  decision?: Spans;
+  /** The last of its steps and turns. */
+  events: number;
+  decision: number;
 }
 
 /** A run's `events.jsonl`. Only the position of each line is kept in memory, so a run of any size opens. */
@@ -38,12 +39,11 @@ export class RunLog {
   readonly ledger = new Ledger();
   /** Called as soon as a write fails. */
   onBroken: ((error: Error) => void) | undefined;
-  #subjects = new Map<string, Spans>();
+  readonly #lines = new LineTable();
+  #subjects = new Map<string, number>();
   /** By function and repeat. They are kept even if the function's own line is lost, as that can be restored. */
   readonly #reviews = new Map<string, (ReviewIndex | undefined)[]>();
-  /** For each text's id, its index in `#textSpans`. */
   readonly #texts = new Map<string, number>();
-  readonly #textSpans: Spans = [];
   /** Absent in format 1, whose texts stand in their events. A run keeps the format that it began with. */
   readonly #writer: TextWriter | undefined;
   #file: number | undefined;
@@ -158,7 +158,7 @@ export class RunLog {
 
   #index(event: RunEvent, offset: number, length: number): void {
     if (event.type === "subject") {
-      const entry: [string, Spans] = [event.subject.id, [offset, length]];
+      const entry: [string, number] = [event.subject.id, this.#lines.add(offset, length)];
       if (event.position === undefined) this.#subjects.set(...entry);
       else this.#subjects = new Map([...this.#subjects].toSpliced(event.position, 0, entry));
       return;
@@ -166,12 +166,13 @@ export class RunLog {
     if (event.type === "step" || event.type === "embedding") this.ledger.add(event);
     if (event.type === "embedding") return;
     const { subject, repeat } = event.type === "step" ? event.place : event;
-    const reviews = this.#reviews.get(subject) ?? [];
+    // An empty array would grow to room for 17 repeats at its first.
+    const reviews = this.#reviews.get(subject) ?? [undefined];
     this.#reviews.set(subject, reviews);
-    const review = reviews[repeat] ?? { events: [] };
+    const review = reviews[repeat] ?? { events: NO_ROW, decision: NO_ROW };
     reviews[repeat] = review;
-    if (event.type !== "decision") review.events.push(offset, length);
-    if (event.type !== "turn") review.decision = event.type === "decision" ? [offset, length] : undefined;
+    if (event.type !== "decision") review.events = this.#lines.add(offset, length, review.events);
+    if (event.type !== "turn") review.decision = event.type === "decision" ? this.#lines.add(offset, length) : NO_ROW;
   }
 
   /** Indexes a line of the file, unless it is damaged or needs a text whose line was. */
@@ -201,22 +202,20 @@ export class RunLog {
 
   /** The first line with an id counts, so no text can come to contain itself. */
   #indexText(id: string, offset: number, length: number): void {
-    if (!this.#texts.has(id)) this.#texts.set(id, this.#textSpans.push(offset, length) - 2);
+    if (!this.#texts.has(id)) this.#texts.set(id, this.#lines.add(offset, length));
   }
 
   /** Calls `action` with the file open. `resolve` puts the texts into a value that `lineAt` gave. */
-  #reading<Result>(
-    action: (lineAt: (spans: Spans, index: number) => unknown, resolve: (value: unknown) => unknown) => Result,
-  ): Result {
+  #reading<Result>(action: (lineAt: (row: number) => unknown, resolve: (value: unknown) => unknown) => Result): Result {
     const file = this.#file ?? openSync(this.path, "r");
-    const lineAt = (spans: Spans, index: number): unknown => {
-      const line = Buffer.allocUnsafe(spans[index + 1] as number);
-      readSync(file, line, 0, line.length, spans[index] as number);
+    const lineAt = (row: number): unknown => {
+      const line = Buffer.allocUnsafe(this.#lines.lengthOf(row));
+      readSync(file, line, 0, line.length, this.#lines.offsetOf(row));
       return JSON.parse(line.toString().trim());
     };
     const readText = textReader((id) => {
-      const index = this.#texts.get(id);
-      return index === undefined ? undefined : (lineAt(this.#textSpans, index) as TextLine);
+      const row = this.#texts.get(id);
+      return row === undefined ? undefined : (lineAt(row) as TextLine);
     });
     try {
       return action(lineAt, (value) => (this.#writer ? resolveReferences(value, readText) : value));
@@ -225,40 +224,22 @@ export class RunLog {
     }
   }
 
-  /** Puts the texts into a member when it is first used. */
-  #resolveLater<Holder extends object>(holder: Holder, key: keyof Holder): void {
-    let value: unknown = holder[key];
-    let isResolved = typeof value !== "object";
-    if (isResolved) return;
-    Object.defineProperty(holder, key, {
-      enumerable: true,
-      get: () => {
-        if (!isResolved) value = this.#reading((_, resolve) => resolve(value));
-        isResolved = true;
-        return value;
-      },
-      set: (other) => {
-        [value, isResolved] = [other, true];
-      },
-    });
-  }
-
   /** Requests and search results are most of a run's text, and few readers want them. */
   #stepOf(line: StepEvent, resolve: (value: unknown) => unknown): StepEvent {
     if (!this.#writer) return line;
-    const later = line.kind === "retrieval" ? (["request", "value"] as const) : (["request"] as const);
-    for (const key of Object.keys(line) as (keyof StepEvent)[])
-      if (later.some((name) => name === key)) this.#resolveLater(line, key);
-      else Object.assign(line, { [key]: resolve(line[key]) });
-    return line;
+    const { request, value, ...rest } = line;
+    const isSearch = line.kind === "retrieval" && value !== undefined;
+    const step = resolve(isSearch || value === undefined ? rest : { ...rest, value }) as object;
+    const read = (stored: unknown): unknown => this.#reading((_, resolve) => resolve(stored));
+    return withLazyMembers(step, isSearch ? { request, value } : { request }, read) as StepEvent;
   }
 
-  #read(spans: Spans = []): RunEvent[] {
-    if (spans.length === 0) return [];
+  #read(last = NO_ROW): RunEvent[] {
+    if (last === NO_ROW) return [];
     return this.#reading((lineAt, resolve) => {
       const events: RunEvent[] = [];
-      for (let index = 0; index < spans.length; index += 2) {
-        const line = lineAt(spans, index) as RunEvent;
+      for (const row of this.#lines.list(last)) {
+        const line = lineAt(row) as RunEvent;
         if (line.type === "step") events.push(this.#stepOf(line, resolve));
         // Each line was checked when it was indexed, but only parsing a decision fills in its defaults.
         else events.push(line.type === "decision" ? eventSchema.parse(resolve(line)) : (resolve(line) as RunEvent));
