@@ -1,4 +1,5 @@
 import type { Reference } from "../core/decision.js";
+import { isCFamily, languageTitle } from "../core/language.js";
 import { lineDiff } from "../core/line-diff.js";
 import { linesOf } from "../core/subject.js";
 import type { Pair, Rule } from "../knowledge-bases/entries.js";
@@ -63,7 +64,8 @@ export function pairReference(pair: Pair): Reference {
     startLine: 1,
   }));
   const { text } = lineDiff(before, after, LINES_AROUND_FIX);
-  const legend = 'Its fix ("-" marks a line that it removed, "+" one that it added, "@@" lines left out here):';
+  const language = isCFamily(pair.language ?? "c") ? "" : `, in ${languageTitle(pair.language ?? "c")}`;
+  const legend = `Its fix${language} ("-" marks a line that it removed, "+" one that it added, "@@" lines left out here):`;
   return precedent(pair, text ? `${legend}\n${quote(text, "diff")}` : bothVersions(pair));
 }
 

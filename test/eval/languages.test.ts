@@ -41,7 +41,7 @@ it("shows the user's own knowledge for any language, even beside the built-in", 
     knowledge: { pairs: ["starter", fileWith("own.jsonl", jsonLines([own]))] },
   });
   expect(new Set(prompts.match(/Precedent "[^"]*"/g))).toEqual(new Set(['Precedent "own"']));
-  expect(prompts).toMatch(/You are given a precedent.*```python\nos.system/s);
+  expect(prompts).toMatch(/You are given a precedent.*Its fix, in Python .*```diff\n.*-os.system/s);
 });
 
 it("takes any label in invoke, and lets none break a fence", async () => {
