@@ -4,7 +4,15 @@ import { scopeOf } from "../core/node-scope.js";
 import { attempt, type NodeConfig } from "../core/seam.js";
 import type { CodeInput, Subject } from "../core/subject.js";
 import { contextReferences } from "./context.js";
-import { debateMessages, type Material, namesHeard, openingMessages, type Peer, sendFitting } from "./conversation.js";
+import {
+  debateMessages,
+  type Material,
+  namesHeard,
+  openingMessages,
+  outputsOf,
+  type Peer,
+  sendFitting,
+} from "./conversation.js";
 import { endTurn } from "./end-turn.js";
 import { Inquiry } from "./inquiry.js";
 import { asksForRating, checkCitations, opinionFormat } from "./opinion.js";
@@ -132,14 +140,19 @@ export function createAgent(parts: AgentParts): Agent {
       : persona;
     const trail = new ToolTrail(own, round);
     const conversation = (kept: Material): ChatMessage[] =>
-      debateMessages(persona, openingMessages(asked, inquiry.subject, kept, inquiry.hint), sequel, (earlier) =>
-        trail.recollection(earlier, shownIn(kept)),
+      debateMessages(
+        persona,
+        openingMessages(asked, inquiry.subject, kept, inquiry.hint),
+        sequel,
+        (earlier) => trail.recollection(earlier, shownIn(kept)),
+        kept.olderOutput,
       );
     const closing = (kept: Material): ChatMessage[] => [...conversation(kept), ...trail.closingMessages(shownIn(kept))];
     const calling = (kept: Material): ChatMessage[] => [...conversation(kept), ...trail.messages(shownIn(kept))];
 
     for (;;) {
-      const { olderOutput, latestOutput } = trail.outputs;
+      const { latestOutput } = trail.outputs;
+      const olderOutput = [...trail.outputs.olderOutput, ...peers.flatMap(outputsOf)];
       // What didn't fit before stays out: a longer prompt has no room for it, and the prefix stays the same.
       const out = notes.shed ?? own.at(-1)?.shed ?? [];
       const staying = (list: readonly Reference[]): Reference[] => list.filter(({ id }) => !out.includes(id));

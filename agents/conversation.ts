@@ -72,12 +72,28 @@ export function namesHeard(hearer: string, shown: readonly Turn[]): string[] {
   return [...new Set(shown.map(({ agent }) => agent))].filter((agent) => agent !== hearer);
 }
 
+const LEFT_OUT = "(Its output is left out for lack of room.)";
+
+/** What each tool call of another agent's turn gave, as material that can be shed. */
+export function outputsOf({ agent, round, tools = [] }: Turn): Reference[] {
+  return tools.map(({ output }, index) => ({ id: `tool:${agent}:${round}:${index + 1}`, text: output }));
+}
+
+/** The tool calls of a turn, with the outputs that are `kept`. A hearer can't check a claim about code that it never saw. */
+export function toolUsesText(turn: Turn, name: string, kept: readonly Reference[]): string[] {
+  const outputs = outputsOf(turn).map(({ id }) => kept.find((output) => output.id === id)?.text ?? LEFT_OUT);
+  return (turn.tools ?? []).map(
+    (use, index) => `${name} used a tool:\n${quote(`${use.name} ${use.arguments}\n${outputs[index]}`)}`,
+  );
+}
+
 /** Rounds are named only if an agent is heard more than once. */
-function peersText(peers: readonly Peer[]): string {
+function peersText(peers: readonly Peer[], kept: readonly Reference[]): string {
   const repeats = new Set(peers.map(({ agent }) => agent)).size < peers.length;
   return peers
-    .map(({ agent, alias = agent, round, opinion }) => {
-      return `${alias}${repeats ? `, round ${round}` : ""}:\n${quote(opinionText(opinion), "json")}`;
+    .flatMap((peer) => {
+      const name = `${peer.alias ?? peer.agent}${repeats ? `, round ${peer.round}` : ""}`;
+      return [...toolUsesText(peer, name, kept), `${name}:\n${quote(opinionText(peer.opinion), "json")}`];
     })
     .join("\n\n");
 }
@@ -91,15 +107,16 @@ export function withSequel(opening: readonly ChatMessage[], sequel: string): Cha
 
 /**
  * The `opening` messages and what follows them in a later round: each of the agent's own opinions, then what it now
- * hears. `recall` gives what its tools showed it in a round.
+ * hears. `recall` gives what its tools showed it in a round, and `kept` is the output of its peers' tools that has room.
  */
 export function debateMessages(
   persona: Persona & Instructions,
   opening: readonly ChatMessage[],
   { round, own, peers }: { round: number; own: readonly SpokenTurn[]; peers: readonly Peer[] },
   recall: (round: number) => string,
+  kept: readonly Reference[] = [],
 ): ChatMessage[] {
-  const heard = peersText(peers);
+  const heard = peersText(peers, kept);
   const ask = (prompt: string, round: number): string => fill(prompt, { round: String(round), peers: heard });
   if (own.length === 0) return withSequel(opening, heard && ask(persona.debate, round));
   const later = own.flatMap(({ opinion, round: spoken }, index): ChatMessage[] => {

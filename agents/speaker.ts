@@ -7,7 +7,16 @@ import { attempt, type NodeConfig } from "../core/seam.js";
 import type { CodeInput, Subject } from "../core/subject.js";
 import { type Agent, type AgentParts, createAgent } from "./agent.js";
 import { contextReferences } from "./context.js";
-import { type Material, namesHeard, openingMessages, type Peer, sendFitting, withSequel } from "./conversation.js";
+import {
+  type Material,
+  namesHeard,
+  openingMessages,
+  outputsOf,
+  type Peer,
+  sendFitting,
+  toolUsesText,
+  withSequel,
+} from "./conversation.js";
 import { endTurn } from "./end-turn.js";
 import { Inquiry } from "./inquiry.js";
 import { checkCitations, opinionText, strictObject } from "./opinion.js";
@@ -48,8 +57,6 @@ export function answerOf<Answer extends Gist>(turn: Turn | undefined): Answer | 
   return turn?.answer as Answer | undefined;
 }
 
-const LEFT_OUT = "(Its output is left out for lack of room.)";
-
 const lowerCased = (object: object): Record<string, unknown> =>
   Object.fromEntries(Object.entries(object).map(([key, value]) => [key.toLowerCase(), value]));
 
@@ -65,18 +72,11 @@ function readShaped<Answer extends Gist>(shape: Shape<Answer>, reply: ChatReply,
   return new Set(answers.map(({ verdict }) => verdict)).size === 1 ? answers.at(-1) : undefined;
 }
 
-/** What each tool call of a turn gave, as material that can be shed. */
-function outputsOf({ agent, round, tools = [] }: Turn): Reference[] {
-  return tools.map(({ output }, index) => ({ id: `tool:${agent}:${round}:${index + 1}`, text: output }));
-}
-
 function transcriptOf({ heard = [], exhibit }: Cue, kept: readonly Reference[]): string {
   const entries = heard.flatMap((turn) => {
     const name = turn.alias ?? turn.agent;
-    const outputs = outputsOf(turn).map(({ id }) => kept.find((output) => output.id === id)?.text ?? LEFT_OUT);
-    const uses = (turn.tools ?? []).map((use, index) => quote(`${use.name} ${use.arguments}\n${outputs[index]}`));
     const said = turn.opinion ? [`${name}:\n${quote(opinionText(turn.opinion), "json")}`] : [];
-    return [...uses.map((use) => `${name} used a tool:\n${use}`), ...said];
+    return [...toolUsesText(turn, name, kept), ...said];
   });
   return [...entries, ...(exhibit === undefined ? [] : [quote(JSON.stringify(exhibit), "json")])].join("\n\n");
 }

@@ -35,8 +35,9 @@ export function anonymise(peers: readonly SpokenTurn[], spoken: readonly SpokenT
   const shuffled = [...new Set(peers.map(({ agent }) => agent))].sort((a, b) => (lotOf(a) < lotOf(b) ? -1 : 1));
   const aliased = peers
     .toSorted((a, b) => shuffled.indexOf(a.agent) - shuffled.indexOf(b.agent))
-    .map(({ agent, round, opinion }) => ({
+    .map(({ agent, round, opinion, tools }) => ({
       agent,
+      ...(tools && { tools }),
       alias: `Reviewer ${shuffled.indexOf(agent) + 1}`,
       round,
       opinion: { ...opinion, explanation: mask(opinion.explanation), cites: [], unsupported: { lines: [], cites: [] } },

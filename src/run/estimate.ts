@@ -136,8 +136,9 @@ export async function createEstimator(components: Components, calls: readonly Pl
       Math.ceil((lines * `${startLine + lines}| `.length) / 3);
     const toolCallsSoFar = new Map<Role, number>();
     for (const call of calls) {
-      const { role, certain, heard, watches } = call;
-      const watched = watches ? (toolCallsSoFar.get(watches) ?? 0) * toolTokens(watches.model) : 0;
+      const { role, certain, heard } = call;
+      const others = heard > 0 ? [...toolCallsSoFar].filter(([other]) => other !== role) : [];
+      const peersOutput = others.reduce((sum, [{ model }, made]) => sum + made * toolTokens(model), 0);
       const remembered = toolCallsSoFar.get(role) ?? 0;
       const toolCalls = call.prompt === undefined ? mostToolCallsOf(role) : 0;
       toolCallsSoFar.set(role, remembered + toolCalls);
@@ -147,7 +148,7 @@ export async function createEstimator(components: Components, calls: readonly Pl
       if (certain) addCall(estimate, "least", role.model, (reply) => opening("least") + heard * reply);
       // At most, each tool call takes a model call of its own, and the answer one more.
       for (let made = 0; made <= toolCalls; made++) {
-        const prompt = opening("most") + heard * longest + (remembered + made) * perTool + watched;
+        const prompt = opening("most") + heard * longest + (remembered + made) * perTool + peersOutput;
         addCall(estimate, "most", role.model, (reply) => prompt + made * reply);
       }
     }

@@ -43,8 +43,8 @@ async function agentWith(replies: (ChatReply | Error)[], more: Partial<AgentPart
   return {
     requests,
     open: (): Promise<Turn> => agent.open({ code }, config),
-    respond: (own: Turn): Promise<Turn> =>
-      agent.respond({ code, round: 1, own: [own as SpokenTurn], peers: [] }, config),
+    respond: (own: Turn, peers: Turn[] = []): Promise<Turn> =>
+      agent.respond({ code, round: 1, own: [own as SpokenTurn], peers: peers as SpokenTurn[] }, config),
   };
 }
 
@@ -67,6 +67,18 @@ test("calls without ids get their own, and a restated answer is asked for withou
   expect(requests[1]?.messages.flatMap(({ toolCallId }) => toolCallId ?? [])).toEqual(["call00001", "call00002"]);
   expect(requests[2]?.tools).toBeUndefined();
   expect(textOf(requests[2])).toContain("BODY_h");
+});
+
+test("an agent is shown what its peers' tools gave, as far as there is room", async () => {
+  const peer = { ...(await (await agentWith([calling("g"), answer])).open()), agent: "b" };
+  const roomy = await agentWith([answer, answer], { tools: false });
+  await roomy.respond(await roomy.open(), [peer]);
+  expect(textOf(roomy.requests[1])).toMatch(/b used a tool:.*BODY_g.*b:\n```json/s);
+
+  const contextTokens = estimateTokens(roomy.requests[1]?.messages ?? []) - 200;
+  const small = await agentWith([answer, answer], { tools: false, contextTokens });
+  expect(await small.respond(await small.open(), [peer])).toMatchObject({ opinion: {}, shed: ["tool:b:0:1"] });
+  expect(textOf(small.requests[1])).not.toContain("BODY_g");
 });
 
 test("a later round recalls the outputs, and begins with the opening request", async () => {

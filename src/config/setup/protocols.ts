@@ -30,8 +30,6 @@ export interface PlannedCall extends StrategyCall {
   readonly role: Role;
   /** How many earlier replies its prompt holds. */
   readonly heard: number;
-  /** Another role, whose tool calls so far its prompt also holds. */
-  readonly watches?: Role;
 }
 
 export interface Protocol {
@@ -124,7 +122,7 @@ async function mavul(components: Components): Promise<Protocol> {
   const architect = roles.has("architect") ? await roles.speaker("architect") : undefined;
   const exchanges = architect
     ? Array.from({ length: maxRounds - 1 }, (_, round) => [
-        { role: architect, certain: round === 0, heard: 2 * round + 1, watches: analyst },
+        { role: architect, certain: round === 0, heard: 2 * round + 1 },
         { role: analyst, certain: false, heard: 2 * round + 2 },
       ])
     : [];
