@@ -1,3 +1,4 @@
+import { append } from "../../core/append.js";
 import { digest, isRecord } from "../../core/json.js";
 import { isCFamily } from "../../core/language.js";
 import { attempt, type ListedBase } from "../../core/seam.js";
@@ -93,9 +94,7 @@ export function indexLeaks(entries: readonly Entry[], language = "c"): (tested: 
       truth,
       fingerprints: codes.map((code) => fingerprintOf(code, language)),
     })) {
-      const listed = index.get(key) ?? [];
-      listed.push({ id, hash });
-      index.set(key, listed);
+      append(index, key, { id, hash });
     }
   }
   const nearCopiesOf = indexNearCopies(

@@ -44,3 +44,17 @@ export function basisText(decision: Pick<Decision, "verdict" | "basis" | "rounds
 export function dollars(cost: number | null): string {
   return cost === null ? "unknown" : `$${cost.toFixed(cost > 0 && cost < 1 ? 4 : 2)}`;
 }
+
+export function listText(words: readonly string[]): string {
+  return new Intl.ListFormat("en").format(words);
+}
+
+/** What a change has to do with a flaw. */
+export function ageText(introduced: boolean): string {
+  return introduced ? "introduced by the change" : "older than the change";
+}
+
+/** Such as "a.c:12". An alert may name no line, or no file. */
+export function alertPlaceText({ path, line }: { readonly path: string; readonly line?: number | undefined }): string {
+  return `${path || "(no file)"}${line ? `:${line}` : ""}`;
+}

@@ -1,4 +1,5 @@
 import { count, oneLine, table } from "../io/terminal/text.js";
+import { number } from "../io/wording.js";
 import type { FetchResult } from "./fetch.js";
 import type { ImportResult } from "./import.js";
 import type { ListedKnowledge } from "./list.js";
@@ -6,9 +7,9 @@ import type { ListedKnowledge } from "./list.js";
 const NOUNS = { rules: "rule", pairs: "pair", weaknesses: "weakness" } as const;
 
 export function importText({ name, kind, size, read, added, updated, leftOut }: ImportResult): string {
-  const updates = updated > 0 ? `, updated ${updated.toLocaleString("en-US")}` : "";
+  const updates = updated > 0 ? `, updated ${number(updated)}` : "";
   const lines = [
-    `${name}: read ${count(read, NOUNS[kind], kind)}, added ${added.toLocaleString("en-US")}${updates}. It now holds ${size.toLocaleString("en-US")}.`,
+    `${name}: read ${count(read, NOUNS[kind], kind)}, added ${number(added)}${updates}. It now holds ${number(size)}.`,
     ...leftOut.map(({ reason, count, first }) => `  Left out ${count}: ${reason} (first: ${oneLine(first)})`),
     ...(kind === "weaknesses" ? [] : [`  Use it with --set knowledge.${kind}=${name}`]),
   ];

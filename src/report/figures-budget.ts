@@ -1,5 +1,6 @@
 import { type Contender, type EqualCost, equalCost } from "../eval/study/equal-cost.js";
 import { TEST_NOTE, testSentence, tokensTable } from "../eval/study/equal-cost-tables.js";
+import { listText } from "../io/wording.js";
 import type { Key } from "./figures-data.js";
 import { type Draft, ESTIMATE_KEY, mainMetricOf } from "./figures-draft.js";
 
@@ -7,7 +8,7 @@ import { type Draft, ESTIMATE_KEY, mainMetricOf } from "./figures-draft.js";
 function verdictOf(methods: EqualCost["methods"]): string {
   if (!methods.some(({ test }) => test)) return "No method could be tested against a baseline.";
   const beyondChance = (isGain: boolean): string =>
-    new Intl.ListFormat("en").format(
+    listText(
       methods.flatMap(({ name, test }) => (test?.beyondChance && test.better > test.worse === isGain ? name : [])),
     );
   const [gains, losses] = [beyondChance(true), beyondChance(false)];

@@ -3,6 +3,7 @@ import type { Findings, Region } from "../eval/analysis/overlap.js";
 import { influenceTable } from "../eval/analysis/tables.js";
 import { ratio } from "../eval/metrics/intervals.js";
 import type { Figures } from "../eval/metrics/score.js";
+import { number } from "../io/wording.js";
 import type { Bar, Key } from "./figures-data.js";
 import { type Draft, mainMetricOf } from "./figures-draft.js";
 
@@ -51,7 +52,7 @@ export function overlapFigure({ agents, debate }: DebateAnalysis): Draft | undef
   const bar = ({ opened, reported }: Findings, tone: Bar["tone"]): Bar => ({
     value: opened,
     part: reported,
-    text: opened.toLocaleString("en-US"),
+    text: number(opened),
     tone,
   });
   const rows = overlap
@@ -71,7 +72,7 @@ export function overlapFigure({ agents, debate }: DebateAnalysis): Draft | undef
     charts: [{ kind: "bars", columns: ["Vulnerable functions", "Benign functions"], rows }],
     notes: [
       ...(overlap.length > MOST_REGIONS ? [`The ${MOST_REGIONS} largest of ${overlap.length} groups are drawn.`] : []),
-      ...(unopened > 0 ? [`Left out for want of an opening: ${unopened.toLocaleString("en-US")}.`] : []),
+      ...(unopened > 0 ? [`Left out for want of an opening: ${number(unopened)}.`] : []),
     ],
     table: [
       ["Flagged by", "Vulnerable", "Vulnerable, reported", "Benign", "Benign, reported"],

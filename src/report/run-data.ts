@@ -2,6 +2,7 @@ import type { Notify } from "../../core/notices.js";
 import { publicDecision, withPublicFailure } from "../../core/public-failure.js";
 import { aboutOf } from "../eval/about.js";
 import { rulingsOf } from "../eval/judge/rulings.js";
+import { alertPlaceText } from "../io/wording.js";
 import type { StoredRun } from "../run/log/run.js";
 import { noteText } from "../scan/change/notes.js";
 import type { ScanAbout } from "../scan/gate/finding-status.js";
@@ -45,7 +46,7 @@ class Chunks {
 function skippedIn(run: StoredRun): RunIndex["skipped"] {
   if (run.manifest.command === "triage")
     return detailsOf(run).skipped.map(({ path, line, tool, rule, message, reason }) => ({
-      path: `${path || "(no file)"}${line ? `:${line}` : ""}`,
+      path: alertPlaceText({ path, line }),
       text: `${reason}. ${tool} ${rule}: ${message}`,
     }));
   const { skipped = [] } = run.manifest.details as ScanDetails;

@@ -30,7 +30,7 @@ export interface Job {
   readonly width?: number | undefined;
 }
 
-export function decisionIn(state: unknown): Decision {
+function decisionIn(state: unknown): Decision {
   return validate(decisionSchema, isRecord(state) ? state.decision : undefined, "The graph's decision");
 }
 

@@ -1,3 +1,4 @@
+import { append } from "../../../core/append.js";
 import { InputError } from "../../../core/errors.js";
 import { type Estimate, estimateFrom, ratio, resampledWeights, wilson } from "./intervals.js";
 import type { Prediction } from "./tally.js";
@@ -26,11 +27,7 @@ function rankOf({ risk, label }: Prediction): number {
 /** The predictions of each pair or single function, in an order that doesn't depend on the input's. */
 function unitsOf(predictions: readonly Prediction[]): Prediction[][] {
   const units = new Map<string, Prediction[]>();
-  for (const prediction of predictions) {
-    const unit = units.get(prediction.pair) ?? [];
-    units.set(prediction.pair, unit);
-    unit.push(prediction);
-  }
+  for (const prediction of predictions) append(units, prediction.pair, prediction);
   return [...units].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, unit]) => unit);
 }
 

@@ -1,3 +1,4 @@
+import { append } from "../../../core/append.js";
 import { bootstrap, type Estimate, ratio, wilson } from "./intervals.js";
 import { hasRisk, type RiskMetricName, riskMetrics } from "./risk.js";
 import type { Prediction } from "./tally.js";
@@ -95,11 +96,7 @@ export function figuresOf(tallies: readonly Tally[], seed: number): Figures {
 
 function byCwe(tallies: readonly Tally[], seed: number): Score["byCwe"] {
   const groups = new Map<string, Tally[]>();
-  for (const tally of tallies) {
-    const group = groups.get(tally.cwe ?? "") ?? [];
-    groups.set(tally.cwe ?? "", group);
-    group.push(tally);
-  }
+  for (const tally of tallies) append(groups, tally.cwe ?? "", tally);
   if (groups.size === 1 && groups.has("")) return [];
   return [...groups]
     .sort(

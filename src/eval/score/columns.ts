@@ -71,7 +71,7 @@ interface Rows {
   readonly rows: readonly Scored[];
 }
 
-export function columnsTable({ title, heading, rows }: Rows, columns: readonly Column[]): Table {
+function columnsTable({ title, heading, rows }: Rows, columns: readonly Column[]): Table {
   const tests = rows.flatMap(({ againstFirst }) => againstFirst ?? []);
   const tested = tests.length > 0 && columns.some((chosen) => TESTS.includes(chosen));
   const metric = FIGURE_TITLES[tests[0]?.metric ?? "accuracy"];

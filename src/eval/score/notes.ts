@@ -1,5 +1,6 @@
 import type { Note } from "../../io/tables/document.js";
 import { count } from "../../io/terminal/text.js";
+import { number } from "../../io/wording.js";
 import type { LeakReport } from "../leak-guard.js";
 import type { Figures, Score } from "../metrics/score.js";
 
@@ -21,7 +22,7 @@ export function predictionWarnings({ functions, samples }: Figures, unknownAsBen
     : "Each counts as the wrong label. Most papers score them as benign: score --unknown-as-benign.";
   const notes = [
     functions.unknown > 0 &&
-      `The verdict is unknown for ${functions.unknown.toLocaleString("en-US")} of ${count(functions.total, "function")}. ${rule}`,
+      `The verdict is unknown for ${number(functions.unknown)} of ${count(functions.total, "function")}. ${rule}`,
     samples.pairs > 0 &&
       samples.singles > 0 &&
       `The pair figures leave out ${count(samples.singles, "function")} with no other half. The other metrics count every function.`,
@@ -37,7 +38,7 @@ export function thresholdNote(threshold: number): Note {
 /** Nothing if every function has a risk, or none has. */
 export function missingRiskWarnings({ risks: { stated, missing } }: Pick<Score, "risks">, prefix = ""): Note[] {
   if (stated === 0 || missing === 0) return [];
-  const note = `${prefix}There is no risk for ${missing.toLocaleString("en-US")} of ${count(stated + missing, "function")}. The metrics of risk give each the worst rank for its label.`;
+  const note = `${prefix}There is no risk for ${number(missing)} of ${count(stated + missing, "function")}. The metrics of risk give each the worst rank for its label.`;
   return [{ note, warning: true }];
 }
 

@@ -1,5 +1,6 @@
 import type { Cell, Document, Table } from "../../io/tables/document.js";
 import { count } from "../../io/terminal/text.js";
+import { number } from "../../io/wording.js";
 import { spendingTable } from "../../run/print/spending-table.js";
 import { analysisTables } from "../analysis/tables.js";
 import type { JudgedScore } from "../judge/judged-score.js";
@@ -63,7 +64,7 @@ function metricsTable(result: ScoreResult): Table {
     ["Pair accuracy of a coin", { value: result.coin }],
     ["P-C minus P-R", { ...result.correctMinusReversed, signed: true }],
   ];
-  const method = `${RESAMPLES.toLocaleString("en-US")} bootstrap resamples of ${paired ? "pairs" : "functions"}, seed ${result.seed}`;
+  const method = `${number(RESAMPLES)} bootstrap resamples of ${paired ? "pairs" : "functions"}, seed ${result.seed}`;
   return {
     title: "Metrics",
     columns: ["Metric", "Value [95% interval]"],

@@ -1,7 +1,7 @@
-import { statSync } from "node:fs";
 import { basename } from "node:path";
 import { InputError } from "../../../core/errors.js";
 import type { Notify } from "../../../core/notices.js";
+import { isFolder } from "../../inputs/repository/root.js";
 import type { Estimate } from "../../run/estimate.js";
 import { EVENTS_FILE, MANIFEST_FILE } from "../../run/log/format.js";
 import type { LoggedReview, Run } from "../../run/log/run.js";
@@ -34,15 +34,6 @@ export async function judgeFor(options: ScoreOptions, file?: string): Promise<Ju
   const { seed: _, unknownAsBenign: __, threshold: ___, ...rest } = options;
   // Imported here, so that scoring without a judge doesn't load the code that runs models.
   return new (await import("../judge/judge.js")).Judge(rest);
-}
-
-function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    // Reading it as a file gives the reason.
-    return false;
-  }
 }
 
 /** A run, for its folder or either of its own files. Any other file holds predictions. */

@@ -1,3 +1,4 @@
+import { append } from "../../../core/append.js";
 import { type LineDiff, lineDiff } from "../../../core/line-diff.js";
 import type { SourceFile } from "../repository/files.js";
 import type { UnreadRegion } from "../source/functions.js";
@@ -31,7 +32,7 @@ export function takePairs<T>(before: Set<T>, now: Set<T>, keyOf: (item: T) => st
   const waiting = new Map<string, T[]>();
   for (const one of [...before].reverse()) {
     const key = keyOf(one);
-    if (!waiting.get(key)?.push(one)) waiting.set(key, [one]);
+    append(waiting, key, one);
   }
   return [...now].flatMap((one) => {
     const other = waiting.get(keyOf(one))?.pop();

@@ -1,6 +1,6 @@
+import { append } from "../../../core/append.js";
 import { type DeclarationIndex, type Placed, textOf } from "../repository/declarations.js";
 import type { ParsedFile, StoredFunction } from "../repository/files.js";
-import { append } from "../repository/graph.js";
 import { namesIn } from "../source/names.js";
 
 /** A definition whose users are sought. */

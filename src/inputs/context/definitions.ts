@@ -1,6 +1,6 @@
+import { append } from "../../../core/append.js";
 import type { Context, Neighbour } from "../../../core/subject.js";
 import { type DeclarationIndex, type DeclaringFile, type Placed, textOf } from "../repository/declarations.js";
-import { append } from "../repository/graph.js";
 import { blankComments } from "../source/comments.js";
 import type { SourceFunction } from "../source/functions.js";
 import { namesIn } from "../source/names.js";

@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
 import { existsSync, lstatSync, readFileSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
+import { append } from "../../../core/append.js";
 import { decodeText } from "../../io/files/decode.js";
 import { isInside } from "../../io/files/inside.js";
 import { pairSimilar, type Text } from "../change/similar.js";
-import { append } from "../repository/graph.js";
 import { relativePath } from "../repository/root.js";
 import { sourceLimits } from "../source/limits.js";
 import type { Base } from "./base.js";

@@ -1,8 +1,9 @@
 import { posix } from "node:path";
+import { append } from "../../../core/append.js";
 import type { Declaration } from "../source/declarations.js";
 import { isHeaderPath } from "../source/language.js";
 import { countUpTo } from "../source/lines.js";
-import { append, nearest } from "./graph.js";
+import { nearest } from "./graph.js";
 
 /** For how many files the set of all that they include is kept. */
 const MOST_KEPT = 2000;

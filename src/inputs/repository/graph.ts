@@ -1,3 +1,4 @@
+import { append } from "../../../core/append.js";
 import { isHeaderPath } from "../source/language.js";
 import { countUpTo } from "../source/lines.js";
 import type { StoredFunction } from "./files.js";
@@ -10,12 +11,6 @@ export interface CallSite {
   readonly path: string;
   /** The function that uses it, whose scopes are searched first. */
   readonly name: string;
-}
-
-export function append<K, V>(map: Map<K, V[]>, key: K, value: V): void {
-  const list = map.get(key);
-  if (list) list.push(value);
-  else map.set(key, [value]);
 }
 
 function sharedFolders(left: string, right: string): number {

@@ -1,4 +1,5 @@
 import { basename, dirname, resolve, sep } from "node:path";
+import { append } from "../../../core/append.js";
 import { decodeText } from "../../io/files/decode.js";
 import { isSourcePath } from "../source/language.js";
 import { JoinedLines, lex } from "../source/lexer.js";
@@ -50,7 +51,7 @@ export function includedFiles(paths: readonly string[], read: (path: string) => 
   const others = new Map<string, string[]>();
   for (const path of paths) {
     const key = basename(path).toLowerCase();
-    if (!isSourcePath(path) && !others.get(key)?.push(path)) others.set(key, [path]);
+    if (!isSourcePath(path)) append(others, key, path);
   }
   const included = new Set<string>();
   if (others.size === 0) return included;

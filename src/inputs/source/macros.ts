@@ -1,3 +1,4 @@
+import { append } from "../../../core/append.js";
 import type { Directive } from "./configurations.js";
 import { tagWords } from "./declarations.js";
 import { isName } from "./signature.js";
@@ -75,10 +76,6 @@ function followsName(words: readonly string[], from: number, close: number): boo
     else if (words[at] === "(" && --depth === 0) return isName(words[at - 1] ?? "") || words[at - 1] === "]";
   }
   return false;
-}
-
-function append<Value>(map: Map<string, Value[]>, key: string, value: Value): void {
-  if (!map.get(key)?.push(value)) map.set(key, [value]);
 }
 
 /** A `#define`, with what its own words hold. */

@@ -1,3 +1,5 @@
+import { number } from "../wording.js";
+
 /** A fraction, shown as a percentage. With `signed`, as a difference. */
 export interface Share {
   readonly value: number | null;
@@ -44,7 +46,7 @@ function percent(fraction: number, signed = false): string {
 export function cellText(cell: Cell): string {
   if (cell === null) return "-";
   if (typeof cell === "string") return cell;
-  if (typeof cell === "number") return cell.toLocaleString("en-US");
+  if (typeof cell === "number") return number(cell);
   if ("text" in cell) return cell.text;
   const { value, low = null, high = null, signed } = cell;
   if (value === null) return "n/a";

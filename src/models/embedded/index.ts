@@ -1,3 +1,3 @@
-export { createEmbeddedModel, type EmbeddedModelSettings } from "./chat-model.js";
+export { createEmbeddedModel } from "./chat-model.js";
 export { resolveEmbeddedName } from "./default-model.js";
-export { createEmbeddedEmbedder, type EmbeddedEmbedderSettings } from "./embedder.js";
+export { createEmbeddedEmbedder } from "./embedder.js";

@@ -1,7 +1,7 @@
 import { visible } from "../../io/wording.js";
 import type { Names, Row } from "../data.js";
 
-export { count, dollars, number, riskText, severityText, visible } from "../../io/wording.js";
+export { ageText, count, dollars, listText, number, riskText, severityText, visible } from "../../io/wording.js";
 
 export function duration(ms: number): string {
   return ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`;
@@ -9,10 +9,6 @@ export function duration(ms: number): string {
 
 export function turnName({ rounds, turnsOf = {} }: Names, { agent, round }: { agent: string; round: number }): string {
   return (Object.hasOwn(turnsOf, agent) ? turnsOf[agent] : rounds[round]) as string;
-}
-
-export function listText(words: readonly string[]): string {
-  return new Intl.ListFormat("en").format(words);
 }
 
 /** An agent's or a decision's verdict on an alert is about its claim. */
@@ -50,11 +46,6 @@ export const ALERT_STATUSES = {
     meaning: "The alert is dismissed: every agent cited lines that make its claim false.",
   },
 } as const;
-
-/** What a change has to do with a flaw. */
-export function ageText(introduced: boolean): string {
-  return introduced ? "introduced by the change" : "older than the change";
-}
 
 /** A scanned function's file and line, or a benchmark's sample. */
 export function placeText({ path, startLine, known, alert, repeat }: Row): string {

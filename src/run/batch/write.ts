@@ -7,6 +7,7 @@ import type { Notify } from "../../../core/notices.js";
 import { PRIVATE_FILE } from "../../../core/write-file.js";
 import type { Components } from "../../config/setup/components.js";
 import { count } from "../../io/terminal/text.js";
+import { number } from "../../io/wording.js";
 import { chatBody } from "../../models/chat-format.js";
 import type { ModelSettings } from "../../models/settings.js";
 import type { StepEvent } from "../log/format.js";
@@ -163,7 +164,7 @@ export async function writeBatchFiles(
     file.tokens += tokens;
   }
   for (const { path, requests, model, tokens } of files) {
-    const size = `about ${tokens.toLocaleString("en-US")} prompt tokens`;
+    const size = `about ${number(tokens)} prompt tokens`;
     notify({ kind: "info", message: `Wrote ${count(requests, "request")} for ${model} to ${path} (${size})` });
     if (tokens > batchTokens)
       notify({ kind: "warning", message: `${path}: its one request is larger than --batch-tokens ${batchTokens}.` });

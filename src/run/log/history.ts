@@ -9,7 +9,7 @@ export interface History {
   readonly turns: readonly Turn[];
 }
 
-export function stepAt({ steps }: History, place: Place): StepEvent | undefined {
+function stepAt({ steps }: History, place: Place): StepEvent | undefined {
   return steps.find((event) => placeKey(event.place) === placeKey(place));
 }
 

@@ -1,52 +1,13 @@
 import { alertText } from "../../../agents/question.js";
-import { type Decision, isContested, type Opinion, type Turn } from "../../../core/decision.js";
-import { endLineOf, linesOf, type Subject } from "../../../core/subject.js";
+import { isContested, type Turn } from "../../../core/decision.js";
+import { linesOf } from "../../../core/subject.js";
 import { changesOfMind } from "../../../core/turns.js";
 import { count, oneLine, type Paint, paragraph, plain } from "../../io/terminal/text.js";
-import { basisText as basisWords, riskText, severityText } from "../../io/wording.js";
+import { riskText } from "../../io/wording.js";
 import type { LoggedReview } from "../log/run.js";
+import { basisText, citationsText, codeText, fixText, subjectText, verdictText } from "./decision-text.js";
 
-const COLOURS = { vulnerable: "red", benign: "green", unknown: "yellow" } as const;
 const OUTPUT_LINES = 8;
-
-export function verdictText(verdict: Decision["verdict"], paint: Paint): string {
-  return paint(COLOURS[verdict], verdict);
-}
-
-/** How a decision came about, on one line, whatever a graph gave as its basis. */
-export function basisText(decision: Parameters<typeof basisWords>[0]): string {
-  return oneLine(basisWords(decision));
-}
-
-export function subjectText(subject: Subject): string {
-  const place = `${subject.path ?? "lines"}:${subject.startLine}-${endLineOf(subject)}`;
-  return oneLine(subject.name ? `${place} ${subject.name}` : subject.id);
-}
-
-/** Such as "high severity; CWE-787; lines 3, 4; ARR30-C". */
-export function citationsText({
-  severity,
-  cwe,
-  lines,
-  cites,
-}: Pick<Opinion, "severity" | "cwe" | "lines" | "cites">): string {
-  const where = lines.length > 0 ? `${lines.length === 1 ? "line" : "lines"} ${lines.join(", ")}` : "";
-  return oneLine([severityText({ severity }), cwe.join(", "), where, cites.join(", ")].filter(Boolean).join("; "));
-}
-
-/** A suggested fix, which may be code, so it is not wrapped. Empty if there is none. */
-export function fixText({ fix }: Pick<Opinion, "fix">, indent: number): string {
-  return fix ? plain(`Suggested fix: ${fix}`).replace(/^/gm, " ".repeat(indent)) : "";
-}
-
-/** The function's lines behind their numbers: all of them, or `only` those. */
-export function codeText({ code, startLine }: Subject, only?: readonly number[]): string {
-  const lines = linesOf(code).map((text, index) => ({ text, number: startLine + index }));
-  return lines
-    .filter(({ number }) => only?.includes(number) ?? true)
-    .map(({ text, number }) => `  ${String(number).padStart(5)} | ${plain(text)}`)
-    .join("\n");
-}
 
 /** Each call, and the beginning of its output. */
 function toolsText(tools: Turn["tools"] = [], paint: Paint): string[] {

@@ -1,7 +1,7 @@
 import { duration, type Status } from "../../io/terminal/status.js";
 import { count, dollars } from "../../io/terminal/text.js";
 import type { Progress } from "../execute.js";
-import { basisText, subjectText } from "./debate-text.js";
+import { basisText, subjectText } from "./decision-text.js";
 
 const BAR_WIDTH = 20;
 /** A run of up to this many functions is slow enough, and short enough, to follow turn by turn. */

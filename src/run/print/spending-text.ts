@@ -1,14 +1,11 @@
 import { ASSUMED_REPLY_TOKENS } from "../../../core/chat.js";
 import { gridText } from "../../io/tables/render.js";
 import { count, dollars, table } from "../../io/terminal/text.js";
+import { number } from "../../io/wording.js";
 import type { BatchImport } from "../batch/import.js";
 import type { Amounts, Estimate } from "../estimate.js";
 import type { SpendingReport } from "../log/spending.js";
 import { spendingTable } from "./spending-table.js";
-
-function numbers(...amounts: number[]): string[] {
-  return amounts.map((amount) => amount.toLocaleString("en-US"));
-}
 
 export function spendingText(spending: SpendingReport): string {
   if (spending.byAgent.length === 0) return "No model was called.";
@@ -19,7 +16,7 @@ export function estimateText(estimate: Estimate | null): string {
   if (!estimate) return "The calls of a graph of your own, or of a strategy without mostCalls, can't be estimated.";
   const row = (name: string, { calls, inputTokens, outputTokens, cost }: Amounts): string[] => [
     name,
-    ...numbers(calls, inputTokens, outputTokens),
+    ...[calls, inputTokens, outputTokens].map(number),
     dollars(cost),
   ];
   return [

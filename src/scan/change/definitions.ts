@@ -1,3 +1,4 @@
+import { append } from "../../../core/append.js";
 import { digest } from "../../../core/json.js";
 import { type LineDiff, lineDiff } from "../../../core/line-diff.js";
 import { conditionsOf, type Edit } from "../../inputs/change/compare.js";
@@ -5,7 +6,6 @@ import { meaningOf } from "../../inputs/change/meaning.js";
 import { oneLineOf, type Part } from "../../inputs/change/parts.js";
 import type { Sought } from "../../inputs/change/users.js";
 import type { SourceFile } from "../../inputs/repository/files.js";
-import { append } from "../../inputs/repository/graph.js";
 import type { Notes } from "./notes.js";
 
 /** A file that differs from the merge base. */

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { append } from "../../../core/append.js";
 import { digest } from "../../../core/json.js";
 import { lineDiff } from "../../../core/line-diff.js";
 import type { Change, ChangedDefinition } from "../../../core/question.js";
@@ -7,7 +8,6 @@ import type { Part } from "../../inputs/change/parts.js";
 import { type Use, Users } from "../../inputs/change/users.js";
 import type { Base } from "../../inputs/git/base.js";
 import { type SourceFile, type StoredFunction, sourceOf } from "../../inputs/repository/files.js";
-import { append } from "../../inputs/repository/graph.js";
 import type { Repository } from "../../inputs/repository/repository.js";
 import { relativePath } from "../../inputs/repository/root.js";
 import { blankComments } from "../../inputs/source/comments.js";
@@ -18,7 +18,7 @@ import { Notes, usersMessage } from "./notes.js";
 import { standingAlone } from "./standing-alone.js";
 
 /** How many unchanged users of one changed definition are reviewed. */
-export const MOST_USERS = 10;
+const MOST_USERS = 10;
 /** The characters of changed definitions that are shown beside one function. */
 const ROOM = 12_000;
 /** Of users that are equally near, those with more of these come first. */

@@ -1,7 +1,7 @@
 import { publicDecision } from "../../../core/public-failure.js";
 import { escapeMarkdown } from "../../io/tables/markdown.js";
 import { count } from "../../io/terminal/text.js";
-import { basisText, citationsText } from "../../run/print/debate-text.js";
+import { basisText, citationsText } from "../../run/print/decision-text.js";
 import { estimateText } from "../../run/print/spending-text.js";
 import { noteText } from "../change/notes.js";
 import { type FindingStatus, findingStatusOf, summaryOf } from "../gate/finding-status.js";

@@ -4,7 +4,7 @@ import { digest } from "../../../core/json.js";
 import { publicDecision } from "../../../core/public-failure.js";
 import { oneLine } from "../../io/terminal/text.js";
 import { packageVersion } from "../../io/version.js";
-import { basisText, citationsText } from "../../run/print/debate-text.js";
+import { basisText, citationsText } from "../../run/print/decision-text.js";
 import { noteText } from "../change/notes.js";
 import { type FindingStatus, findingStatusOf, summaryOf } from "../gate/finding-status.js";
 import type { FunctionResult, ScanResult } from "../result.js";

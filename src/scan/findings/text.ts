@@ -1,6 +1,13 @@
 import type { Subject } from "../../../core/subject.js";
 import { count, oneLine, type Paint, paragraph } from "../../io/terminal/text.js";
-import { basisText, citationsText, codeText, fixText, verdictText } from "../../run/print/debate-text.js";
+import {
+  basisText,
+  citationsText,
+  codeText,
+  fixText,
+  groupedByReason,
+  verdictText,
+} from "../../run/print/decision-text.js";
 import { estimateText, spendingText } from "../../run/print/spending-text.js";
 import { noteText } from "../change/notes.js";
 import { type FindingStatus, findingStatusOf, type ScanSummary, summaryOf } from "../gate/finding-status.js";
@@ -46,16 +53,11 @@ function resultText(result: FunctionResult, subject: Subject | undefined, paint:
     .join("\n");
 }
 
-/** An interrupt or a spent budget leaves thousands of functions with one reason, which is given once. */
 function unknownText(results: readonly FunctionResult[], paint: Paint): string {
-  const byReason = new Map<string, string[]>();
-  for (const result of results) {
-    if (findingStatusOf(result) !== "unknown") continue;
-    const headings = byReason.get(result.explanation) ?? [];
-    headings.push(resultText(result, undefined, paint, true));
-    byReason.set(result.explanation, headings);
-  }
-  return Array.from(byReason, ([reason, headings]) => [...headings, paragraph(reason, 2)].join("\n")).join("\n\n");
+  const entries = results
+    .filter((result) => findingStatusOf(result) === "unknown")
+    .map((result) => ({ heading: resultText(result, undefined, paint, true), reason: result.explanation }));
+  return groupedByReason(entries).join("\n\n");
 }
 
 export const UNNAMED_MODEL =

@@ -1,3 +1,4 @@
+import { ageText } from "../../io/wording.js";
 import type { FunctionResult } from "../result.js";
 
 /** `text`, cut to `most` characters with a mark that says so. */
@@ -10,6 +11,10 @@ export function shedText({ shed = {} }: FunctionResult): string {
   return `left out to fit the context: ${[...new Set(Object.values(shed).flat())].join(", ")}`;
 }
 
+export function dissentText({ agent, explanation }: FunctionResult["dissent"][number]): string {
+  return `Dissent by ${agent}: ${explanation}`;
+}
+
 /** Why a function may be vulnerable: the decision's reasons or, if it is contested, those of the dissenting agents. */
 export function caseAgainst(
   result: FunctionResult,
@@ -17,7 +22,7 @@ export function caseAgainst(
   if (result.verdict !== "benign") return result;
   const { dissent } = result;
   return {
-    explanation: dissent.map(({ agent, explanation }) => `Dissent by ${agent}: ${explanation}`).join("\n\n"),
+    explanation: dissent.map(dissentText).join("\n\n"),
     cwe: [...new Set(dissent.flatMap(({ cwe }) => cwe))],
     lines: [...new Set(dissent.flatMap(({ lines }) => lines))].sort((a, b) => a - b),
     cites: [...new Set(dissent.flatMap(({ cites }) => cites))],
@@ -30,7 +35,7 @@ export function changeText({ changedDefinitions = [], introduced }: FunctionResu
   const more = names.length > 3 ? ` and ${names.length - 3} more` : "";
   return [
     names.length > 0 && `depends on the changed ${names.slice(0, 3).join(", ")}${more}`,
-    introduced !== undefined && (introduced ? "introduced by the change" : "older than the change"),
+    introduced !== undefined && ageText(introduced),
   ]
     .filter(Boolean)
     .join("; ");

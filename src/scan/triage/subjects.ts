@@ -1,8 +1,8 @@
 import { join } from "node:path";
+import { append } from "../../../core/append.js";
 import type { Alert, AlertStep } from "../../../core/question.js";
 import type { Context, Subject } from "../../../core/subject.js";
 import { bytesOf } from "../../inputs/repository/files.js";
-import { append } from "../../inputs/repository/graph.js";
 import type { Refusal, Repository, SourceFile } from "../../inputs/repository/repository.js";
 import type { SourceFunction } from "../../inputs/source/functions.js";
 import { isSourcePath } from "../../inputs/source/language.js";

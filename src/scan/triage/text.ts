@@ -1,10 +1,11 @@
 import { isContested } from "../../../core/decision.js";
 import { publicDecision } from "../../../core/public-failure.js";
-import { append } from "../../inputs/repository/graph.js";
 import { count, oneLine, type Paint, paragraph } from "../../io/terminal/text.js";
-import { basisText, citationsText } from "../../run/print/debate-text.js";
+import { alertPlaceText } from "../../io/wording.js";
+import { basisText, citationsText, groupedByReason } from "../../run/print/decision-text.js";
 import { estimateText, spendingText } from "../../run/print/spending-text.js";
 import { commentOf, plainText, type Section } from "../findings/markdown.js";
+import { dissentText } from "../findings/wording.js";
 import { type AlertResult, type AlertStatus, alertStatuses, type TriageResult } from "./result.js";
 
 const LOOKS = {
@@ -17,16 +18,12 @@ const LOOKS = {
 
 /** The decision's reasons, then any dissent. */
 function explanationOf({ explanation, dissent }: AlertResult): string {
-  return [explanation, ...dissent.map((one) => `Dissent by ${one.agent}: ${one.explanation}`)].join("\n\n").trim();
+  return [explanation, ...dissent.map(dissentText)].join("\n\n").trim();
 }
 
 /** The same for what is published, with nothing that a service said of a failure. */
 export function publicExplanation(alert: AlertResult): string {
   return explanationOf(publicDecision(alert));
-}
-
-function placeOf({ path, line }: AlertResult): string {
-  return `${path || "(no file)"}${line ? `:${line}` : ""}`;
 }
 
 function groundsOf(alert: AlertResult): string {
@@ -56,18 +53,19 @@ function summaryText({ run, results, summary }: TriageResult): string {
 /** A triage's verdicts for a person. */
 export function triageText(triage: TriageResult, paint: Paint): string {
   const nameOf = (alert: AlertResult): string =>
-    `${paint("bold", oneLine(placeOf(alert)))}  ${oneLine(`${alert.tool} ${alert.rule}`)}`;
+    `${paint("bold", oneLine(alertPlaceText(alert)))}  ${oneLine(`${alert.tool} ${alert.rule}`)}`;
   const headingOf = (alert: AlertResult): string =>
     triage.run === null
       ? nameOf(alert)
       : `${paint(LOOKS[alert.status].colour, alert.status)}  ${nameOf(alert)}  (${groundsOf(alert)})`;
   const entryOf = (alert: AlertResult): string =>
     [headingOf(alert), paint("dim", paragraph(alert.message, 2)), paragraph(explanationOf(alert), 2)].join("\n");
-  // An interrupt or a spent budget leaves thousands of alerts with one reason, which is given once.
-  const byReason = new Map<string, string[]>();
-  for (const alert of withStatus(triage, "unknown"))
-    append(byReason, triage.run === null && alert.id ? "" : alert.explanation, headingOf(alert));
-  const unknown = Array.from(byReason, ([why, headings]) => [...headings, paragraph(why, 2)].join("\n").trimEnd());
+  const unknown = groupedByReason(
+    withStatus(triage, "unknown").map((alert) => ({
+      heading: headingOf(alert),
+      reason: triage.run === null && alert.id ? "" : alert.explanation,
+    })),
+  );
   const parts = [
     ...alertStatuses.flatMap((status) => (status === "unknown" ? unknown : withStatus(triage, status).map(entryOf))),
     triage.spending ? spendingText(triage.spending) : estimateText(triage.estimate ?? null),
@@ -79,7 +77,7 @@ export function triageText(triage: TriageResult, paint: Paint): string {
 /** A triage as a pull-request comment. */
 export function triageMarkdown(triage: TriageResult): string {
   const nameOf = (alert: AlertResult): string =>
-    `- **${plainText(`${alert.tool} ${alert.rule}`)}** in ${plainText(placeOf(alert))}`;
+    `- **${plainText(`${alert.tool} ${alert.rule}`)}** in ${plainText(alertPlaceText(alert))}`;
   const entryOf = (alert: AlertResult): string =>
     `${nameOf(alert)} (${plainText(groundsOf(alert))}): ${plainText(alert.message)}\n\n  ${plainText(publicExplanation(alert), 1500)}`;
   if (triage.run === null) {

@@ -1,3 +1,4 @@
+import { append } from "../../../../core/append.js";
 import { InputError } from "../../../../core/errors.js";
 import { isCFamily } from "../../../../core/language.js";
 import { fieldOf, hasField, labelOf } from "../../../io/files/fields.js";
@@ -32,7 +33,7 @@ async function changedByName(functions: Listed[], others: Listed[], path: string
   for (const listed of functions.filter(({ code }) => !unchanged.has(code))) {
     const found = (await findFunctions(listed.code, path)).functions.filter(({ isRegion }) => !isRegion);
     const name = (found.length === 1 && found[0]?.name) || "";
-    named.set(name, [...(named.get(name) ?? []), listed]);
+    append(named, name, listed);
   }
   return named;
 }
