@@ -16,8 +16,18 @@ export function changesOfMind(turns: readonly Turn[]): ChangeOfMind[] {
   });
 }
 
+/** Whether `turn`, which is one of `turns`, gives the other verdict than its agent's last opinion. */
+export function changedMind(turns: readonly Turn[], turn: Turn): boolean {
+  const before = turns.slice(0, turns.indexOf(turn)).findLast(({ agent, opinion }) => agent === turn.agent && opinion);
+  return !!turn.opinion && !!before && before.opinion?.verdict !== turn.opinion.verdict;
+}
+
 /** Openings by agents who already had one in the graph's state, left there by an earlier invocation. */
 export const reopenings = new WeakSet<Turn>();
+
+export function roundsOf(turns: readonly Pick<Turn, "round">[]): number[] {
+  return [...new Set(turns.map(({ round }) => round))];
+}
 
 export function lastRound(turns: readonly Turn[]): number {
   return turns.at(-1)?.round ?? 0;

@@ -2,6 +2,7 @@ import { InputError } from "../../core/errors.js";
 import { oneLine } from "../io/terminal/text.js";
 import type { Item } from "../run/log/format.js";
 import type { Run } from "../run/log/run.js";
+import type { Method } from "../run/print/names.js";
 import type { Format } from "./flags.js";
 import type { Session } from "./session.js";
 
@@ -66,7 +67,7 @@ export async function showDebates(run: Run, wanted: readonly string[] | undefine
     if (wanted !== undefined && !wanted.some((name) => hasName(review, name))) continue;
     const half = halfOf(review);
     if (half) session.print(`Pair ${oneLine(half.pair)}, labelled ${half.label ? "vulnerable" : "benign"}\n`);
-    session.print(`${debateText(review, session.paint)}\n\n`);
+    session.print(`${debateText(review, session.paint, run.manifest.config as Method | undefined)}\n\n`);
   }
 }
 

@@ -1,39 +1,24 @@
 // What the page is given. The page imports only these types, so nothing of Node's gets into it.
 import type { Decision, Turn } from "../../core/decision.js";
+import type { TurnId } from "../../core/place.js";
 import type { Subject } from "../../core/subject.js";
-import type { ChangeOfMind } from "../../core/turns.js";
 import type { Ruling } from "../eval/judge/rulings.js";
 import type { Truth } from "../inputs/datasets/sample.js";
 import type { StepEvent } from "../run/log/format.js";
 import type { Spending } from "../run/log/spending.js";
+import type { Names } from "../run/print/names.js";
 import type { FindingStatus } from "../scan/gate/finding-status.js";
 import type { Suppression } from "../scan/gate/suppression.js";
 import type { AlertResult } from "../scan/triage/result.js";
 import type { FigureData } from "./figures-data.js";
 
 /** A model call, retrieval or tool call, with its request and result exactly as logged. */
-export interface Step extends Pick<StepEvent, "kind" | "request" | "value" | "failure" | "origin" | "ms" | "cost"> {
-  readonly agent: string;
-  readonly round: number;
+export interface Step
+  extends Pick<StepEvent, "kind" | "request" | "value" | "failure" | "origin" | "ms" | "cost">,
+    TurnId {
   readonly model?: string | undefined;
   /** Its name in its method's paper. */
   readonly title?: string | undefined;
-}
-
-/** The words for the parts of one review, which depend on its method. */
-export interface Names {
-  readonly title: string;
-  readonly rounds: Readonly<Record<number, string>>;
-  /** For an agent whose turns have another name than their rounds. */
-  readonly turnsOf?: Readonly<Record<string, string>>;
-  /** The round in which only a judge spoke. */
-  readonly ruling?: number | undefined;
-  /** What sets an agent apart from the others, such as "no vote". */
-  readonly agents: Readonly<Record<string, string | undefined>>;
-  /** How the decision came about, such as "consensus after 1 round, risk 85". */
-  readonly basis: string;
-  /** The rule that decided, as a sentence. */
-  readonly rule?: string | undefined;
 }
 
 /** All of one review. The page unpacks it when it is opened. */
@@ -41,7 +26,6 @@ export interface Debate {
   readonly subject: Omit<Subject, "context">;
   readonly decision: Decision;
   readonly turns: readonly Turn[];
-  readonly changes: readonly ChangeOfMind[];
   readonly steps: readonly Step[];
   readonly names: Names;
   readonly truth?: Truth | undefined;

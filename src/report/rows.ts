@@ -1,12 +1,13 @@
 import type { Turn } from "../../core/decision.js";
-import { changesOfMind, turnsOfRound } from "../../core/turns.js";
+import { changesOfMind, roundsOf, turnsOfRound } from "../../core/turns.js";
 import type { About } from "../eval/about.js";
 import type { Ruling } from "../eval/judge/rulings.js";
 import type { LoggedReview } from "../run/log/run.js";
+import { type Method, type Names, namesOf } from "../run/print/names.js";
 import { findingStatusOf, type ScanAbout } from "../scan/gate/finding-status.js";
 import type { AlertResult } from "../scan/triage/result.js";
-import type { Debate, Names, Row } from "./data.js";
-import { type Method, namesOf, vulRagTitles } from "./names.js";
+import type { Debate, Row } from "./data.js";
+import { vulRagTitles } from "./vul-rag-titles.js";
 import { failuresOf } from "./warnings.js";
 
 const PREVIEW_LENGTH = 180;
@@ -28,14 +29,26 @@ export function debateOf(review: Reviewed): Debate {
     subject: shown,
     decision,
     turns,
-    changes: changesOfMind(turns),
     steps: steps
       .toSorted((a, b) => a.place.round - b.place.round || a.place.step - b.place.step)
       .map((step) => {
         const { place, source, kind, request, value, failure, origin, ms, cost } = step;
-        const { agent, round } = place;
+        const { agent, round, sample } = place;
         const model = kind === "model" ? String(source.model) : undefined;
-        return { agent, round, model, title: titles.get(step), kind, request, value, failure, origin, ms, cost };
+        return {
+          agent,
+          round,
+          sample,
+          model,
+          title: titles.get(step),
+          kind,
+          request,
+          value,
+          failure,
+          origin,
+          ms,
+          cost,
+        };
       }),
     names: namesOf(review, method),
     truth: benchmark?.truth,
@@ -50,8 +63,8 @@ function nameIn(code: string): string | undefined {
   return head.match(/([A-Za-z_~][\w:~]*)\s*\(/)?.[1];
 }
 
-function roundsOf(turns: readonly Turn[], names: Names): Row["rounds"] {
-  return [...new Set(turns.map(({ round }) => round))].map((round) => ({
+function verdictsByRound(turns: readonly Turn[], names: Names): Row["rounds"] {
+  return roundsOf(turns).map((round) => ({
     name: names.rounds[round] as string,
     verdicts: turnsOfRound(turns, round).map(({ opinion }) => opinion?.verdict ?? "unknown"),
   }));
@@ -75,7 +88,7 @@ export function rowOf(review: Reviewed, at: Row["at"]): Row {
     status: findingStatusOf({ ...decision, ...scan }),
     cwe: [...new Set([...(benchmark?.truth.cwe ?? []), ...decision.cwe])],
     preview: (alert?.message ?? explanation).replace(/\s+/g, " ").slice(0, PREVIEW_LENGTH),
-    rounds: roundsOf(turns, names),
+    rounds: verdictsByRound(turns, names),
     moved: changesOfMind(turns).length > 0,
     failed: failuresOf(review).length > 0,
     edited: turns.some(({ edited }) => edited),

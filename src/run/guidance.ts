@@ -1,4 +1,5 @@
 import { InputError } from "../../core/errors.js";
+import type { Notify } from "../../core/notices.js";
 import type { LoadedConfig } from "../config/load.js";
 import { demandTrust } from "../config/trust.js";
 import type { RunKind } from "./kind.js";
@@ -7,13 +8,21 @@ import type { RunKind } from "./kind.js";
 const MOST_CHARACTERS = 20_000;
 
 /** Gives the guidance's text, and puts it in the config in place of its path, so that a run stores it. */
-export async function loadGuidance(loaded: LoadedConfig, { readGuidance }: RunKind): Promise<string | undefined> {
+export async function loadGuidance(
+  loaded: LoadedConfig,
+  { readGuidance }: RunKind,
+  notify: Notify,
+): Promise<string | undefined> {
   const { config, untrusted } = loaded;
   const { guidance } = config;
   delete config.guidance;
   if (guidance === undefined || !readGuidance) return undefined;
   demandTrust(untrusted, "guidance");
   const text = (typeof guidance === "string" ? await readGuidance(guidance) : guidance.text)?.trim();
+  if (text === "") {
+    const name = typeof guidance === "string" ? guidance : `${loaded.originOf("guidance")}: guidance.text`;
+    notify({ kind: "warning", message: `${name} is empty, so agents get no guidance.` });
+  }
   if (!text) return undefined;
   if (text.length > MOST_CHARACTERS) {
     throw new InputError(

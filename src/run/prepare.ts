@@ -130,7 +130,7 @@ export async function prepareRun(
   const components = new Components(
     { ...loaded, chosenModels: new Set([...loaded.chosenModels, ...chosenBefore.map(({ model }) => model)]) },
     { ...supplied, models: new Map([...absent, ...supplied.models]) },
-    { notify, wrapEmbedder, instructions: { guidance: await loadGuidance(loaded, kind), rates: kind.rates } },
+    { notify, wrapEmbedder, instructions: { guidance: await loadGuidance(loaded, kind, notify), rates: kind.rates } },
   );
   const keepsRoles = stored || upgraded || earlier?.use === "serve";
   const extraRoles = keepsRoles ? (earlier?.manifest.extraRoles as Config["agents"] | undefined) : undefined;

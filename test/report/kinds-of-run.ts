@@ -1,6 +1,7 @@
 // One run of each kind that the page has a part for. `text` goes wherever a user or a model could put some.
 import { join } from "node:path";
-import { scan, study, triage } from "../../src/index.js";
+import { START } from "@langchain/langgraph";
+import { createPanel, createReviewGraph, lastWord, scan, study, triage } from "../../src/index.js";
 import { ScriptedModel } from "../../src/models/testing/scripted-model.js";
 import { pairsFile, promptOf, quiet } from "../eval/benchmarks.js";
 import { commit, fn, repository } from "../scan/support.js";
@@ -29,6 +30,25 @@ export function vulRagRun(): Promise<string> {
   const answers = ["no", "yes", "no"].map((answer) => ({ explanation: "So it is.", answer, lines: [4] }));
   const replies = [{ purpose: "Copies." }, { behaviour: "1. Copies." }, "Perhaps.", ...answers];
   return scanRun(ONE, () => replies.shift() ?? "", { preset: "vul-rag" });
+}
+
+/** A user's graph asks its one agent twice in the opening round. */
+export async function twiceAskedRun(): Promise<string> {
+  const replies = [
+    { explanation: "At first sight.", verdict: "benign", lines: [3] },
+    { explanation: "On a second look.", verdict: "vulnerable", lines: [4] },
+  ];
+  const [agent] = await createPanel({ preset: "basic", model: new ScriptedModel(() => replies.shift() ?? "") });
+  const graph = createReviewGraph()
+    .addNode("ask", async (state, config) => {
+      const turns = [await agent.open(state, config), await agent.open(state, config)];
+      return { turns, decision: lastWord(turns, "last") };
+    })
+    .addEdge(START, "ask")
+    .compile();
+  const out = outFor("twice");
+  await scan([folderWith(ONE)], { ...quiet, graph, out });
+  return out;
 }
 
 /** `plain` is screened out, and `split` stays divided. */

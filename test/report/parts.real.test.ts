@@ -8,7 +8,7 @@ import { fn } from "../scan/support.js";
 import { startBrowser } from "../support/browser.js";
 import { folderWith } from "../support/files.js";
 import { startService } from "../support/service.js";
-import { budgetStudy, changeRun, mavulRun, ruledRun, triageRun, vulRagRun } from "./kinds-of-run.js";
+import { budgetStudy, changeRun, mavulRun, ruledRun, triageRun, twiceAskedRun, vulRagRun } from "./kinds-of-run.js";
 import { eventually, expectInert, openPage, text, texts, unfoldAll } from "./pages.js";
 import { contentOf, pageFor, scanRun } from "./runs.js";
 
@@ -142,6 +142,19 @@ it("names Vul-RAG's steps in its paper's terms, each with its item and answer", 
   await expectWhole(page);
 });
 
+it("shows each turn of an agent that speaks twice in a round", async () => {
+  const page = await open(await twiceAskedRun());
+  await texts(page, "td .excerpt").toEqual(["At first sight.", "On a second look."]);
+  await texts(page, ".cell .changed").toEqual(["changed its mind"]);
+  await page.locator("td .cell").last().click();
+  await page.reload();
+  await text(page, ".opinion > .prose").toBe("On a second look.");
+  await texts(page, ".opinion section:last-child summary > span").toEqual(["Prompt and raw reply"]);
+  await page.locator("td .cell").first().click();
+  await text(page, ".opinion > .prose").toBe("At first sight.");
+  await expectWhole(page);
+});
+
 it("shows a screen, a judge, risks and who heard whom", async () => {
   const debate = { screen: { agent: "abductive", below: 20 }, judge: "judge", maxRounds: 1 };
   const page = await open(await ruledRun({ ...debate, hears: { deductive: ["inductive"] } }, { judge: {} }));
@@ -198,6 +211,7 @@ it("shows a change as the agents saw it, with its notes, and a finding's severit
 it("shows each alert's claim and code flow, and whether it stands", async () => {
   const page = await open(await triageRun(HOSTILE));
   await texts(page, ".outcome .verdict").toEqual(["confirmed", "dismissed", "still open"]);
+  await texts(page, ".groups button").toEqual(expect.arrayContaining(["All4", "Unknown1"]));
   await text(page, "details.notice").toMatch(/1 alert got no review.*gone\.c:1/s);
   await text(page, "main").not.toMatch(/vulnerable|benign/i);
   await expectWhole(page);

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, it } from "vitest";
 import { replay, scan } from "../../src/index.js";
 import { ScriptedModel } from "../../src/models/testing/index.js";
+import { mavulRun, vulRagRun } from "../report/kinds-of-run.js";
 import { modelFlags, vulmoot } from "../support/command.js";
 import { folderWith } from "../support/files.js";
 import { CODE } from "../support/panel.js";
@@ -36,9 +37,7 @@ it.each([
 it("shows the debate round by round, with a reply's terminal escapes inert", async () => {
   const { status, stdout } = await vulmoot(["replay", await scanned("Bad\u001b[2J\u009b\u202e\rcopy\n::error::x")]);
   expect(status).toBe(1);
-  expect(stdout).toMatch(
-    /Opening opinions.*Round 1.*abductive: vulnerable +\(changed its mind\).*Decision: vulnerable/s,
-  );
+  expect(stdout).toMatch(/Opening\n.*Round 1.*abductive: vulnerable +\(changed its mind\).*Decision: vulnerable/s);
   expect(stdout).toContain("Unsupported citations: line 99");
   expect(stdout).toContain("Bad\\u001b[2J");
   expect(stdout).not.toMatch(/[^\P{Cc}\n]|\u202e|^\s*::/mu);
@@ -62,4 +61,13 @@ it("replays a run with a strategy of the user's own when given that strategy aga
   const { run } = await scan(join(folderWith({ "a.c": CODE }), "a.c"), { model, agents });
   const turns = [...(await replay(run as string, { agents })).turns()];
   expect(turns.at(-1)?.references).toMatchObject([{ id: "house-1" }]);
+});
+
+it.each([
+  ["MAVUL", mavulRun, /^Reasoning and acting$.*^Self-reflection 1$.*^Decision: .*agreement after 1 self-reflection/ms],
+  ["Vul-RAG", vulRagRun, /^Knowledge-augmented detection$/m],
+])("shows a run of %s in its paper's terms", async (_, run, words) => {
+  const { stdout } = await vulmoot(["replay", await run()]);
+  expect(stdout).toMatch(words);
+  expect(stdout).not.toMatch(/^(Opening|Round)/m);
 });

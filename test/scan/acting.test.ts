@@ -63,6 +63,13 @@ test("a benchmark is asked for no severity, and is given no guidance", async () 
   expect(promptsOf(model)).not.toMatch(/severity|"fix"|TRUST NOBODY/);
 });
 
+test("an empty guidance file gets one warning", async () => {
+  enter({ "a.c": fn("a"), THREATS: "\ufeff \r\n" });
+  const messages: string[] = [];
+  await scan("a.c", { model: saying("benign"), guidance: "THREATS", notify: ({ message }) => messages.push(message) });
+  expect(messages.filter((one) => /THREATS is empty, so agents get no guidance/.test(one))).toHaveLength(1);
+});
+
 test("guidance is stored as text, so a run replays and forks without its file", async () => {
   enter({ "a.c": fn("a"), THREATS: "\ufeffPackets are {{hostile}}.\r\n" });
   const model = saying("benign");

@@ -14,6 +14,7 @@ const KEYS = [
   "repeat",
   "round",
   "agent",
+  "sample",
 ] as const;
 
 /** All that the page shows is in the address's fragment, so every view has a link. */

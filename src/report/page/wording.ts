@@ -1,5 +1,6 @@
 import { visible } from "../../io/wording.js";
-import type { Names, Row } from "../data.js";
+import type { Names } from "../../run/print/names.js";
+import type { Row } from "../data.js";
 
 export { ageText, count, dollars, listText, number, riskText, severityText, visible } from "../../io/wording.js";
 

@@ -1,11 +1,12 @@
 import { alertText } from "../../../agents/question.js";
 import { isContested, type Turn } from "../../../core/decision.js";
 import { linesOf } from "../../../core/subject.js";
-import { changesOfMind } from "../../../core/turns.js";
+import { changedMind, roundsOf, turnsOfRound } from "../../../core/turns.js";
 import { count, oneLine, type Paint, paragraph, plain } from "../../io/terminal/text.js";
 import { riskText } from "../../io/wording.js";
 import type { LoggedReview } from "../log/run.js";
-import { basisText, citationsText, codeText, fixText, subjectText, verdictText } from "./decision-text.js";
+import { citationsText, codeText, fixText, subjectText, verdictText } from "./decision-text.js";
+import { type Method, namesOf } from "./names.js";
 
 const OUTPUT_LINES = 8;
 
@@ -55,24 +56,17 @@ function turnText(
 }
 
 /** One debate, round by round. */
-export function debateText({ subject, repeat, turns, decision }: LoggedReview, paint: Paint): string {
-  const changes = changesOfMind(turns);
-  const rounds = [...new Set(turns.map(({ round }) => round))].flatMap((round) => [
+export function debateText(review: LoggedReview, paint: Paint, method?: Method): string {
+  const { subject, repeat, turns, decision } = review;
+  const names = namesOf(review, method);
+  const rounds = roundsOf(turns).flatMap((round) => [
     "",
-    paint("bold", round === 0 ? "Opening opinions" : `Round ${round}`),
-    ...turns
-      .filter((turn) => turn.round === round)
-      .flatMap((turn) =>
-        turnText(
-          turn,
-          changes.some((change) => change.agent === turn.agent && change.round === round),
-          paint,
-        ),
-      ),
+    paint("bold", names.rounds[round] as string),
+    ...turnsOfRound(turns, round).flatMap((turn) => turnText(turn, changedMind(turns, turn), paint)),
   ]);
   const end = isContested(decision)
-    ? `Decision: ${paint("yellow", "contested")} (benign by ${basisText(decision)})`
-    : `Decision: ${verdictText(decision.verdict, paint)} (${basisText(decision)})`;
+    ? `Decision: ${paint("yellow", "contested")} (benign by ${oneLine(names.basis)})`
+    : `Decision: ${verdictText(decision.verdict, paint)} (${oneLine(names.basis)})`;
   const title = `== ${subjectText(subject)}${repeat > 0 ? `, repeat ${repeat}` : ""}`;
   const alert = subject.question?.kind === "alert" ? ["", paragraph(alertText(subject.question), 2)] : [];
   return [paint("bold", title), codeText(subject), ...alert, ...rounds, "", end].join("\n");

@@ -23,12 +23,17 @@ function loadHalves(rows: readonly Row[]): Promise<Half[]> {
 function RoundScore({ debate, route, amend }: Navigation & { debate: Debate }): JSX.Element {
   const { subject, turns, decision, names } = debate;
   const inRound = turns.filter(({ round }) => String(round) === route.round);
+  const own = inRound.filter(({ agent }) => agent === route.agent);
   const selected =
     route.round === "decision"
       ? undefined
-      : (inRound.find(({ agent }) => agent === route.agent) ?? inRound[0] ?? turns[0]);
+      : (own.find(({ sample }) => sample?.toString() === route.sample) ?? own[0] ?? inRound[0] ?? turns[0]);
   const go = (to: Selected): void =>
-    amend({ round: String(to?.round ?? "decision"), agent: (to ?? selected)?.agent ?? route.agent });
+    amend({
+      round: String(to?.round ?? "decision"),
+      agent: (to ?? selected)?.agent ?? route.agent,
+      sample: to?.sample?.toString(),
+    });
   const cited = (selected ? selected.opinion?.lines : decision.lines) ?? [];
   const speaker = selected ? `${selected.agent} (${turnName(names, selected).toLowerCase()})` : "The decision";
   return (

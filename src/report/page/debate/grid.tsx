@@ -1,16 +1,13 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Turn } from "../../../../core/decision.js";
+import { changedMind, roundsOf, turnsOfRound } from "../../../../core/turns.js";
 import type { Debate } from "../../data.js";
 import { VerdictMark } from "../marks.js";
 import { listText, riskText, verdictText } from "../wording.js";
-import { agentsOf, roundsOf, type Selected, stepAgent, stepRound } from "./navigation.js";
+import { agentsOf, type Selected, stepAgent, stepRound } from "./navigation.js";
 
 const EXCERPT_LENGTH = 200;
-
-export function changedIn({ changes }: Debate, { agent, round }: Turn): boolean {
-  return changes.some((change) => change.agent === agent && change.round === round);
-}
 
 /** Whose opinions an agent was shown for a turn. Empty for an opening that it gave alone, or if the log doesn't say. */
 export function heardText({ round, heard }: Turn): string {
@@ -40,7 +37,7 @@ interface GridProps {
 function Cell({ debate, turn, selected, go }: Omit<GridProps, "agent"> & { turn: Turn }): JSX.Element {
   const { agent, round, opinion, failure } = turn;
   const verdict = opinion?.verdict ?? "unknown";
-  const changed = changedIn(debate, turn);
+  const changed = changedMind(debate.turns, turn);
   const flag = [turn.edited && "edited", changed && "changed its mind"].filter(Boolean).join(", ");
   const facts = [
     opinion && riskText(opinion),
@@ -134,12 +131,15 @@ export function Grid({ debate, selected, agent, go }: GridProps): JSX.Element {
                       <Cell debate={debate} turn={ruling} selected={selected} go={go} />
                     </td>
                   ) : (
-                    rounds.map((round) => {
-                      const turn = turns.find((one) => one.agent === name && one.round === round);
-                      return (
-                        <td key={round}>{turn && <Cell debate={debate} turn={turn} selected={selected} go={go} />}</td>
-                      );
-                    })
+                    rounds.map((round) => (
+                      <td key={round}>
+                        {turnsOfRound(turns, round)
+                          .filter((turn) => turn.agent === name)
+                          .map((turn) => (
+                            <Cell key={turn.sample ?? 0} debate={debate} turn={turn} selected={selected} go={go} />
+                          ))}
+                      </td>
+                    ))
                   )}
                 </tr>
               ))}

@@ -1,18 +1,20 @@
 import type { JSX } from "preact";
 import type { Opinion, Turn } from "../../../../core/decision.js";
+import { turnKey } from "../../../../core/place.js";
+import { changedMind } from "../../../../core/turns.js";
 import type { Debate, Step } from "../../data.js";
 import { Rating, VerdictMark } from "../marks.js";
 import { riskText, turnName, visible } from "../wording.js";
 import { scrollToLine } from "./code.js";
 import { Fold } from "./fold.js";
-import { agreementText, changedIn, heardText } from "./grid.js";
+import { agreementText, heardText } from "./grid.js";
 import { References } from "./references.js";
 import { Raw, Steps } from "./steps.js";
 
 type Cited = Pick<Opinion, "cwe" | "lines" | "cites"> &
   Partial<Pick<Opinion, "unsupported" | "severity" | "introduced">>;
 
-const belongsTo = (step: Step, { agent, round }: Turn): boolean => step.agent === agent && step.round === round;
+const belongsTo = (step: Step, turn: Turn): boolean => turnKey(step) === turnKey(turn);
 
 /** Runs of consecutive lines, as their first and last. */
 function rangesOf(lines: readonly number[]): [number, number][] {
@@ -87,7 +89,7 @@ export function TurnPanel({ debate, turn }: { debate: Debate; turn: Turn }): JSX
           {agent} <small>{where.filter(Boolean).join(" · ")}</small>
         </h2>
         {opinion?.risk !== undefined && <span class="tag">{riskText(opinion)}</span>}
-        {changedIn(debate, turn) && <span class="tag changed">changed its mind</span>}
+        {changedMind(debate.turns, turn) && <span class="tag changed">changed its mind</span>}
         <VerdictMark verdict={opinion?.verdict ?? "unknown"} label={failure && `no opinion: ${failure.reason}`} />
       </header>
       {turn.edited && <p class="notice">Edited: this opinion was put in the place of the agent's own.</p>}

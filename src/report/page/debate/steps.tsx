@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import type { ChatReply, ChatRequest, ToolCall } from "../../../../core/chat.js";
-import type { Names, Step } from "../../data.js";
+import type { Names } from "../../../run/print/names.js";
+import type { Step } from "../../data.js";
 import { dollars, duration, number, turnName } from "../wording.js";
 import { Fold } from "./fold.js";
 

@@ -18,6 +18,8 @@ export interface Group {
 const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 const always = (): boolean => true;
 
+export const ALL: Group = { key: "", title: "All", holds: always, always };
+
 const BY_VERDICT = (["vulnerable", "benign", "unknown"] as const).map(
   (look): Group => ({ key: look, title: capitalised(look), look, holds: ({ verdict }) => verdict === look, always }),
 );
@@ -51,8 +53,13 @@ const OTHERS: readonly Group[] = [
 const SUPPRESSED: Group = { key: "suppressed", title: "Suppressed", holds: ({ status }) => status === "suppressed" };
 
 export function groupsOf({ command }: RunIndex): Group[] {
-  const all: Group = { key: "", title: "All", holds: always, always };
-  return command === "triage" ? [all, ...BY_ALERT_STATUS, ...OTHERS] : [all, ...BY_VERDICT, ...OTHERS, SUPPRESSED];
+  return command === "triage" ? [ALL, ...BY_ALERT_STATUS, ...OTHERS] : [ALL, ...BY_VERDICT, ...OTHERS, SUPPRESSED];
+}
+
+/** A triage's summary also counts, as unknown, the alerts whose code couldn't be read. They have no row. */
+export function sizeOf({ key, holds }: Group, { command, rows, skipped }: RunIndex): number {
+  const unread = command === "triage" && (key === ALL.key || key === "unknown") ? skipped.length : 0;
+  return rows.filter(holds).length + unread;
 }
 
 /** The rows that pass the route's search and filters, or `undefined` while the words to search are unpacked. */

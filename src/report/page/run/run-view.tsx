@@ -3,7 +3,7 @@ import type { Row, RunIndex } from "../../data.js";
 import { DebateSummary, Outcome, Shape, Tags } from "../marks.js";
 import { debateRoute, linkTo, type Navigation, type Route } from "../route.js";
 import { count, number, placeText, visible } from "../wording.js";
-import { groupsOf } from "./filters.js";
+import { ALL, groupsOf, sizeOf } from "./filters.js";
 import { Summary } from "./summary.js";
 
 const PAGE_SIZE = 50;
@@ -11,8 +11,9 @@ const PAGE_SIZE = 50;
 function Groups({ run, route, amend }: Navigation & { run: RunIndex }): JSX.Element {
   return (
     <fieldset class="groups" aria-label="Show">
-      {groupsOf(run).map(({ key, title, look, holds, always }) => {
-        const size = run.rows.filter(holds).length;
+      {groupsOf(run).map((group) => {
+        const { key, title, look, always } = group;
+        const size = sizeOf(group, run);
         if (size === 0 && key !== route.show && !always?.(run)) return null;
         return (
           <button
@@ -26,7 +27,7 @@ function Groups({ run, route, amend }: Navigation & { run: RunIndex }): JSX.Elem
               {title}
             </span>
             <b>{number(size)}</b>
-            <i style={{ width: `${(100 * size) / (run.rows.length || 1)}%` }} class={look} />
+            <i style={{ width: `${(100 * size) / (sizeOf(ALL, run) || 1)}%` }} class={look} />
           </button>
         );
       })}

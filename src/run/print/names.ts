@@ -1,14 +1,30 @@
-// The words for a review's rounds, steps and basis. A method that is no debate gets its own paper's terms.
-import { readYesNo } from "../../agents/reading/yes-no.js";
-import type { ChatReply, ChatRequest } from "../../core/chat.js";
-import type { Decision } from "../../core/decision.js";
-import { turnKey } from "../../core/place.js";
-import { isSeatOf } from "../../graphs/panel.js";
-import type { Config } from "../config/schema.js";
-import { basisText, count, riskText } from "../io/wording.js";
-import type { StepEvent } from "../run/log/format.js";
-import type { LoggedReview } from "../run/log/run.js";
-import type { Names } from "./data.js";
+// The words for a review's rounds, agents and basis, in the terminal and the report. A method that is no debate gets
+// its own paper's terms.
+
+import type { ChatRequest } from "../../../core/chat.js";
+import type { Decision } from "../../../core/decision.js";
+import { roundsOf } from "../../../core/turns.js";
+import { isSeatOf } from "../../../graphs/panel.js";
+import type { Config } from "../../config/schema.js";
+import { basisText, count, riskText } from "../../io/wording.js";
+import type { StepEvent } from "../log/format.js";
+import type { LoggedReview } from "../log/run.js";
+
+/** The words for the parts of one review, which depend on its method. */
+export interface Names {
+  readonly title: string;
+  readonly rounds: Readonly<Record<number, string>>;
+  /** For an agent whose turns have another name than their rounds. */
+  readonly turnsOf?: Readonly<Record<string, string>>;
+  /** The round in which only a judge spoke. */
+  readonly ruling?: number | undefined;
+  /** What sets an agent apart from the others, such as "no vote". */
+  readonly agents: Readonly<Record<string, string | undefined>>;
+  /** How the decision came about, such as "consensus after 1 round, risk 85". */
+  readonly basis: string;
+  /** The rule that decided, as a sentence. */
+  readonly rule?: string | undefined;
+}
 
 /** The parts of a stored config that name things. A user's own graph has none. */
 export interface Method {
@@ -17,47 +33,9 @@ export interface Method {
   readonly agents?: Readonly<Record<string, { readonly votes?: boolean }>>;
 }
 
-/** By the name of the answer that a request asks for. */
-const VUL_RAG_QUESTIONS = new Map([
-  ["purpose", "Semantic query generation: abstract purpose"],
-  ["behaviour", "Semantic query generation: detailed behavior"],
-  ["cause", "Vulnerability cause"],
-  ["fix", "Fixing solution"],
-]);
-
-function askedIn({ kind, request }: StepEvent): string | undefined {
+/** The name of the answer that a model call asks for. */
+export function askedIn({ kind, request }: StepEvent): string | undefined {
   return kind === "model" ? (request as unknown as ChatRequest).format?.name : undefined;
-}
-
-/** A title for each step of the turns that Vul-RAG took, with its knowledge item and its answer. */
-export function vulRagTitles({ steps, subject }: LoggedReview): Map<StepEvent, string> {
-  const titles = new Map<StepEvent, string>();
-  const turns = new Set(steps.filter((step) => askedIn(step) === "purpose").map(({ place }) => turnKey(place)));
-  for (const turn of turns) {
-    let items: readonly { readonly id?: string }[] = [];
-    let answeredCauses = 0;
-    const own = steps.filter(({ place }) => turnKey(place) === turn);
-    for (const step of own.sort((a, b) => a.place.step - b.place.step)) {
-      if (step.kind === "retrieval") {
-        items = Array.isArray(step.value) ? step.value : [];
-        titles.set(step, "Candidate knowledge retrieval and re-ranking");
-      }
-      const asked = askedIn(step) ?? "";
-      const question = VUL_RAG_QUESTIONS.get(asked);
-      if (!question) continue;
-      if (asked !== "cause" && asked !== "fix") {
-        titles.set(step, question);
-        continue;
-      }
-      const reply = step.value as ChatReply | undefined;
-      const answer = reply && !reply.cutOff ? readYesNo(reply, subject) : undefined;
-      // A cause is asked for until it has an answer, and its item's fix only after that.
-      const item = items[asked === "cause" ? answeredCauses : answeredCauses - 1]?.id ?? "a knowledge item";
-      if (answer && asked === "cause") answeredCauses++;
-      titles.set(step, `${question} of ${item}: ${answer ? (answer.yes ? "present" : "absent") : "no answer"}`);
-    }
-  }
-  return titles;
 }
 
 /** What a basis means, where its one word doesn't say. */
@@ -74,7 +52,7 @@ function debateRule({ basis }: Decision, { screen, judge, threshold }: Method["d
 
 export function namesOf({ decision, turns, steps }: LoggedReview, { protocol, debate, agents }: Method = {}): Names {
   const speakers = [...new Set(turns.map(({ agent }) => agent))];
-  const rounds = [...new Set([...turns, ...steps.map(({ place }) => place)].map(({ round }) => round))];
+  const rounds = roundsOf([...turns, ...steps.map(({ place }) => place)]);
   const named = (name: (round: number) => string): Names["rounds"] =>
     Object.fromEntries(rounds.map((round) => [round, name(round)]));
   const basis = (words: string): string =>
