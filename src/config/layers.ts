@@ -5,6 +5,7 @@ import { InputError } from "../../core/errors.js";
 import { isRecord } from "../../core/json.js";
 import { parseYaml, readYamlFile } from "../io/files/structured.js";
 import { suggestion } from "../io/files/validate.js";
+import { providerNames } from "../models/settings.js";
 import { resolvePaths } from "./paths.js";
 
 /** A config, or part of one, that hasn't been checked. */
@@ -61,10 +62,15 @@ export function settingLayer(setting: string): Layer & { readonly path: readonly
   return { origin, path, values };
 }
 
-/** `PROVIDER:NAME`, split at the first colon, as a model entry. */
-export function parseModel(text: string): Draft {
+/** `PROVIDER:NAME`, split at the first colon, as a model entry. `flag` is where it was given. */
+export function parseModel(text: string, flag: string): Draft {
   const [provider, ...name] = text.split(":");
-  return name.length > 0 ? { provider, name: name.join(":") } : { provider };
+  if (name.length > 0) return { provider, name: name.join(":") };
+  if (providerNames.some((known) => known === text)) return { provider };
+  throw new InputError(
+    `${flag}: "${text}" names no provider. Write PROVIDER:NAME, such as ollama:phi4:14b, ` +
+      `with one of ${providerNames.join(", ")}.`,
+  );
 }
 
 function isServiceEntry(path: readonly string[]): boolean {

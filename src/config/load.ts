@@ -45,7 +45,7 @@ export interface LoadedConfig {
 function modelLayer(draft: Draft, { model, baseUrl }: ConfigSources): Layer | undefined {
   if (model === undefined && baseUrl === undefined) return undefined;
   const named = isRecord(draft.models) ? draft.models : {};
-  const entry = typeof model === "string" ? parseModel(model) : model;
+  const entry = typeof model === "string" ? parseModel(model, "--model") : model;
   const names = [...new Set([...Object.keys(named), ...(entry ? ["default"] : [])])].filter(
     (name) => name !== JUDGE_MODEL,
   );

@@ -113,6 +113,7 @@ test.each<[string, ConfigOptions, RegExp]>([
   ["", { set: ["debate"] }, /KEY=VALUE/],
   ["", { set: ["debat.maxRounds=1"] }, /^--set debat\.maxRounds: debat: .*Did you mean "debate"/],
   ["", { model: "olama:x" }, /^--model: .*Did you mean "ollama"/],
+  ["", { model: "gpt-4o" }, /^--model: "gpt-4o" names no provider\. Write PROVIDER:NAME/],
   ["", { model: "openai:x", baseUrl: "" }, /baseUrl: must be an http/],
   ["models: { default: { provider: embedded } }", { baseUrl: "http://127.0.0.1:1" }, /--base-url needs/],
 ])("refuses %j with %j in one line", async (text, options, message) => {

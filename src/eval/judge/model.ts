@@ -28,7 +28,7 @@ function inheritedLayer({ folder, manifest }: Run): Layer[] {
 
 function flagLayer({ judgeModel, judgeBaseUrl }: JudgeChoice, { baseUrl: shared }: ConfigOptions): Layer[] {
   if (judgeModel === undefined) return [];
-  const entry = parseModel(judgeModel);
+  const entry = parseModel(judgeModel, "--judge-model");
   // Only an openai-compatible judge inherits --base-url. Another provider's key must not be sent to that address.
   const baseUrl = judgeBaseUrl ?? (entry.provider === "openai-compatible" ? shared : undefined);
   const model = baseUrl === undefined ? entry : { ...entry, baseUrl };
