@@ -1,5 +1,6 @@
 import { isCFamily, languageTag, languageTitle } from "../core/language.js";
-import { linesOf, type Subject } from "../core/subject.js";
+import { linesOf } from "../core/lines.js";
+import type { Subject } from "../core/subject.js";
 
 const PLACEHOLDER = /\{\{\s*([^{}]*?)\s*\}\}/g;
 

@@ -1,7 +1,7 @@
 import type { Reference } from "../core/decision.js";
 import { isCFamily, languageTitle } from "../core/language.js";
 import { lineDiff } from "../core/line-diff.js";
-import { linesOf } from "../core/subject.js";
+import { linesOf } from "../core/lines.js";
 import type { Pair, Rule } from "../knowledge-bases/entries.js";
 import type { KnowledgeBase } from "../knowledge-bases/knowledge-base.js";
 import type { Inquiry } from "./inquiry.js";

@@ -1,6 +1,7 @@
 import { InputError } from "./errors.js";
 import { digest } from "./json.js";
 import { languageNamed } from "./language.js";
+import { linesOf } from "./lines.js";
 import type { Question } from "./question.js";
 
 /** Another function, or a definition, of the same program. */
@@ -48,10 +49,6 @@ export function subjectOf({ code, language: label, startLine = 1 }: CodeInput): 
   }
   const language = languageNamed(label?.trim() || "c");
   return { id: digest([code, language, startLine]).slice(0, 16), code, language, startLine };
-}
-
-export function linesOf(code: string): string[] {
-  return code.replace(/(?<![\r\n])[\r\n]+$/, "").split(/\r\n|\r|\n/);
 }
 
 export function endLineOf({ code, startLine }: Subject): number {

@@ -9,7 +9,8 @@ import type { Components } from "../config/setup/components.js";
 import type { Protocol, ReviewRunnable } from "../config/setup/protocols.js";
 import { validate } from "../io/files/validate.js";
 import { watchReview } from "./clearance.js";
-import { createEstimator, type Estimate } from "./estimate.js";
+import type { Estimate } from "./estimate.js";
+import { createEstimator } from "./estimator.js";
 import type { DecisionEvent, Item } from "./log/format.js";
 
 /** How a review ended. */

@@ -1,5 +1,5 @@
 import { structuredPatch } from "diff";
-import { linesOf } from "../../../core/subject.js";
+import { linesOf } from "../../../core/lines.js";
 
 /** The hunks that turn a pair's vulnerable half into its fixed one, without file names or line numbers. */
 export function patchOf({ vulnerable, fixed }: { readonly vulnerable: string; readonly fixed: string }): string {

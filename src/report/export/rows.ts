@@ -8,7 +8,7 @@ import { aboutOf } from "../../eval/about.js";
 import { notifyOnStandardError } from "../../io/terminal/status.js";
 import type { StepEvent } from "../../run/log/format.js";
 import { type Decided, openWholeRun, type StoredRun } from "../../run/log/run.js";
-import { EMBEDDINGS, Ledger, type Spending } from "../../run/log/spending.js";
+import { EMBEDDINGS, type Spending, SpendingTally } from "../../run/log/spending.js";
 import { startedVariants } from "../../run/log/study-folder.js";
 import { kindOf } from "../../run-kinds.js";
 
@@ -64,9 +64,9 @@ const PAID = ["inputTokens", "outputTokens", "cost"] as const;
 type AboutOf = (review?: Decided) => About;
 
 function paidFor(steps: readonly StepEvent[]): Paid {
-  const ledger = new Ledger();
-  for (const step of steps) ledger.add(step);
-  const { inputTokens, outputTokens, cost } = ledger.report();
+  const spendingTally = new SpendingTally();
+  for (const step of steps) spendingTally.add(step);
+  const { inputTokens, outputTokens, cost } = spendingTally.report();
   return { inputTokens, outputTokens, cost };
 }
 

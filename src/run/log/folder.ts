@@ -28,7 +28,7 @@ export interface Claim {
   readonly folder: string;
   /** There is a run in it already. */
   readonly resumed: boolean;
-  /** Lets go. A folder in which no run got started is left as it was found. */
+  /** Unlocks it. A folder in which no run got started is left as it was found. */
   release(): void;
 }
 
@@ -86,7 +86,7 @@ function checkUnused(folder: string, resume: boolean | undefined, marker: string
 
 /**
  * Creates, locks and hides a run's folder. With `resume`, a folder that holds no run yet starts one; it is `undefined`
- * for a command that can't resume. `marker` is the file that shows a start, which is another for a study.
+ * for a command that can't resume. `marker` is the file that exists once the run or study has started.
  */
 export function claimFolder(out: string | undefined, resume: boolean | undefined, marker = MANIFEST_FILE): Claim {
   if (resume && out === undefined) throw new InputError("--resume needs --out, the folder of the run to go on with.");

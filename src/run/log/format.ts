@@ -57,7 +57,7 @@ export const manifestSchema = z.object({
   ),
   /** The digest and settings of each knowledge base. */
   knowledge: object,
-  /** Each hint that agents were given, in the words of the time. Absent unless the config sets `hint`. */
+  /** Each hint that agents were given, as it was worded then. Absent unless the config sets `hint`. */
   hints: z.array(z.object({ cwe: z.string(), description: z.string().optional() })).optional(),
   inputs: z.object({ count: z.int(), digest: z.string() }),
   /** The command's own settings that shape requests or decisions. */
@@ -134,7 +134,7 @@ export const eventSchema = z.discriminatedUnion("type", [
     type: z.literal("subject"),
     subject: subjectSchema,
     about: object.optional(),
-    /** Its place in the input, from 0. Only a line that stands in for a damaged one has it. */
+    /** Its place in the input, from 0. Only a line that replaces a damaged one has it. */
     position: z.int().nonnegative().optional(),
   }),
   stepEventSchema,

@@ -3,7 +3,7 @@ import { type Place, placeKey, turnKey } from "../../../core/place.js";
 import { packageVersion } from "../../io/version.js";
 import type { StepEvent } from "./format.js";
 
-/** The events of one review. Of several at one place, only the last is here. */
+/** The events of one review. Where a resume logged a step or a turn again, only the last is here. */
 export interface History {
   readonly steps: readonly StepEvent[];
   readonly turns: readonly Turn[];
@@ -15,7 +15,7 @@ function stepAt({ steps }: History, place: Place): StepEvent | undefined {
 
 /**
  * Finds the logged step for each step of one review, and must be called once for each, as it is issued. The first
- * release knew no samples: it went on counting an agent's steps through all its turns in a round.
+ * release logged no `sample`: it numbered an agent's steps straight through all its turns in a round.
  */
 export function stepFinder(history: History): (place: Place) => StepEvent | undefined {
   const issued = new Map<string, number>();
@@ -33,7 +33,7 @@ export function turnAt({ turns }: History, place: Place): Turn | undefined {
   return turns.find((turn) => turnKey(turn) === turnKey(place));
 }
 
-/** Whether the step's request was made by other code than this, which may have worded it differently. */
+/** Whether the step's request was made by another version of vulmoot, which may have worded it differently. */
 export function isFromOtherRelease({ version }: StepEvent): boolean {
   return version !== packageVersion();
 }

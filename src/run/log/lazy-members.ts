@@ -6,7 +6,7 @@ interface State {
   readonly read: (stored: unknown) => unknown;
 }
 
-/** All objects share these. V8 frees an object with accessors of its own only in a full collection. */
+/** Shared, because V8 frees an object that has its own accessors only in a full garbage collection. */
 const accessors = new Map<string, PropertyDescriptor>();
 
 function accessorOf(key: string): PropertyDescriptor {

@@ -3,7 +3,10 @@ export const NO_ROW = -1;
 
 const COLUMNS = 3;
 
-/** Where lines lie in a file. A row may name an earlier one, and so ends a list. It takes 24 bytes, outside the heap. */
+/**
+ * The offset and length of lines in a file, one row each. A row may link to an earlier one, so rows form lists that are
+ * found by their last. A row takes 24 bytes, outside the heap.
+ */
 export class LineTable {
   #cells = new Float64Array(COLUMNS * 256);
   #rows = 0;

@@ -21,12 +21,12 @@ import {
 import type { History } from "./history.js";
 import { withLazyMembers } from "./lazy-members.js";
 import { LineTable, NO_ROW } from "./line-table.js";
-import { Ledger } from "./spending.js";
+import { SpendingTally } from "./spending.js";
 import { resolveReferences, TextWriter, textReader } from "./texts.js";
 
 const MOST_WARNINGS = 5;
 
-/** Rows of the table of lines. */
+/** Where a review's events are, as rows of the `LineTable`. */
 interface ReviewIndex {
   /** The last of its steps and turns. */
   events: number;
@@ -36,7 +36,7 @@ interface ReviewIndex {
 /** A run's `events.jsonl`. Only the position of each line is kept in memory, so a run of any size opens. */
 export class RunLog {
   readonly path: string;
-  readonly ledger = new Ledger();
+  readonly spendingTally = new SpendingTally();
   /** Called as soon as a write fails. */
   onBroken: ((error: Error) => void) | undefined;
   readonly #lines = new LineTable();
@@ -112,7 +112,7 @@ export class RunLog {
     return { steps: [...steps.values()], turns: [...turns.values()] };
   }
 
-  /** Every model call of a review, also one whose place a resume has filled again: it was paid for too. */
+  /** Every model call of a review, including those that a resume made again: each was paid for. */
   calls(id: string, repeat: number): StepEvent[] {
     const events = this.#read(this.#reviews.get(id)?.[repeat]?.events);
     return events.filter((event): event is StepEvent => event.type === "step" && event.kind === "model");
@@ -163,10 +163,10 @@ export class RunLog {
       else this.#subjects = new Map([...this.#subjects].toSpliced(event.position, 0, entry));
       return;
     }
-    if (event.type === "step" || event.type === "embedding") this.ledger.add(event);
+    if (event.type === "step" || event.type === "embedding") this.spendingTally.add(event);
     if (event.type === "embedding") return;
     const { subject, repeat } = event.type === "step" ? event.place : event;
-    // An empty array would grow to room for 17 repeats at its first.
+    // Not an empty array: V8 would reserve 17 elements when the first is set, and most runs have one repeat.
     const reviews = this.#reviews.get(subject) ?? [undefined];
     this.#reviews.set(subject, reviews);
     const review = reviews[repeat] ?? { events: NO_ROW, decision: NO_ROW };
@@ -224,7 +224,7 @@ export class RunLog {
     }
   }
 
-  /** Requests and search results are most of a run's text, and few readers want them. */
+  /** Reads a step's request and search results only when they are used, as they are most of a run's text. */
   #stepOf(line: StepEvent, resolve: (value: unknown) => unknown): StepEvent {
     if (!this.#writer) return line;
     const { request, value, ...rest } = line;

@@ -60,7 +60,7 @@ export class StoredRun implements Run {
     readonly log: RunLog,
   ) {}
 
-  /** The id and repeat of every review that the run holds or still owes. */
+  /** The id and repeat of every review of the run, decided or not. */
   *slots(): Generator<[id: string, repeat: number]> {
     for (const id of this.log.ids()) {
       const repeats = Math.max(this.manifest.repeats, this.log.repeatsOf(id));
@@ -89,7 +89,7 @@ export class StoredRun implements Run {
   }
 
   spending(): SpendingReport {
-    return this.log.ledger.report();
+    return this.log.spendingTally.report();
   }
 }
 
@@ -147,7 +147,7 @@ export function openRun(path: string, notify: Notify): StoredRun {
   return run;
 }
 
-/** A run that has lost a function's own line can't say what became of that function, so it must not pass as whole. */
+/** Refuses a run whose log has lost a function's `subject` line, since its results would leave that function out. */
 export function openWholeRun(path: string, notify: Notify): StoredRun {
   const run = openRun(path, notify);
   const lost = run.manifest.inputs.count - run.log.size;

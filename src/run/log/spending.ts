@@ -59,7 +59,7 @@ function addCost(sum: Spending, cost: number | undefined): void {
 }
 
 /** Adds up model calls and embedding requests as they are logged. */
-export class Ledger {
+export class SpendingTally {
   readonly #total = nothing();
   readonly #rows = new Map<string, SpendingReport["byAgent"][number]>();
 

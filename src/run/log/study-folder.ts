@@ -11,7 +11,7 @@ const studyManifestSchema = z.object({
   format: z.literal(1, "this format is not one that this version reads. Upgrade vulmoot"),
   version: z.string(),
   name: z.string(),
-  /** A study may be a stranger's, so a folder is a plain name that can't lead out of it. */
+  /** A plain name, so that an untrusted `study.json` can't name a path outside its folder. */
   variants: z.array(
     z.object({ name: z.string(), folder: z.string().regex(/^[a-z\d][a-z\d-]*$/), baseline: z.boolean().optional() }),
   ),

@@ -1,6 +1,6 @@
 import { alertText } from "../../../agents/question.js";
 import { isContested, type Turn } from "../../../core/decision.js";
-import { linesOf } from "../../../core/subject.js";
+import { linesOf } from "../../../core/lines.js";
 import { changedMind, roundsOf, turnsOfRound } from "../../../core/turns.js";
 import { count, oneLine, type Paint, paragraph, plain } from "../../io/terminal/text.js";
 import { riskText } from "../../io/wording.js";

@@ -1,7 +1,9 @@
 // The parts of a decision or an opinion, as every command prints them.
+
 import { append } from "../../../core/append.js";
 import type { Decision, Opinion } from "../../../core/decision.js";
-import { endLineOf, linesOf, type Subject } from "../../../core/subject.js";
+import { linesOf } from "../../../core/lines.js";
+import { endLineOf, type Subject } from "../../../core/subject.js";
 import { oneLine, type Paint, paragraph, plain } from "../../io/terminal/text.js";
 import { basisText as basisWords, severityText } from "../../io/wording.js";
 

@@ -5,7 +5,7 @@ import { basisText, subjectText } from "./decision-text.js";
 
 const BAR_WIDTH = 20;
 /** A run of up to this many functions is slow enough, and short enough, to follow turn by turn. */
-const NARRATED = 10;
+const MOST_SHOWN_BY_TURN = 10;
 const MOST_CAUSES = 5;
 
 /** How far a run was at some time. */
@@ -16,8 +16,8 @@ interface Moment {
 }
 
 /**
- * A long run goes on at the pace of its reviews so far. Until it has a pace, and in a short run, there is only that of
- * the calls, so the end is the latest one: that of reviews which take every call that they may.
+ * When the run will end. A long run is estimated from the time per review so far. A short run, or one with no decision
+ * yet, is estimated from the time per call, as if every review made all the calls that it may: `isLatest` is then set.
  */
 function expectedEnd(
   { total, mostCalls }: Progress,
@@ -26,7 +26,7 @@ function expectedEnd(
   now: Moment,
 ): { time: number; isLatest: boolean } | undefined {
   const reviewsLeft = total - now.done;
-  if (lastDecision.done > start.done && (total > NARRATED || !mostCalls)) {
+  if (lastDecision.done > start.done && (total > MOST_SHOWN_BY_TURN || !mostCalls)) {
     const pace = (lastDecision.time - start.time) / (lastDecision.done - start.done);
     return { time: lastDecision.time + pace * reviewsLeft, isLatest: false };
   }
@@ -54,7 +54,7 @@ export function showProgress(status: Status): (progress: Progress) => void {
       status.print(`Writing the run to ${folder}: ${total - done} to do`);
       return;
     }
-    if (total <= NARRATED && turn?.opinion) {
+    if (total <= MOST_SHOWN_BY_TURN && turn?.opinion) {
       const when = turn.round === 0 ? "opens with" : `in round ${turn.round} says`;
       status.print(`${subjectText(subject)}: ${turn.agent} ${when} ${turn.opinion.verdict}`);
     }
@@ -69,7 +69,7 @@ export function showProgress(status: Status): (progress: Progress) => void {
     }
     const filled = Math.floor((BAR_WIDTH * done) / total);
     const facts = [status.overall(), count(spending.calls, "call"), `cost ${dollars(spending.cost)}`];
-    if (done > start.done || total > NARRATED)
+    if (done > start.done || total > MOST_SHOWN_BY_TURN)
       status.show(`[${"#".repeat(filled).padEnd(BAR_WIDTH, ".")}] ${facts.join(", ")}`);
   };
 }

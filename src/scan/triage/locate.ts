@@ -33,7 +33,7 @@ function resolved(root: string, uris: readonly string[], decode: (text: string) 
     paths.findLastIndex((path) => path === undefined || isFull(path)),
   );
   const [first, ...rest] = paths.slice(start);
-  // A base that is no folder here is where the tool's machine had the tree.
+  // A base that doesn't exist here is taken to be the tree's root on the machine where the tool ran.
   const isElsewhere = rest.length > 0 && (first === undefined || (isFull(first) && !isFolder(first)));
   const parts = isElsewhere ? rest : [first, ...rest];
   return parts.every((part) => part !== undefined) ? resolve(root, ...parts) : undefined;

@@ -56,7 +56,7 @@ function own<Value>(record: Record<string, Value> | null | undefined, key: strin
   return record && Object.hasOwn(record, key) ? record[key] : undefined;
 }
 
-/** A long flow keeps its start and its end. */
+/** Cuts the middle out of a long list of steps. */
 function shortened<Step>(steps: readonly Step[]): readonly Step[] {
   return steps.length <= MOST_STEPS ? steps : [...steps.slice(0, MOST_STEPS / 2), ...steps.slice(-MOST_STEPS / 2)];
 }

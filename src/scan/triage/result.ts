@@ -42,7 +42,7 @@ export function detailsOf({ folder, manifest }: Run): TriageDetails {
   return validate(detailsSchema, manifest.details, `${join(folder, MANIFEST_FILE)}: details`);
 }
 
-/** In the order in which they are listed. `confirmed` and `open` alerts stand. */
+/** In the order in which they are listed. `confirmed` and `open` alerts stand: they fail the triage. */
 export const alertStatuses = ["confirmed", "open", "unknown", "suppressed", "dismissed"] as const;
 
 export type AlertStatus = (typeof alertStatuses)[number];
@@ -92,7 +92,7 @@ export function alertResult({ subject, about }: Item, decision: Decision, turns:
 }
 
 /** Adds the alerts that couldn't be reviewed, then sorts and counts. */
-export function listed(
+export function sortedAndCounted(
   reviewed: readonly AlertResult[],
   { skipped, leftOut }: TriageDetails,
 ): Pick<TriageResult, "results" | "summary"> {
@@ -114,7 +114,7 @@ export function triageResultOf(run: Run): TriageResult {
     const decision = clears ? notRun("No model was named, so no alert is dismissed.") : review.decision;
     return alertResult(review, decision, review.turns);
   });
-  return { run: run.folder, ...listed(reviewed, detailsOf(run)), spending: run.spending() };
+  return { run: run.folder, ...sortedAndCounted(reviewed, detailsOf(run)), spending: run.spending() };
 }
 
 /** 3 if an alert got no verdict; then 1 if one stands; else 0. */

@@ -8,13 +8,13 @@ import { readTextFile } from "../../io/files/read.js";
 import { parseJson } from "../../io/files/structured.js";
 import { validate } from "../../io/files/validate.js";
 
-/** Of all the files of one triage, which its run stores whole. */
+/** The limit on all the SARIF files of a triage together, since its run stores them whole. */
 const MOST_BYTES = 128 * 1024 * 1024;
 
-/** From the least to the most grave. */
+/** From the least to the most severe. */
 export const levels = ["none", "note", "warning", "error"] as const;
 
-/** How grave a tool says that an alert is. */
+/** How severe a tool says that an alert is. */
 export type Level = (typeof levels)[number];
 
 const text = z.string().nullish();

@@ -77,7 +77,7 @@ export class AlertSubjects {
   readonly skipped: SkippedAlert[] = [];
   readonly #repository: Repository;
   readonly #places = new Map<string, Located>();
-  /** The one that was used longest ago first. */
+  /** A cache, with the least recently used file first. */
   readonly #files = new Map<string, OpenFile | Refusal>();
   readonly #ids = new Map<string, number>();
   #treePaths: Set<string> | undefined;

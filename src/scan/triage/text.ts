@@ -8,7 +8,7 @@ import { commentOf, plainText, type Section } from "../findings/markdown.js";
 import { dissentText } from "../findings/wording.js";
 import { type AlertResult, type AlertStatus, alertStatuses, type TriageResult } from "./result.js";
 
-const LOOKS = {
+const STATUS_STYLES = {
   confirmed: { colour: "red", heading: "Confirmed" },
   open: { colour: "yellow", heading: "Still open" },
   unknown: { colour: "yellow", heading: "Unknown" },
@@ -57,7 +57,7 @@ export function triageText(triage: TriageResult, paint: Paint): string {
   const headingOf = (alert: AlertResult): string =>
     triage.run === null
       ? nameOf(alert)
-      : `${paint(LOOKS[alert.status].colour, alert.status)}  ${nameOf(alert)}  (${groundsOf(alert)})`;
+      : `${paint(STATUS_STYLES[alert.status].colour, alert.status)}  ${nameOf(alert)}  (${groundsOf(alert)})`;
   const entryOf = (alert: AlertResult): string =>
     [headingOf(alert), paint("dim", paragraph(alert.message, 2)), paragraph(explanationOf(alert), 2)].join("\n");
   const unknown = groupedByReason(
@@ -92,6 +92,8 @@ export function triageMarkdown(triage: TriageResult): string {
   }
   const { confirmed, open, unknown } = triage.summary;
   const title = `## vulmoot triage: ${count(confirmed + open, "standing alert")}${unknown > 0 ? ", incomplete" : ""}`;
-  const sections = alertStatuses.map((one): Section => [LOOKS[one].heading, withStatus(triage, one).map(entryOf)]);
+  const sections = alertStatuses.map(
+    (one): Section => [STATUS_STYLES[one].heading, withStatus(triage, one).map(entryOf)],
+  );
   return commentOf([title, summaryText(triage)], sections);
 }

@@ -20,7 +20,7 @@ import { type ReadAlert, readAlerts } from "./read-alerts.js";
 import {
   type AlertResult,
   alertResult,
-  listed,
+  sortedAndCounted,
   type TriageDetails,
   type TriageResult,
   triageResultOf,
@@ -102,7 +102,7 @@ export async function runTriage(
   const planned: AlertResult[] = [];
   const decision = notRun("This was a dry run.");
   const estimate = await estimateRun(work, runOptions, (item) => planned.push(alertResult(item, decision)));
-  return { result: { run: null, ...listed(planned, details()), estimate }, inputs };
+  return { result: { run: null, ...sortedAndCounted(planned, details()), estimate }, inputs };
 }
 
 /**

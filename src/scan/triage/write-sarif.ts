@@ -49,7 +49,7 @@ export function triagedSarif(inputs: readonly SarifInput[], alerts: readonly Ale
   const marked = (token: string): string =>
     token.startsWith('"') || String(Number(token)) === token ? token : `"${mark}${token}"`;
   const logs = inputs.map((input): Log => {
-    // A stored input may be a stranger's.
+    // Checked again, as the input stored in a run may have been edited.
     runsOf(input);
     return JSON.parse(input.text.replace(STRING_OR_NUMBER, marked));
   });

@@ -1,9 +1,10 @@
 import { structuredPatch } from "diff";
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo } from "preact/hooks";
+import { linesOf } from "../../../../core/lines.js";
 import type { Debate } from "../../data.js";
 import { visible } from "../wording.js";
-import { highlight, type Language, linesOf, type Span } from "./highlight.js";
+import { highlight, type Language, type Span } from "./highlight.js";
 
 function Line({
   sign,

@@ -2,14 +2,10 @@ import * as Prism from "prismjs/components/prism-core.js";
 import "prismjs/components/prism-clike.js";
 import "prismjs/components/prism-c.js";
 import "prismjs/components/prism-cpp.js";
+import { linesOf } from "../../../../core/lines.js";
 import type { Subject } from "../../../../core/subject.js";
 
 export type Language = Subject["language"];
-
-/** Splits code into lines as the agents' prompts do. It repeats that rule because the prompts' module needs Node. */
-export function linesOf(code: string): string[] {
-  return code.replace(/(?<![\r\n])[\r\n]+$/, "").split(/\r\n|\r|\n/);
-}
 
 /** Longer code is shown plain, as tokenising it would hold up the page. */
 const LONGEST = 200_000;
