@@ -1,8 +1,12 @@
 /* Parts of a decoder for messages from the network. Model-written for "vulmoot demo": don't use it. */
 #include <stdint.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+struct body {
+    uint8_t *data;
+    size_t size, capacity;
+};
 
 /* Copies the sender's name, which stands behind its length. */
 int read_sender(const uint8_t *message, size_t size, char sender[32])
@@ -17,32 +21,28 @@ int read_sender(const uint8_t *message, size_t size, char sender[32])
     return 0;
 }
 
-/* Reads the 16-bit field at offset. */
-int read_port(const uint8_t *message, size_t size, size_t offset)
+static int has_room(struct body *body, size_t more)
 {
-    if (size < 2 || offset > size - 2)
-        return -1;
-    return message[offset] << 8 | message[offset + 1];
+    if (more <= body->capacity - body->size)
+        return 1;
+    if (more > 65536 - body->size)
+        return 0;
+    uint8_t *larger = realloc(body->data, body->size + more);
+    if (!larger)
+        return 0;
+    body->data = larger;
+    body->capacity = body->size + more;
+    return 1;
 }
 
-/* Expands a compressed body, and gives its size. */
-long expand_body(const uint8_t *in, size_t size, uint8_t **body)
+/* Adds a line of the message to its body. */
+int append_line(struct body *body, const uint8_t *line, uint8_t length)
 {
-    size_t read = 0, written = 0;
-    uint8_t *out = malloc(4096);
-    if (!out)
+    uint8_t *end = body->data + body->size;
+    if (!has_room(body, length + 1))
         return -1;
-    while (size - read >= 2) {
-        size_t count = in[read] & 0x7f, value = in[read + 1];
-        int is_copy = in[read] & 0x80;
-        read += 2;
-        if (count > 4096 - written || (is_copy && value > written)) {
-            free(out);
-            return -1;
-        }
-        for (; count > 0; count--, written++)
-            out[written] = is_copy ? out[written - value] : value;
-    }
-    *body = out;
-    return written;
+    memcpy(end, line, length);
+    end[length] = '\n';
+    body->size += length + 1;
+    return 0;
 }

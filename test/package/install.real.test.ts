@@ -90,6 +90,17 @@ describe.each([
     ]);
   });
 
+  test("the demo runs with no way to connect, and its folder replays to the same decisions", async () => {
+    const offline = 'require("node:net").Socket.prototype.connect = () => process.exit(9);';
+    writeFileSync(join(project, "offline.cjs"), offline);
+    const vulmoot = [process.execPath, "--require", "./offline.cjs", "node_modules/.bin/vulmoot"];
+    const decisions = (text: string) => text.match(/^Decision: .*$/gm);
+    const shown = decisions(await run(project, [...vulmoot, "demo", "--out", "demo"]));
+    expect(shown).toHaveLength(3);
+    expect(existsSync(join(project, "demo/report.html"))).toBe(true);
+    expect(decisions(await run(project, [...vulmoot, "replay", "demo"], 1))).toEqual(shown);
+  });
+
   test("the import example reviews a file", async () => {
     expect(await run(project, [process.execPath, "review.js", service.url])).toBe("vulnerable 3\n");
   });

@@ -2,10 +2,10 @@ import type { Command } from "commander";
 import { oneLine, paragraph } from "../../io/terminal/text.js";
 import type { Session } from "../session.js";
 
-const ABOUT =
-  "This is a recorded scan of examples/message.c, run again from its log: no model is called. It is model-answered: " +
-  "a strong model gave each reply from the request alone, and none was edited. The run was picked from 18 because an " +
-  "agent changes its mind in it. Most debates end with the openings.";
+const ABOUT = `This is a recorded scan of examples/message.c, run again from its log: no model is called. It is \
+model-answered: a strong model gave each reply from the request alone, and none was edited. It was picked from 20 \
+tries because agents change their minds in it, which is rare. Each agent saw one function at a time, and only the \
+abductive one had tools to read others.`;
 
 export function addDemo(program: Command, session: Session): void {
   program
@@ -22,7 +22,7 @@ export function addDemo(program: Command, session: Session): void {
       session.print(`${paragraph(ABOUT, 0)}\n\n`);
       await showDebates(run, undefined, session);
       const next = [
-        ["Read this debate in a browser", page],
+        ["Read this recorded debate in a browser", page],
         [
           "See what the openings alone would have decided",
           shellLine(["replay", run.folder, "--set", "debate.maxRounds=0"]),

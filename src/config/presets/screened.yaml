@@ -4,4 +4,4 @@ agents:
   inductive: { strategy: pairs }
   abductive: {}
 debate:
-  screen: { agent: abductive, below: 20 }
+  screen: { agent: abductive, below: 25 }
