@@ -78,7 +78,7 @@ export async function execute(run: StoredRun, execution: Execution): Promise<voi
   };
   const total = log.size * run.manifest.repeats;
   let done = 0;
-  for (const slot of run.slots()) if (isSettled(...slot)) done++;
+  for (const reviewId of run.reviewIds()) if (isSettled(...reviewId)) done++;
   const report = (news: Partial<Progress>): void =>
     execution.onProgress?.({
       folder: run.folder,
@@ -134,7 +134,7 @@ export async function execute(run: StoredRun, execution: Execution): Promise<voi
   log.onBroken = (error) => stopper.stop(failureOf(error));
   try {
     report({});
-    for (const [id, repeat] of run.slots()) {
+    for (const [id, repeat] of run.reviewIds()) {
       if (isSettled(id, repeat)) continue;
       const item = log.item(id);
       const allowance = budget.isLimited ? execution.allowanceOf(item) : { calls: 0, cost: 0 };

@@ -78,7 +78,7 @@ function sameOpenings(folder: string, history: History): Layer {
 export async function checkSameCode(run: StoredRun, kind: RunKind, job: Job, layers: readonly Layer[]): Promise<void> {
   const { folder, manifest, log } = run;
   const covered = new Set<string>();
-  for (const [id, repeat] of run.slots()) {
+  for (const [id, repeat] of run.reviewIds()) {
     const history = log.history(id, repeat);
     const answered = history.steps.filter(({ failure }) => !failure).map(({ place }) => place);
     const logged = log.decision(id, repeat)?.decision;

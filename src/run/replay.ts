@@ -54,7 +54,7 @@ export async function replayRun(run: StoredRun, kind: RunKind, { graph, ...optio
   const notify = options.notify ?? notifyOnStandardError();
   const prepared = graph ? reviewJob({ graph, isOwn: true }) : await prepareRun(options, { kind, notify, earlier });
   let readDifferently = 0;
-  for (const [id, repeat] of run.slots()) {
+  for (const [id, repeat] of run.reviewIds()) {
     const logged = log.decision(id, repeat);
     if (!logged || logged.skipped) continue;
     const history = log.history(id, repeat);

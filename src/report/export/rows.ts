@@ -124,7 +124,7 @@ export async function openExport(path: string, options: ExportOptions = {}): Pro
   for (const { run } of runs)
     if ((await kindOf(run.manifest)).task)
       throw new InputError(`${run.folder} was made by ${run.manifest.command}, so it holds no debate.`);
-  const repeated = runs.some(({ run }) => [...run.slots()].some(([, repeat]) => repeat > 0));
+  const repeated = runs.some(({ run }) => [...run.reviewIds()].some(([, repeat]) => repeat > 0));
   const marksEdits = !decisions && runs.some(({ run }) => run.manifest.edits);
 
   function* rows(): Generator<TurnRow | DecisionRow> {

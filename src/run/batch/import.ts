@@ -88,8 +88,10 @@ interface Request {
 
 function requestsOf(runs: readonly StoredRun[]): Map<string, Request> {
   const requests = new Map<string, Request>();
-  for (const [run, slot] of runs.flatMap((run) => Array.from(run.slots(), (slot) => [run, slot] as const))) {
-    for (const step of run.log.history(...slot).steps.filter(({ kind }) => kind === "model")) {
+  for (const [run, reviewId] of runs.flatMap((run) =>
+    Array.from(run.reviewIds(), (reviewId) => [run, reviewId] as const),
+  )) {
+    for (const step of run.log.history(...reviewId).steps.filter(({ kind }) => kind === "model")) {
       const state = !step.failure ? "answered" : step.failure.reason === "pending" ? "open" : "failed";
       const id = customIdOf(step);
       if (!requests.has(id) || state === "answered") requests.set(id, { run, place: step.place, state });

@@ -80,9 +80,9 @@ export function checkBatchable(components: Components): void {
 function* openRequests(runs: readonly StoredRun[]): Generator<[StoredRun, StepEvent]> {
   const seen = new Set<string>();
   for (const run of runs) {
-    for (const slot of run.slots()) {
-      if (run.log.decision(...slot)?.decision.basis !== "pending") continue;
-      for (const step of run.log.history(...slot).steps) {
+    for (const reviewId of run.reviewIds()) {
+      if (run.log.decision(...reviewId)?.decision.basis !== "pending") continue;
+      for (const step of run.log.history(...reviewId).steps) {
         if (step.failure?.reason !== "pending" || seen.has(customIdOf(step))) continue;
         seen.add(customIdOf(step));
         yield [run, step];

@@ -61,7 +61,7 @@ export class StoredRun implements Run {
   ) {}
 
   /** The id and repeat of every review of the run, decided or not. */
-  *slots(): Generator<[id: string, repeat: number]> {
+  *reviewIds(): Generator<[id: string, repeat: number]> {
     for (const id of this.log.ids()) {
       const repeats = Math.max(this.manifest.repeats, this.log.repeatsOf(id));
       for (let repeat = 0; repeat < repeats; repeat++) yield [id, repeat];
@@ -69,7 +69,7 @@ export class StoredRun implements Run {
   }
 
   *decisions(): Generator<Decided> {
-    for (const [id, repeat] of this.slots()) {
+    for (const [id, repeat] of this.reviewIds()) {
       const { decision = notRun(), output } = this.log.decision(id, repeat) ?? {};
       yield { ...this.log.item(id), repeat, decision, ...(output !== undefined && { output }) };
     }

@@ -95,7 +95,7 @@ function passageAt(text: string, at: number, earliest: number, sources: readonly
     while (to < source.length && source.charCodeAt(to) === text.charCodeAt(to + shift)) to++;
     while (from > 0 && from + shift > earliest && source.charCodeAt(from - 1) === text.charCodeAt(from + shift - 1))
       from--;
-    // Languages count the characters beyond U+FFFF differently, so no offset may lie behind one.
+    // JavaScript counts a character beyond U+FFFF as two and Python as one, so no offset may come after one.
     if (to - from > best.to - best.from && !SURROGATE.test(source.slice(0, to)))
       best = { id, start: from + shift, from, to };
   }

@@ -4,10 +4,10 @@ import { isRecord } from "../../../core/json.js";
 import type { RunEvent, TextLine, TextPart } from "./format.js";
 import { expandPart, jsonParts, promptParts, type Quotable, quotedParts, SHORTEST_TEXT } from "./text-parts.js";
 
-/** A few lines of parts could otherwise stand for gigabytes. A longer text is stored whole. */
+/** The limit on a text that is built from parts, as nested parts could expand to gigabytes. A longer one is stored whole. */
 const MOST_JOINED_CHARACTERS = 2 ** 26;
 const MOST_QUOTABLE = 16;
-/** An import of a batch logs replies and decides nothing, so its reviews are never closed. */
+/** Limits the undecided reviews whose texts are remembered: importing a batch logs replies, and never a decision. */
 const MOST_OPEN_REVIEWS = 1024;
 /** These keys identify an event, so their values stay in its line however long they are. */
 const NAMING_KEYS = new Set(["id", "subject", "agent", "model"]);
@@ -16,7 +16,7 @@ const LOST = "[This text was on a damaged line of the log.]";
 type Split = (text: string) => TextPart[];
 
 function idOf(text: string): string {
-  // UTF-8 gives every lone surrogate the same bytes.
+  // UTF-8 gives every lone surrogate the same bytes, so texts that differ only in those would share an id.
   const bytes = /\p{Cs}/u.test(text) ? Buffer.from(`\uffff${text}`, "utf16le") : text;
   return hash("sha256", bytes, "buffer").toString("base64url", 0, 15);
 }
