@@ -3,8 +3,9 @@ import { fstatSync, writeFileSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import { main } from "./program.js";
 
-// V8 lets garbage grow to three times what is in use, which would make a long run's peak memory twice a short one's.
-setFlagsFromString("--heap-growing-percent=30");
+// Scoring reads a log quickly, and V8 would let its garbage double the peak memory. Commands that make calls keep V8's
+// default, since collecting more often costs them a sixth more CPU.
+if (process.argv[2] === "score") setFlagsFromString("--heap-growing-percent=30");
 
 // Node takes a short write to a file, as on a full disk, for a whole one. This writes the rest, or fails.
 if (fstatSync(1).isFile()) {

@@ -47,6 +47,8 @@ const dispatchers = new Map<string | undefined, Dispatcher>();
 
 /** undici is loaded at the first request, so commands that send none start sooner. */
 async function dispatcherFor(proxy: string | undefined): Promise<Dispatcher> {
+  const known = dispatchers.get(proxy);
+  if (known) return known;
   const { Agent, EnvHttpProxyAgent } = await import("undici");
   try {
     // Many proxies allow a tunnel only to port 443, so plain HTTP is handed to the proxy as it is.
