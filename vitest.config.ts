@@ -7,15 +7,27 @@ const unit = readdirSync("test", { recursive: true, encoding: "utf8" })
   .map((name) => `test/${name.replaceAll("\\", "/")}`);
 const mocking = unit.filter((path) => /\bvi\.(mock|doMock|resetModules)\(/.test(readFileSync(path, "utf8")));
 
+// These tests reach no other host, and reading the certificates would slow each process that they start.
+const offline = { env: { NODE_EXTRA_CA_CERTS: "" } };
+
 const shared = { setupFiles: ["test/support/isolate.ts"], testTimeout: 120_000, hookTimeout: 120_000 };
 
 export default defineConfig({
   test: {
     globalSetup: ["test/support/build.ts"],
-    maxWorkers: availableParallelism(),
+    // One more than there are cores, as tests often wait for a timer or another process.
+    maxWorkers: availableParallelism() + 1,
     projects: [
       // Loading LangGraph takes longer than most files' tests, so files share their modules unless they replace one.
-      { test: { ...shared, name: "unit", include: unit.filter((path) => !mocking.includes(path)), isolate: false } },
+      {
+        test: {
+          ...shared,
+          ...offline,
+          name: "unit",
+          include: unit.filter((path) => !mocking.includes(path)),
+          isolate: false,
+        },
+      },
       { test: { ...shared, name: "unit-mocking", include: mocking } },
       {
         test: {

@@ -41,11 +41,12 @@ export function vulmootProcess(args: readonly string[], options?: SpawnOptions):
 
 const idleHosts: ChildProcess[] = [];
 
-/** Runs the built command to its end. With no input or environment of its own, it reuses a loaded process. */
+/** Runs the built command to its end. It reuses a loaded process, unless it has input or a variable that is read only once. */
 export async function vulmoot(args: readonly string[], options: SpawnOptions = {}): Promise<Finished> {
-  if (options.stdin !== undefined || options.env) return vulmootProcess(args, options);
+  const needsProcess = Object.keys(options.env ?? {}).some((name) => !/^XDG_|_KEY$/.test(name));
+  if (options.stdin !== undefined || needsProcess) return vulmootProcess(args, options);
   const host = idleHosts.pop() ?? fork(`${ROOT}test/support/command-host.mjs`, { execArgv: [], stdio: "ignore" });
-  host.send({ args, cwd: options.cwd ?? folderWith(), env: process.env });
+  host.send({ args, cwd: options.cwd ?? folderWith(), env: { ...process.env, ...options.env } });
   return new Promise((resolve, reject) => {
     const died = (status: number | null) => reject(new Error(`vulmoot ${args.join(" ")} ended its host (${status}).`));
     host.once("exit", died).once("message", (finished) => {
