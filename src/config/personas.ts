@@ -2,6 +2,7 @@ import { readdir } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import { type Persona, personaFolder, personaSchema } from "../../agents/persona.js";
 import { InputError } from "../../core/errors.js";
+import { lazy } from "../../knowledge-bases/lazy.js";
 import { readYamlFile } from "../io/files/structured.js";
 import { suggestion, validate } from "../io/files/validate.js";
 import { isPath } from "./paths.js";
@@ -22,10 +23,11 @@ async function pathOf(source: string, place: string): Promise<string> {
   );
 }
 
+const defaults = lazy(() => readYamlFile(builtInPersonaPath("defaults")) as Promise<Partial<Persona>>);
+
 /** A persona from its name, its file or its keys, with the default for every prompt that it leaves out. */
 export async function loadPersona(source: NonNullable<AgentSettings["persona"]>, place: string): Promise<Persona> {
   const path = typeof source === "string" ? await pathOf(source, place) : undefined;
   const given = path ? validate(personaFileSchema, await readYamlFile(path), path) : (source as Partial<Persona>);
-  const defaults = (await readYamlFile(builtInPersonaPath("defaults"))) as Partial<Persona>;
-  return validate(personaSchema, { ...defaults, ...given }, path ?? place);
+  return validate(personaSchema, { ...(await defaults()), ...given }, path ?? place);
 }
