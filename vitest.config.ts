@@ -15,8 +15,7 @@ const shared = { setupFiles: ["test/support/isolate.ts"], testTimeout: 120_000, 
 export default defineConfig({
   test: {
     globalSetup: ["test/support/build.ts"],
-    // One more than there are cores, as tests often wait for a timer or another process.
-    maxWorkers: availableParallelism() + 1,
+    maxWorkers: availableParallelism(),
     projects: [
       // Loading LangGraph takes longer than most files' tests, so files share their modules unless they replace one.
       {

@@ -11,6 +11,7 @@ const SECRETS = {
   path: "sk-madeUpPathSegment",
   query: "made-up-query-value",
   body: "made-up-body-token",
+  header: "made-up-header-value",
 };
 
 test("no secret reaches the run, the cache or the terminal, though the service echoes them all", async () => {
@@ -22,7 +23,10 @@ test("no secret reaches the run, the cache or the terminal, though the service e
     return answers[functionOf(request)] ?? reply;
   });
   const baseUrl = `http://me:${SECRETS.password}@${new URL(service.url).host}/${SECRETS.path}/v1?key=${SECRETS.query}`;
-  const model = modelAt({ url: baseUrl }, { apiKeyEnv: "OUR_KEY", retries: 1, extraBody: { token: SECRETS.body } });
+  const model = modelAt(
+    { url: baseUrl },
+    { apiKeyEnv: "OUR_KEY", retries: 1, extraBody: { token: SECRETS.body }, headers: { "x-team": SECRETS.header } },
+  );
   const cwd = folderWith({ "a.c": source(6), "config.json": JSON.stringify({ models: { default: model } }) });
   const kept = folderWith();
   const env = { OUR_KEY: SECRETS.key, XDG_CACHE_HOME: join(kept, "cache"), VULMOOT_DEBUG: "1" };
@@ -33,7 +37,7 @@ test("no secret reaches the run, the cache or the terminal, though the service e
   expect(bases(JSON.parse(scanned.stdout))).toEqual(["consensus", "unreadable", ...Array(4).fill("failed")]);
   expect(service.requests[0]).toMatchObject({
     path: `/${SECRETS.path}/v1/chat/completions?key=${SECRETS.query}`,
-    headers: { authorization: `Bearer ${SECRETS.key}` },
+    headers: { authorization: `Bearer ${SECRETS.key}`, "x-team": SECRETS.header },
   });
   const files = readdirSync(kept, { recursive: true, encoding: "utf8" }).filter((name) =>
     statSync(join(kept, name)).isFile(),
