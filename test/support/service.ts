@@ -1,5 +1,11 @@
 import { once } from "node:events";
-import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from "node:http";
+import {
+  createServer,
+  type IncomingHttpHeaders,
+  type IncomingMessage,
+  type Server,
+  type ServerResponse,
+} from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { type ChatMessage, estimateTokens } from "../../core/chat.js";
@@ -59,6 +65,21 @@ function send(response: ServerResponse, status: number, body: unknown, headers: 
   response.end(typeof body === "string" ? body : JSON.stringify(body));
 }
 
+const usedPorts = new Set<number>();
+
+/** A process remembers that an address asked for a pause, so a later test's service must not get the same one. */
+async function listenOnNewPort(server: Server): Promise<number> {
+  for (;;) {
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    const { port } = server.address() as AddressInfo;
+    if (!usedPorts.has(port)) {
+      usedPorts.add(port);
+      return port;
+    }
+    await once(server.close(), "close");
+  }
+}
+
 /** A loopback service that speaks OpenAI's protocol. If the handler throws, the caller gets a 400 with the error. */
 export async function startService(handler: ServiceHandler, options: ServiceOptions = {}): Promise<Service> {
   const requests: ServiceRequest[] = [];
@@ -91,10 +112,10 @@ export async function startService(handler: ServiceHandler, options: ServiceOpti
     }
   }
 
-  const server = createServer(serve).listen(0, "127.0.0.1");
-  await once(server, "listening");
+  const server = createServer(serve);
+  const port = await listenOnNewPort(server);
   return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
+    url: `http://127.0.0.1:${port}/v1`,
     requests,
     get peak(): number {
       return peak;
