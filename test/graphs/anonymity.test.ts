@@ -27,6 +27,12 @@ test("the order follows from seed, code, round and hearer, and not from the seat
   expect(order({}, peers.toReversed())).toBe(order({}));
 });
 
+test("an anonymous peer keeps its tool calls, which are the evidence for its claims", () => {
+  const tools = [{ name: "get_function_body", arguments: '{"name":"g"}', output: "int g(void);" }];
+  const peers = [{ ...turn("abductive"), tools }];
+  expect(anonymise(peers, peers, at)).toMatchObject([{ alias: "Reviewer 1", tools }]);
+});
+
 test("ids are masked in the text too, but not line numbers or the code's own words", () => {
   const text = 'Rule "STR31-C" and str31-c, as in a(b, but not STR31-CPP: strcpy on line 2.';
   const peers = [turn("deductive", text, ["STR31-C", "a(b", "2", "strcpy"])];
